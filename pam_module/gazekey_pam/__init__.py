@@ -1,0 +1,1 @@
+"""The client that pam_gazekey.so starts. It asks the engine and draws the dot."""

@@ -1,0 +1,1 @@
+"""Simulated people, light and cameras, and a sandbox that sets them before a real engine."""
