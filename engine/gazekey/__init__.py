@@ -1,0 +1,1 @@
+"""Eye-movement authentication: the engine, its displays and its commands."""

@@ -1,0 +1,3 @@
+from gazekey.cli import main
+
+main()

@@ -1,0 +1,16 @@
+"""`gazekey evaluate`."""
+
+import click
+
+from gazekey.cli.output import Commands
+
+EVALUATIONS = {
+    "continuous": "gazekey.cli.evaluate_continuous:continuous",
+    "faces": "gazekey.cli.evaluate_login:faces",
+    "freshness": "gazekey.cli.evaluate_login:freshness",
+}
+
+
+@click.group(cls=Commands, built_in=EVALUATIONS, entry_group="gazekey.evaluations")
+def evaluate() -> None:
+    """Measure error rates on recordings or simulated people."""

@@ -1,0 +1,1 @@
+"""The engine's own code, run on recorded eyes and faces."""

@@ -1,0 +1,61 @@
+"""Runs the models, each on one thread: more threads cost CPU and save little time."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the Linux wheels upload otherwise
+
+import cv2
+import numpy as np
+import onnxruntime
+from ai_edge_litert.interpreter import Interpreter
+
+from gazekey.arrays import Array
+from gazekey.models import catalogue
+
+
+class LiteNetwork:
+    def __init__(self, content: bytes) -> None:
+        with _silenced_stderr():  # LiteRT announces its delegate there, and has no switch for it
+            self._interpreter = Interpreter(model_content=content, num_threads=1)
+            self._interpreter.allocate_tensors()
+        self._input = self._interpreter.get_input_details()[0]["index"]
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def __call__(self, pixels: Array) -> list[Array]:
+        self._interpreter.set_tensor(self._input, pixels[None])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index).ravel() for index in self._outputs]
+
+
+class Networks:
+    """Every model, loaded and checked. For use by one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        cv2.setNumThreads(1)
+        self.detector = LiteNetwork(catalogue.read_model(folder, catalogue.DETECTOR))
+        self.mesh = LiteNetwork(catalogue.read_model(folder, catalogue.MESH))
+        self.iris = LiteNetwork(catalogue.read_model(folder, catalogue.IRIS))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._embedder = onnxruntime.InferenceSession(
+            catalogue.read_embedder(folder), options, providers=["CPUExecutionProvider"]
+        )
+
+    def embed(self, rgb_chip: Array) -> Array:
+        chip = rgb_chip.transpose(2, 0, 1)[None].astype(np.float32)
+        return np.asarray(self._embedder.run(None, {"chip": chip})[0][0])
+
+
+@contextlib.contextmanager
+def _silenced_stderr() -> Iterator[None]:
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

@@ -1,0 +1,1 @@
+"""Gaze recordings and the manifests that list them."""

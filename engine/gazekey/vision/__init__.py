@@ -1,0 +1,1 @@
+"""From frames to a face track, eye measurements and embeddings."""

@@ -1,0 +1,49 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real recordings and portraits."""
+    folder = Path(os.environ.get("GAZEKEY_CORPUS", ""))
+    if not (folder / "unpack.py").is_file():
+        pytest.skip("needs real data: set GAZEKEY_CORPUS")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def gaze_manifest(corpus, tmp_path_factory):
+    """Unpacks a set of the corpus, once, and returns its manifest."""
+    folder = tmp_path_factory.mktemp("gaze")
+
+    def unpack(name):
+        subprocess.run([sys.executable, corpus / "unpack.py", folder, name], check=True)
+        return folder / name / "manifest.csv"
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def models():
+    from gazekey.models.catalogue import default_folder
+    from gazekey.models.fetch import fetch
+
+    fetch(default_folder(), allow_copy=True)
+    return default_folder()
+
+
+@pytest.fixture(scope="session")
+def networks(models):
+    from gazekey.models.networks import Networks
+
+    return Networks(models)
