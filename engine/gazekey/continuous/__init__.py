@@ -1,0 +1,1 @@
+"""Continuous identity from eye movements."""
