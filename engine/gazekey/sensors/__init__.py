@@ -1,0 +1,1 @@
+"""Where frames and gaze samples come from."""
