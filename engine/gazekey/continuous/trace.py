@@ -1,0 +1,70 @@
+"""A recording on an even clock, which is what filters need."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from gazekey.arrays import Array
+from gazekey.recordings.recording import Recording
+
+LONGEST_GAP_S = 1.0  # a longer pause in the clock is shortened to this, so that it takes no memory
+FARTHEST_DEG = 90.0  # no eye turns further: such a value is a tracker's code for "lost"
+SMOOTHING_S = 0.003
+RATES_HZ = (10.0, 4000.0)  # bounds the memory that an absurd clock can claim
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Evenly spaced rows. A sample that the tracker skipped is a row of NaN."""
+
+    rate_hz: float
+    time: Array
+    eyes: Array  # rows x eyes x 2
+    rows: Array  # the row of each sample of the recording
+
+    def samples(self, seconds: float) -> int:
+        return max(1, round(seconds * self.rate_hz))
+
+    def place(self, values: Array) -> Array:
+        """Puts another column of the recording on this clock."""
+        return _place(values, self.rows)
+
+    @cached_property
+    def step(self) -> Array:
+        """The move from the row before, averaged over the eyes seen in both.
+
+        Averaging positions instead would jump whenever one eye is lost.
+        """
+        return mean_of_seen(np.diff(self.eyes, axis=0, prepend=np.nan), axis=1)
+
+    @cached_property
+    def velocity(self) -> Array:
+        """Degrees a second, rows x 2. NaN within a few milliseconds of a gap."""
+        central = (self.step + np.roll(self.step, -1, axis=0)) * (self.rate_hz / 2)
+        sigma = SMOOTHING_S * self.rate_hz
+        return np.asarray(gaussian_filter1d(central, sigma, axis=0, radius=int(2.5 * sigma)))
+
+
+def even_trace(recording: Recording) -> Trace:
+    rate = float(np.clip(recording.rate_hz, *RATES_HZ))
+    pauses = np.diff(recording.time, prepend=recording.time[:1])
+    rows = np.cumsum(np.rint(np.clip(pauses * rate, 1, LONGEST_GAP_S * rate)).astype(int)) - 1
+    eyes = _place(recording.gaze, rows)
+    eyes[~((np.abs(eyes[..., 0]) < FARTHEST_DEG) & (np.abs(eyes[..., 1]) < FARTHEST_DEG))] = np.nan
+    time = np.interp(np.arange(len(eyes)), rows, recording.time) if len(rows) else recording.time
+    return Trace(rate, time, eyes, rows)
+
+
+def mean_of_seen(values: Array, axis: int) -> Array:
+    """NaN where nothing was seen, without nanmean's warning."""
+    seen = np.isfinite(values)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.where(seen, values, 0).sum(axis=axis) / seen.sum(axis=axis))
+
+
+def _place(values: Array, rows: Array) -> Array:
+    placed = np.full((rows[-1] + 1 if len(rows) else 0, *values.shape[1:]), np.nan)
+    placed[rows] = values
+    return placed
