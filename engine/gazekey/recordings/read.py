@@ -1,19 +1,25 @@
-"""Opens a recording."""
+"""Opens a recording in any known format."""
 
 from pathlib import Path
 
-import numpy as np
-
+from gazekey.errors import BadInputError
+from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.recording import Recording
+from gazekey.recordings.source import Source
+from gazekey.recordings.trace import Trace
 
 
-def read_recording(path: Path) -> Recording:
-    table = np.genfromtxt(path, delimiter=",", names=True)
-    names = table.dtype.names or ()
+def read_recording(path: Path, options: ReadOptions | None = None) -> Recording:
+    """The recording in degrees, or BadInputError."""
+    trace = read_trace(path, options)
+    if trace.unit != "deg":
+        raise BadInputError(f"{path}: {trace.geometry}.")
+    return trace.samples
 
-    def pair(prefix: str) -> np.ndarray:
-        return np.column_stack([table[f"{prefix}_x_deg"], table[f"{prefix}_y_deg"]])
 
-    eyes = [pair(eye) for eye in ("left", "right") if f"{eye}_x_deg" in names]
-    target = pair("target") if "target_x_deg" in names else None
-    return Recording(table["time_s"], np.stack(eyes, axis=1), target=target)
+def read_trace(path: Path, options: ReadOptions | None = None) -> Trace:
+    """Also succeeds where the screen is unknown, leaving positions in the file's own unit."""
+    from gazekey.recordings.formats.detect import read_any  # loads Arrow
+
+    options = options or ReadOptions()
+    return read_any(Source(Path(path)), options).in_degrees(options.screen)

@@ -1,6 +1,7 @@
 """A gaze recording, whichever device or file it came from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,9 +24,17 @@ class Recording:
     def eyes(self) -> int:
         return int(self.gaze.shape[1])
 
-    @property
+    @cached_property
     def rate_hz(self) -> float:
-        return float(1 / np.median(np.diff(self.time))) if len(self.time) > 1 else 0.0
+        """The mean rate between gaps. The median step would call 120 Hz, stamped in whole ms, 125 Hz."""
+        if len(self.time) < 2:
+            return 0.0
+        steps = np.diff(self.time)
+        run = max(1, min(8, len(steps) // 8))  # rounding and jitter cancel over a run of steps
+        typical = np.median(self.time[run:] - self.time[:-run]) / run
+        # A gap only lengthens a step, so the short steps show how much is jitter.
+        jitter = max(0.0, typical - np.quantile(steps, 0.05))
+        return float(1 / steps[steps <= 1.5 * typical + 2 * jitter].mean())
 
     def mean_gaze(self) -> Array:
         """The mean of whichever eyes were seen, samples x 2."""
