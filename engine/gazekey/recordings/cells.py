@@ -5,16 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.csv  # type: ignore[import-untyped]
 
 from gazekey.arrays import Array
 from gazekey.recordings.header import Header
 from gazekey.recordings.lines import Lines
 
 MISSING = ("", ".", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None")
-NUMBER = re.compile(r"[+-]?(?:\d+(?P<mark>[.,])?\d*|(?P<first>[.,])\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+LARGEST = 1e19  # above any clock in nanoseconds, and far below overflow
+NUMBER = re.compile(r"[+-]?(?:\d+(?:(?P<mark>[.,])\d*)?|(?P<first>[.,])\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 PERHAPS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -78,7 +79,7 @@ class Cells:
             if words:
                 column = pc.index_in(pc.utf8_lower(pc.utf8_trim_whitespace(column)), pa.array(words))
             row[:] = column.to_numpy()
-        if np.isinf(values).any():
+        if (np.abs(values) > LARGEST).any():
             return None
         if not self._commas_are_decimal and self._mark != "." and (np.floor(values) < values).any():
             if self._mark:
@@ -104,7 +105,7 @@ class Cells:
             return math.nan
         cell = cell.replace("\N{MINUS SIGN}", "-")
         match = NUMBER.fullmatch(cell)
-        if not match or not math.isfinite(value := float(cell.replace(",", "."))):
+        if not match or abs(value := float(cell.replace(",", "."))) > LARGEST:
             cause = f"{name} is {cell[:40]!r}. Write a plain number, or leave a missing value empty."
             raise self._header.source.fault(cause, line)
         if mark := match["mark"] or match["first"]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,10 +34,26 @@ class Header:
     def has(self, *names: str) -> bool:
         return all(key(name) in self._keys for name in names)
 
-    def starting(self, prefix: str) -> str | None:
-        """The first name with this beginning, for vendors who append a unit or a date."""
-        found = (name for name in self.names if key(name).startswith(key(prefix)))
-        return next(found, None)
+    def first(self, *spellings: str) -> str | None:
+        return next((name for name in spellings if self.has(name)), None)
+
+    def each(self, patterns: Iterable[str], parts: Sequence[str]) -> list[str]:
+        """The columns of the first pattern that exists for every part, or none."""
+        spellings = ([pattern.format(part) for part in parts] for pattern in patterns)
+        return next((names for names in spellings if self.has(*names)), [])
+
+    def first_value(self, name: str) -> str:
+        """For a column that repeats a setting in every row."""
+        rows = map(self.split, self.source.head[self.line :] if self.has(name) else [])
+        return next((row[self.index(name)] for row in rows if len(row) > self.index(name) and any(row)), "")
+
+    def setting(self, label: str) -> list[str]:
+        """The numbers after `label` in the lines that a vendor writes above the header."""
+        for line in self.source.head[: self.line - 1]:
+            name, _, value = line.partition(":")
+            if key(name) == key(label):
+                return re.findall(r"\d+(?:\.\d+)?", value)
+        return []
 
     def index(self, name: str) -> int:
         count = self._keys.count(key(name))

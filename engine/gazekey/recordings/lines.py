@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from gazekey.arrays import Array
 from gazekey.recordings.source import Source
@@ -33,10 +33,16 @@ class Lines:
     def match(self, pattern: str) -> Array:
         return np.asarray(pc.match_substring_regex(self.texts, pattern))
 
+    def initials(self) -> Array:
+        """The first byte of each line."""
+        return np.asarray(np.frombuffer(self.texts.buffers()[2], np.uint8)[self._bounds()[:-1]])
+
     def content(self) -> pa.Buffer:
-        _, offsets, content = self.texts.buffers()
-        bounds = np.frombuffer(offsets, np.int32)[self.texts.offset :]
-        return content[int(bounds[0]) : int(bounds[len(self)])]
+        bounds = self._bounds()
+        return self.texts.buffers()[2][int(bounds[0]) : int(bounds[-1])]
+
+    def _bounds(self) -> Array:
+        return np.frombuffer(self.texts.buffers()[1], np.int32)[self.texts.offset :][: len(self) + 1]
 
 
 def read_lines(source: Source, after: int = 0) -> Iterator[Lines]:

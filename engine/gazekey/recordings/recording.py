@@ -31,10 +31,10 @@ class Recording:
             return 0.0
         steps = np.diff(self.time)
         run = max(1, min(8, len(steps) // 8))  # rounding and jitter cancel over a run of steps
-        typical = np.median(self.time[run:] - self.time[:-run]) / run
+        typical = np.quantile(self.time[run:] - self.time[:-run], 0.25) / run
         # A gap only lengthens a step, so the short steps show how much is jitter.
         jitter = max(0.0, typical - np.quantile(steps, 0.05))
-        return float(1 / steps[steps <= 1.5 * typical + 2 * jitter].mean())
+        return float(1 / steps[steps <= 1.5 * typical + 3 * jitter].mean())
 
     def mean_gaze(self) -> Array:
         """The mean of whichever eyes were seen, samples x 2."""

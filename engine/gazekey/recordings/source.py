@@ -39,6 +39,15 @@ class Source:
             raise self.fault("this is not UTF-8 text. Export it as CSV or text in UTF-8.")
         return text.split("\n", HEAD_LINES)[:-1]
 
+    def text(self, limit: int) -> str:
+        """The whole of a file that should be small."""
+        text = ""
+        for _, block in self.blocks():
+            text += block
+            if len(text) > limit:
+                raise self.fault(f"over the limit of {limit:,} characters.")
+        return text
+
     def blocks(self, length: int = BLOCK_LENGTH) -> Generator[tuple[int, str], None, None]:
         """Runs of whole lines, each with the number of its first line."""
         size = self.path.stat().st_size

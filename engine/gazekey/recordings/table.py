@@ -37,6 +37,10 @@ class Table:
             block[:, index] = self.columns.pop(name)
         return block
 
+    def blank(self, rows: Array, *names: str) -> None:
+        for name in names:
+            self[name][rows] = np.nan
+
     def refuse(self, name: str, wrong: Array, why: str) -> None:
         if wrong.any():
             row = int(wrong.argmax())
@@ -46,7 +50,6 @@ class Table:
     def pop_seconds(self, name: str, per_second: float, *, from_zero: bool = True) -> Array:
         time = self[name]
         self.refuse(name, np.isnan(time), "but every sample needs a time.")
-        self.refuse(name, np.abs(time) > 1e19, "which no clock reads.")
         seconds = (time - (time[0] if from_zero else 0)) / per_second
         stalled = np.concatenate([[False], np.diff(seconds) < 1e-9])
         self.refuse(name, stalled, "not later than the sample before. Time must increase.")

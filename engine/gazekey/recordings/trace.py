@@ -37,6 +37,8 @@ def assemble(time: Array, gaze: Array, pupil: Array | None = None, *, pupil_in_m
     lost = np.isnan(gaze[..., 0]) | np.isnan(gaze[..., 1])
     gaze[lost] = np.nan
     present = ~lost.all(axis=0)
+    if pupil is not None and not pupil.size:
+        pupil = None
     if pupil is not None:
         pupil[pupil <= 0] = np.nan
         measured = ~np.isnan(pupil).all(axis=0)

@@ -12,8 +12,8 @@ from gazekey.recordings.recording import Recording
 
 def write_recording(path: Path, recording: Recording) -> None:
     """Gzipped if the name ends in .gz. Gaze is biometric, so only the owner may read the file."""
-    import pyarrow as pa
-    import pyarrow.csv
+    import pyarrow as pa  # type: ignore[import-untyped]
+    import pyarrow.csv  # type: ignore[import-untyped]
 
     columns = _columns(recording)
     arrays = [

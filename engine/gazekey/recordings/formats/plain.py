@@ -6,6 +6,7 @@ from typing import TypeVar, get_args
 
 import numpy as np
 
+from gazekey.arrays import Array
 from gazekey.errors import BadInputError
 from gazekey.recordings.geometry import Unit
 from gazekey.recordings.header import Header, key
@@ -49,7 +50,7 @@ def read(header: Header, options: ReadOptions) -> Trace:
     time = table.pop_seconds(clock, TIMES[clock], from_zero=False)
     _check_values(table, options.missing)
 
-    def pop(fields: list[str]) -> np.ndarray:
+    def pop(fields: list[str]) -> Array:
         for field in fields:
             table.columns.setdefault(field, np.broadcast_to(np.nan, len(time)))
         return table.pop(*fields)
