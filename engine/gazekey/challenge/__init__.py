@@ -1,0 +1,1 @@
+"""The decisions: state machines that take time-stamped samples and return events."""

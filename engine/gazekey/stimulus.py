@@ -1,0 +1,28 @@
+"""What the engine asks a display to show. No NumPy: the PAM client imports this."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Area(NamedTuple):
+    """The part of the screen that the dot can reach, as the display estimates it."""
+
+    width_mm: float
+    height_mm: float
+
+
+class Dot(NamedTuple):
+    """From -1 to 1 across the area; right and up are positive."""
+
+    x: float
+    y: float
+
+
+class Hint(StrEnum):
+    FACE_CAMERA = "Look at the screen"
+    FOLLOW = "Follow the dot with your eyes"
+    TURN_LEFT = "Eyes on the dot, head a little left"
+    TURN_RIGHT = "Eyes on the dot, head a little right"
+    TURN_UP = "Eyes on the dot, chin a little up"
+    TURN_DOWN = "Eyes on the dot, chin a little down"
+    NONE = ""

@@ -1,0 +1,136 @@
+"""Where the head is, and where the eyeballs' centres are within it.
+
+The mesh alone will not do for the second: one degree of gaze is a fifth of a pixel, and the mesh
+jitters by more and is dragged along by the iris. So the skin around the eyes is aligned, pixel by
+pixel, with a key frame.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.vision.landmarks import FOREHEAD, LEFT_EYE, LEFT_SIDE, MIDFACE, NOSE_RIDGE, RIGHT_EYE, RIGHT_SIDE
+
+SIDE_TO_SIDE_MM = 106.5  # between the means of LEFT_SIDE and RIGHT_SIDE, for eyes 63 mm apart
+EYEBALL_DEPTH_MM = 9.5  # behind the lids' mean
+RIGID = LEFT_SIDE + RIGHT_SIDE + FOREHEAD + MIDFACE + NOSE_RIDGE
+ITERATIONS = 4
+NEW_KEY_DEG = 9
+LOST_MM = 4  # this far from the mesh's estimate, the alignment has slipped
+
+
+def _skin_points() -> Array:
+    """Brow to cheek in millimetres from between the eyes, without the eyes and their lids."""
+    across, down = (axis.ravel() for axis in np.meshgrid(np.arange(-52, 53, 2.0), np.arange(-30, 48, 2.0)))
+    outside = ((abs(across) - 32) / 19.5) ** 2 + (down / np.where(down < 0, 12, 9.5)) ** 2 > 1
+    return np.column_stack([across, down])[outside]
+
+
+SKIN = _skin_points()
+
+
+@dataclass(frozen=True)
+class Head:
+    axes: Array  # rows: toward the picture's right, down and away, turning with the head
+    pixels_per_mm: float
+    lids_centre: Array
+
+    @classmethod
+    def of(cls, mesh: Array) -> "Head":
+        across = mesh[LEFT_SIDE].mean(axis=0) - mesh[RIGHT_SIDE].mean(axis=0)
+        width = float(np.linalg.norm(across))
+        across /= width
+        down = mesh[MIDFACE].mean(axis=0) - mesh[FOREHEAD].mean(axis=0)
+        down -= across * (across @ down)
+        down /= np.linalg.norm(down)
+        axes = np.array([across, down, np.cross(across, down)])
+        return cls(axes, width / SIDE_TO_SIDE_MM, mesh[RIGHT_EYE + LEFT_EYE].mean(axis=0))
+
+    @property
+    def turn(self) -> Array:
+        """Degrees to the person's right and up."""
+        return np.asarray(np.degrees(np.arcsin(self.axes[2, :2])))
+
+    @property
+    def eyeball_centre(self) -> Array:
+        """Midway between the two, by the mesh."""
+        return np.asarray(self.lids_centre + self.axes[2] * EYEBALL_DEPTH_MM * self.pixels_per_mm)
+
+
+class _KeyFrame:
+    def __init__(self, grey: Array, mesh: Array, head: Head, centre: Array, turn: Array) -> None:
+        self.mesh_turn = head.turn
+        self._turn = turn
+        self._scale = head.pixels_per_mm
+        self._centre = np.append(centre, head.eyeball_centre[2])
+        self._rigid = mesh[RIGID, :2]
+        self._from_mesh = np.linalg.pinv(self._terms(mesh[RIGID]))
+        self._points = head.lids_centre[:2] + SKIN @ head.axes[:2, :2] * self._scale
+        self._basis = self._terms(np.column_stack([self._points, _depth_at(self._points, mesh, self._scale)]))
+        detail = _Detail(grey, self._points, self._scale)
+        self._pattern = detail.at(self._points)
+        slopes = [detail.at(self._points + step) - detail.at(self._points - step) for step in np.eye(2) / 2]
+        self._jacobian = np.column_stack([*(s[:, None] * self._basis for s in slopes), self._pattern])
+
+    def _terms(self, points: Array) -> Array:
+        """A rigid body's points move by a linear function of x, y and z: this plus a constant."""
+        return np.column_stack([points - self._centre, np.ones(len(points))])
+
+    def align(self, grey: Array, mesh: Array) -> tuple[Array, Array] | None:
+        """Gauss-Newton from the mesh's estimate. Returns the eyeballs' centre and the head's turn."""
+        motion = guess = self._from_mesh @ (mesh[RIGID, :2] - self._rigid)
+        detail = _Detail(grey, self._points + self._basis @ motion, self._scale)
+        for _ in range(ITERATIONS):
+            error = detail.at(self._points + self._basis @ motion) - self._pattern
+            trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # brows and glare move alone
+            weighted = self._jacobian.T * trust
+            step = np.linalg.solve(weighted @ self._jacobian + 1e-9 * np.eye(9), weighted @ error)
+            motion = motion - step[:8].reshape(2, 4).T
+        if np.hypot(*(motion[3] - guess[3])) > LOST_MM * self._scale:
+            return None
+        return self._centre[:2] + motion[3], self._turn + np.degrees(motion[2])
+
+
+class HeadAnchor:
+    """Serves one face track."""
+
+    def __init__(self) -> None:
+        self._key: _KeyFrame | None = None
+
+    def locate(self, grey: Array, mesh: Array, head: Head) -> tuple[Array, Array]:
+        """The point midway between the eyeballs' centres, in pixels, and the head's turn."""
+        aligned = self._key.align(grey, mesh) if self._key else None
+        centre, turn = aligned or (head.eyeball_centre[:2], head.turn)
+        if not (self._key and aligned) or np.hypot(*(head.turn - self._key.mesh_turn)) > NEW_KEY_DEG:
+            self._key = _KeyFrame(grey, mesh, head, centre, turn)
+        return centre, turn
+
+
+class _Detail:
+    """The picture around some points, band-passed in log space so that shading drops out."""
+
+    def __init__(self, grey: Array, points: Array, pixels_per_mm: float) -> None:
+        margin, last = 12 * pixels_per_mm, np.array(grey.shape[::-1]) - 1
+        self._low = (points.min(axis=0) - margin).clip(0, last).astype(int)
+        right, bottom = (points.max(axis=0) + margin).clip(0, last).astype(int) + 1
+        patch = np.log(grey[self._low[1] : bottom, self._low[0] : right] + np.float32(8))
+        fine, coarse = (cv2.GaussianBlur(patch, (0, 0), mm * pixels_per_mm) for mm in (0.9, 4.5))
+        self._band = fine - coarse
+
+    def at(self, points: Array) -> Array:
+        return sample(self._band, points[None] - self._low)[0]
+
+
+def sample(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
+    """`image` at a grid of points, with pixel centres at half-integers."""
+    x, y = np.moveaxis(points - 0.5, -1, 0).astype(np.float32)
+    return cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _depth_at(points: Array, mesh: Array, pixels_per_mm: float) -> Array:
+    near, flat = ((each - mesh[0, :2]).astype(np.float32) for each in (points, mesh[:, :2]))
+    squared = (near**2).sum(axis=1)[:, None] + (flat**2).sum(axis=1) - 2 * near @ flat.T
+    weights = np.exp(-np.minimum(squared / np.float32(2 * (4 * pixels_per_mm) ** 2), 60))
+    return np.asarray(weights @ mesh[:, 2].astype(np.float32) / weights.sum(axis=1))
