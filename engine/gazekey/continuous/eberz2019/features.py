@@ -21,6 +21,7 @@ DIRECTIONS = 48  # the widest of so many projections is within 0.06% of the larg
 class Observation:
     """A recording's fixations. Pupil samples are kept, since each claimed user corrects them differently."""
 
+    origin: float  # when the recording began
     start: Array
     end: Array
     runs: Runs
@@ -44,6 +45,9 @@ class Observation:
             pupil=None if self.pupil is None else self.pupil[samples],
             light=None if self.light is None else self.light[samples],
         )
+
+    def first_seconds(self, seconds: float) -> "Observation":
+        return self.take(self.end <= self.origin + seconds)
 
     def light_response(self) -> LightResponse | None:
         if self.pupil is None or self.light is None:
@@ -82,6 +86,7 @@ def observe(recording: Recording, *, use_pupil: bool = True) -> Observation:
         pupil = _measured_pupils(recording.pupil[rows][:, eyes])
     light = None if pupil is None else light_levels(recording)
     return Observation(
+        float(recording.time[0]) if len(recording.time) else 0.0,
         time[runs.first],
         time[runs.last],
         runs,

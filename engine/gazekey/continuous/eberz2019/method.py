@@ -70,9 +70,7 @@ class Eberz2019:
     def training(self, recording: Recording) -> Observation:
         """Sequential training: the fixations of the recording's first `enroll_seconds`."""
         seen = observe(recording, use_pupil=self.use_pupil)
-        if self.enroll_seconds is None or not len(seen):
-            return seen
-        return seen.take(seen.end <= recording.time[0] + self.enroll_seconds)
+        return seen if self.enroll_seconds is None else seen.first_seconds(self.enroll_seconds)
 
 
 def prepare(
@@ -93,7 +91,7 @@ def prepare(
 
 def crosses_tasks(enrolled: Sequence[Entry], probed: Sequence[Entry]) -> bool:
     """A mapping leads from one task to another, so selections of mixed tasks have none."""
-    source, target = {entry.task for entry in enrolled}, {entry.task for entry in probed}
+    source, target = ({entry.task.casefold() for entry in entries} for entries in (enrolled, probed))
     return len(source) == len(target) == 1 and source != target
 
 
