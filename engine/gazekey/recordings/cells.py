@@ -14,8 +14,11 @@ from gazekey.recordings.header import Header
 from gazekey.recordings.lines import Lines
 
 MISSING = ("", ".", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None")
+PATIENCE = 100_000  # rows read cell by cell before making sure that the file is not oversized anyway
 LARGEST = 1e19  # above any clock in nanoseconds, and far below overflow
 NUMBER = re.compile(r"[+-]?(?:\d+(?:(?P<mark>[.,])\d*)?|(?P<first>[.,])\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+BLANK_OR_COMMENT = r'^(#+\s|[\s\xa0,;|"]*$)'
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<by>[,.'\s])\d{3}(?:(?P=by)\d{3})*(?:(?!(?P=by))[.,]\d+)?")
 PERHAPS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -36,15 +39,21 @@ class Cells:
         self._needed = max(index for index, name in enumerate(header.names) if name) + 1
         self._mark: str | None = None  # the decimal mark, once a number has shown it
         self._commas_are_decimal = False
+        self._slow_rows = 0
         self._doubt: tuple[int, str] | None = None
 
-    def parse(self, lines: Lines) -> Array:
-        """Columns x lines."""
-        values = self._parse_regular(lines) if len(lines) else None
+    def parse(self, lines: Lines) -> tuple[Array, Array]:
+        """The numbers of the lines that hold data, and their values as columns x lines."""
+        values = self._parse_regular(lines)
+        if values is None and (skipped := lines.match(BLANK_OR_COMMENT)).any():
+            return self.parse(lines.where(~skipped))
         if values is None:
-            rows = [self._parse_row(number, text) for number, text in lines]
-            values = np.array(rows, dtype=float).reshape(len(lines), len(self._columns)).T
-        return values
+            if self._slow_rows <= PATIENCE < self._slow_rows + len(lines):
+                self._header.source.check_limits()
+            self._slow_rows += len(lines)
+            values = np.transpose([self._parse_row(number, text) for number, text in lines])
+        filled = ~np.isnan(values).all(axis=0)
+        return (lines.numbers, values) if filled.all() else (lines.numbers[filled], values[:, filled])
 
     def finish(self) -> None:
         if self._doubt and not self._commas_are_decimal:
@@ -53,9 +62,15 @@ class Cells:
             raise self._header.source.fault(cause, line)
 
     def _parse_regular(self, lines: Lines) -> Array | None:
+        if not len(lines):
+            return np.empty((len(self._columns), 0))
+        if self._header.separator == " ":  # Arrow would take padding for empty cells
+            return None
         width = len(self._header.names)
         if self._open_ended:
             width = max(width, lines.texts[0].as_py().count(self._header.separator) + 1)
+        if lines.content().size < width * len(lines):  # Arrow would pad each empty line to the full width
+            return None
         types = {str(index): pa.string() if words else pa.float64() for _, index, words in self._columns}
         try:
             table = pyarrow.csv.read_csv(
@@ -89,8 +104,6 @@ class Cells:
 
     def _parse_row(self, line: int, text: str) -> list[float]:
         cells = self._header.split(text)
-        if not any(cells) or text.startswith("#"):
-            return [math.nan] * len(self._columns)
         surplus = not self._open_ended and any(cells[len(self._header.names) :])
         if surplus or len(cells) < self._needed:
             cause = f"{self._needed} cells are expected, but it has {len(cells)}."
@@ -104,6 +117,10 @@ class Cells:
         if cell in MISSING or cell.lower() == "nan":
             return math.nan
         cell = cell.replace("\N{MINUS SIGN}", "-")
+        if not NUMBER.fullmatch(cell) and (grouped := GROUPED.fullmatch(cell)):  # 1,037.5 has one reading
+            if grouped["by"] in ",.":
+                self._note_mark(",.".replace(grouped["by"], ""), line, name, cell)
+            cell = cell.replace(grouped["by"], "")
         match = NUMBER.fullmatch(cell)
         if not match or abs(value := float(cell.replace(",", "."))) > LARGEST:
             cause = f"{name} is {cell[:40]!r}. Write a plain number, or leave a missing value empty."

@@ -48,6 +48,11 @@ class Source:
                 raise self.fault(f"over the limit of {limit:,} characters.")
         return text
 
+    def check_limits(self) -> None:
+        """Reads the file through without parsing it."""
+        for _ in self.blocks():
+            pass
+
     def blocks(self, length: int = BLOCK_LENGTH) -> Generator[tuple[int, str], None, None]:
         """Runs of whole lines, each with the number of its first line."""
         size = self.path.stat().st_size
@@ -63,7 +68,7 @@ class Source:
                         self._check_lengths(line, text)
                         expanded += len(text)
                         self._check_size(expanded)
-                        if expanded > 8 * BLOCK_LENGTH + MAX_EXPANSION * raw.tell():
+                        if expanded > BLOCK_LENGTH + MAX_EXPANSION * raw.tell():
                             raise self.fault(
                                 f"it expands over {MAX_EXPANSION} times. If it is real, gunzip it."
                             )

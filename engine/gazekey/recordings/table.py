@@ -53,6 +53,8 @@ class Table:
         seconds = (time - (time[0] if from_zero else 0)) / per_second
         stalled = np.concatenate([[False], np.diff(seconds) < 1e-9])
         self.refuse(name, stalled, "not later than the sample before. Time must increase.")
+        if len(time) > 5 and np.isclose(time[-1], time[:-1].sum(), rtol=1e-6, atol=0):
+            raise self.source.fault("this row totals those above it. Delete it.", int(self.lines[-1]))
         del self.columns[name]
         return np.asarray(seconds)
 
@@ -66,11 +68,8 @@ class TableBuilder:
         self._columns: dict[str, bytearray] = {}
         self.rows = 0
 
-    def add(self, lines: Array, names: Sequence[str], values: Array) -> None:
-        """Rows with no value at all are left out. A column is NaN wherever it was not given."""
-        filled = ~np.isnan(values).all(axis=0)
-        if not filled.all():
-            lines, values = lines[filled], values[:, filled]
+    def add(self, names: Sequence[str], lines: Array, values: Array) -> None:
+        """A column is NaN wherever it was not given."""
         if (self.rows + len(lines)) * len({*self._columns, *names}) > MAX_NUMBERS:
             raise self._source.fault(f"over the limit of {MAX_NUMBERS:,} numbers. Split the file.")
         given = dict(zip(names, values, strict=True))
@@ -101,7 +100,7 @@ def read_table(
     builder = TableBuilder(header.source)
     for block in read_lines(header.source, after=header.line):
         lines = block.where(~block.match(skip)) if skip else block
-        builder.add(lines.numbers, wanted, cells.parse(lines))
+        builder.add(wanted, *cells.parse(lines))
     cells.finish()
     return builder.build()
 

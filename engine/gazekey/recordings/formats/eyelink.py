@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -63,7 +64,7 @@ class _Reader:
     _announced: list[float] = field(default_factory=list)
     _eyes: list[str] = field(default_factory=list)  # empty outside a block
     _rows_before_block: int = 0
-    _settings: int = 0
+    _seen: Counter[str] = field(default_factory=Counter)
 
     def feed(self, lines: Lines) -> None:
         initials = lines.initials()
@@ -92,14 +93,14 @@ class _Reader:
         # Velocities, status flags and head position may follow, whatever SAMPLES promised.
         names = ("time", *(f"{eye} {part}" for eye in self._eyes for part in ("x", "y", "pupil")))
         cells = Cells(Header(self.source, 0, "\t" if "\t" in text else " ", names), names, open_ended=True)
-        self.builder.add(lines.numbers, names, cells.parse(lines))
+        self.builder.add(names, *cells.parse(lines))
         cells.finish()
 
     def _set(self, number: int, text: str) -> None:
-        self._settings += 1
-        if self._settings > 6 * MAX_BLOCKS:
-            raise self.source.fault(f"over the limit of {MAX_BLOCKS:,} blocks. Split the file.", number)
         words = text.split()
+        self._seen[words[0]] += 1
+        if self._seen[words[0]] > MAX_BLOCKS:
+            raise self.source.fault(f"over the limit of {MAX_BLOCKS:,} blocks. Split the file.", number)
         eyes = [eye for eye in ("left", "right") if eye.upper() in words]
         if words[0] == "START":
             self._eyes, self._rows_before_block = eyes, self.builder.rows
