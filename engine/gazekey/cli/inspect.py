@@ -1,0 +1,42 @@
+"""`gazekey inspect`."""
+
+from pathlib import Path
+
+import click
+
+from gazekey.cli.output import existing_file, json_option, new_file, report
+from gazekey.cli.recording_options import recording_options
+from gazekey.recordings.options import ReadOptions
+from gazekey.recordings.read import read_trace
+from gazekey.recordings.summary import describe, summarise
+from gazekey.recordings.trace import Trace
+
+
+@click.command()
+@click.argument("file", type=existing_file)
+@click.option("--plot", type=new_file, metavar="PNG", help="Draw the trace, events and pupil.")
+@recording_options
+@json_option
+def inspect(file: Path, plot: Path | None, read_options: ReadOptions, as_json: bool) -> None:
+    """Describe a recording, video or picture."""
+    from gazekey.vision.video import is_video, read_video
+
+    if plot and plot.exists() and plot.samefile(file):
+        raise click.BadParameter("that would overwrite FILE.", param_hint="--plot")
+    if is_video(file):
+        trace = Trace("video", read_video(file), geometry="the irises in the picture, uncalibrated")
+    else:
+        trace = read_trace(file, read_options)
+    facts = summarise(trace)
+    lines = [f"{file}", *describe(facts)]
+    if plot:
+        from gazekey.continuous.events import Event, classify
+        from gazekey.recordings.plot import draw
+
+        events = {}
+        if trace.unit == "deg" and facts["valid_fraction"] and facts["rate_hz"] >= 10:
+            labels = classify(trace.samples)
+            events = {event.name.lower(): labels == event for event in Event}
+        draw(plot, file.name, trace, events)
+        lines.append(f"Drew {plot}")
+    report(as_json, facts, lines)
