@@ -66,6 +66,7 @@ def test_files_as_people_save_them(save, form, name):
         (CLEAN + "0.03,1\n", "line 5: 4 cells are expected, but it has 2"),
         (CLEAN + "0,03,1,5,2,5,900\n", "line 5: 4 cells are expected, but it has 7"),
         (CLEAN + '0.03,"1,1,1\n0.04,1",1,1\n', "line 5: 4 cells"),
+        ('note,time_s,left_x_deg,left_y_deg\n"a,0,1,1\nb",1,1,1\n', "line 2: 4 cells"),
         (CLEAN + "\n0.02,1,1,1\n", "line 6: time_s is 0.02, not later"),
         (CLEAN + ",1,1,1\n", "line 5: time_s is missing"),
         (CLEAN + "0.03,1,1,1\n0.04,1,1,1\n0.10,6.5,3.75,2029.5\n", "line 7: this row totals"),
