@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user."""
 
+from gazekey.outcome import Outcome, Status
+
 
 class GazekeyError(Exception):
     """Something could not be done; the message names the cause."""
@@ -9,12 +11,26 @@ class BadInputError(GazekeyError):
     """A file, setting or argument is at fault."""
 
 
-class CameraError(GazekeyError):
-    """The camera is missing, busy or stalled."""
+class RefusedError(GazekeyError):
+    """Ends a request to the engine early, with an outcome for the caller."""
+
+    def __init__(self, message: str, status: Status = Status.DENIED) -> None:
+        super().__init__(message)
+        self.outcome = Outcome(status, message)
 
 
-class DamagedError(GazekeyError):
+class CameraError(RefusedError):
+    """A sensor is missing, busy or stalled."""
+
+    def __init__(self, message: str, status: Status = Status.NO_CAMERA) -> None:
+        super().__init__(message, status)
+
+
+class DamagedError(RefusedError):
     """Stored data cannot be trusted."""
+
+    def __init__(self, message: str, status: Status = Status.DAMAGED) -> None:
+        super().__init__(message, status)
 
 
 class EngineError(GazekeyError):

@@ -19,7 +19,6 @@ class Dot(NamedTuple):
 
 
 class Hint(StrEnum):
-    FACE_CAMERA = "Look at the screen"
     FOLLOW = "Follow the dot with your eyes"
     TURN_LEFT = "Eyes on the dot, head a little left"
     TURN_RIGHT = "Eyes on the dot, head a little right"

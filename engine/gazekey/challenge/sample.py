@@ -7,7 +7,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 
-CUES = 7
+CUES = 9
 
 
 class Need(Flag):
@@ -20,9 +20,14 @@ class Need(Flag):
 
 @dataclass(frozen=True)
 class Sample:
-    """`cues` are degrees, right and up: the iris against the eyeball's centre (x, y), the iris against
-    the eye's corners (x, y), the upper lid (y), and the head's turn (x, y). The first two are gaze
-    before calibration."""
+    """`cues` are degrees, right and up:
+
+    0, 1  the iris's edge against the eyeball's centre, which is gaze before calibration
+    2, 3  the iris model's estimate against the eyeball's centre
+    4, 5  the iris model's estimate against the eye's corners
+    6     the upper lid against the eyeball's centre
+    7, 8  the head's turn
+    """
 
     time: float
     track: int | None = None  # None without a face

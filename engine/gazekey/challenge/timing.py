@@ -44,9 +44,10 @@ def settled(rows: Array) -> Array | None:
 def reaction(time: Array, gaze: Array, jump: Array) -> float | None:
     """When the gaze had covered half of `jump`. `time` counts from the jump and starts about there."""
     seen = np.isfinite(gaze).all(axis=1)
-    time, progress = time[seen], gaze[seen] @ jump / (jump @ jump)
+    time = time[seen]
     if np.hypot(*jump) < SHORTEST_TIMED_JUMP_DEG or not (time < 0.15).any():
         return None
+    progress = gaze[seen] @ jump / (jump @ jump)
     progress -= np.median(progress[time < 0.15])
     past = np.flatnonzero((progress[1:] > 0.5) & (progress[:-1] <= 0.5) & (time[1:] > 0.1))
     return float(np.interp(0.5, progress[past[0] :][:2], time[past[0] :][:2])) if len(past) else None

@@ -14,17 +14,17 @@ from gazekey.arrays import Array
 from gazekey.vision.landmarks import FOREHEAD, LEFT_EYE, LEFT_SIDE, MIDFACE, NOSE_RIDGE, RIGHT_EYE, RIGHT_SIDE
 
 SIDE_TO_SIDE_MM = 106.5  # between the means of LEFT_SIDE and RIGHT_SIDE, for eyes 63 mm apart
-EYEBALL_DEPTH_MM = 9.5  # behind the lids' mean
+EYEBALL_DEPTH_MM = 6.0  # behind the lids' mean; calibration learns each person's own
 RIGID = LEFT_SIDE + RIGHT_SIDE + FOREHEAD + MIDFACE + NOSE_RIDGE
 ITERATIONS = 4
-NEW_KEY_DEG = 9
+NEW_KEY_DEG = 25
 LOST_MM = 4  # this far from the mesh's estimate, the alignment has slipped
 
 
 def _skin_points() -> Array:
-    """Brow to cheek in millimetres from between the eyes, without the eyes and their lids."""
-    across, down = (axis.ravel() for axis in np.meshgrid(np.arange(-52, 53, 2.0), np.arange(-30, 48, 2.0)))
-    outside = ((abs(across) - 32) / 19.5) ** 2 + (down / np.where(down < 0, 12, 9.5)) ** 2 > 1
+    """Nose and cheeks in millimetres from between the eyes. Brows and lids move too freely."""
+    across, down = (axis.ravel() for axis in np.meshgrid(np.arange(-52, 53, 1.6), np.arange(-5, 42, 1.6)))
+    outside = ((abs(across) - 32) / 19.5) ** 2 + (down / 9.5) ** 2 > 1
     return np.column_stack([across, down])[outside]
 
 
@@ -60,11 +60,10 @@ class Head:
 
 
 class _KeyFrame:
-    def __init__(self, grey: Array, mesh: Array, head: Head, centre: Array, turn: Array) -> None:
-        self.mesh_turn = head.turn
-        self._turn = turn
+    def __init__(self, grey: Array, mesh: Array, head: Head) -> None:
+        self.turn = head.turn
         self._scale = head.pixels_per_mm
-        self._centre = np.append(centre, head.eyeball_centre[2])
+        self._centre = head.eyeball_centre
         self._rigid = mesh[RIGID, :2]
         self._from_mesh = np.linalg.pinv(self._terms(mesh[RIGID]))
         self._points = head.lids_centre[:2] + SKIN @ head.axes[:2, :2] * self._scale
@@ -84,13 +83,13 @@ class _KeyFrame:
         detail = _Detail(grey, self._points + self._basis @ motion, self._scale)
         for _ in range(ITERATIONS):
             error = detail.at(self._points + self._basis @ motion) - self._pattern
-            trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # brows and glare move alone
+            trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # hair and glare move alone
             weighted = self._jacobian.T * trust
             step = np.linalg.solve(weighted @ self._jacobian + 1e-9 * np.eye(9), weighted @ error)
             motion = motion - step[:8].reshape(2, 4).T
         if np.hypot(*(motion[3] - guess[3])) > LOST_MM * self._scale:
             return None
-        return self._centre[:2] + motion[3], self._turn + np.degrees(motion[2])
+        return self._centre[:2] + motion[3], self.turn + np.degrees(motion[2])
 
 
 class HeadAnchor:
@@ -101,11 +100,12 @@ class HeadAnchor:
 
     def locate(self, grey: Array, mesh: Array, head: Head) -> tuple[Array, Array]:
         """The point midway between the eyeballs' centres, in pixels, and the head's turn."""
-        aligned = self._key.align(grey, mesh) if self._key else None
-        centre, turn = aligned or (head.eyeball_centre[:2], head.turn)
-        if not (self._key and aligned) or np.hypot(*(head.turn - self._key.mesh_turn)) > NEW_KEY_DEG:
-            self._key = _KeyFrame(grey, mesh, head, centre, turn)
-        return centre, turn
+        near = self._key and np.hypot(*(head.turn - self._key.turn)) < NEW_KEY_DEG
+        if self._key and near and (aligned := self._key.align(grey, mesh)):
+            return aligned
+        # Start afresh from the mesh: errors would pile up along a chain of key frames.
+        self._key = _KeyFrame(grey, mesh, head)
+        return head.eyeball_centre[:2], head.turn
 
 
 class _Detail:

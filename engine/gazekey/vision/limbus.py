@@ -23,7 +23,7 @@ _MIDPOINTS = (SEARCH[1:] + SEARCH[:-1]) / 2
 _NEARNESS = np.exp(-((_MIDPOINTS / 1.6) ** 2) / 2)
 _TERMS = np.column_stack([RAYS, np.ones(len(RAYS))])
 # Where little edge shows, these hold the centre and the radius near their first estimates.
-_STIFFNESS = np.diag([0.02, 0.02, 1.0])
+_STIFFNESS = np.diag([0.02, 0.1, 1.0])
 
 
 def iris_centre(grey: Array, eye: Eye, head: Head) -> Array:

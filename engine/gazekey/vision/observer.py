@@ -56,9 +56,10 @@ class Observer:
             self._anchor, self._anchored_track = HeadAnchor(), self._tracker.track
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32)
         centre, turn = self._anchor.locate(grey, mesh, head)
-        iris = np.mean([iris_centre(grey, eye, head) for eye in eyes], axis=0)
-        rough = np.mean([eye.iris - eye.lids[[OUTER_CORNER, INNER_CORNER]].mean(axis=0) for eye in eyes], axis=0)
+        edge = np.mean([iris_centre(grey, eye, head) for eye in eyes], axis=0)
+        iris = np.mean([eye.iris for eye in eyes], axis=0)
+        corners = np.mean([eye.lids[[OUTER_CORNER, INNER_CORNER]] for eye in eyes], axis=(0, 1))
         lid = np.mean([eye.lids[UPPER_LID][1:-1] for eye in eyes], axis=(0, 1))
+        pixels = np.concatenate([edge - centre, iris - centre, iris - corners, (lid - centre)[1:]])
         # The picture's right and down are the person's left and down.
-        degrees_per_pixel = -np.degrees(1 / (IRIS_LEVER_MM * head.pixels_per_mm))
-        return np.concatenate([np.array([*iris - centre, *rough, (lid - centre)[1]]) * degrees_per_pixel, turn])
+        return np.concatenate([-np.degrees(pixels / (IRIS_LEVER_MM * head.pixels_per_mm)), turn])

@@ -1,0 +1,48 @@
+"""What logind knows of the camera's seat."""
+
+from pathlib import Path
+
+from dbus_fast import DBusError
+from dbus_fast.aio import MessageBus
+
+from gazekey.admission import Seat, Session
+from gazekey.bus.calls import Remote
+
+NAME = "org.freedesktop.login1"
+
+MANAGER = Remote(NAME, "/org/freedesktop/login1", f"{NAME}.Manager")
+SEAT = Remote(NAME, "/org/freedesktop/login1/seat/seat0", f"{NAME}.Seat")
+ACTIVE_CONSOLE = Path("/sys/class/tty/tty0/active")
+
+
+def session_at(path: str) -> Remote:
+    return Remote(NAME, path, f"{NAME}.Session")
+
+
+async def read_seat(bus: MessageBus, requester_pid: int, uid: int) -> Seat:
+    """Raises `DBusError` if logind cannot say."""
+    active_id, active_path = (await SEAT.properties(bus))["ActiveSession"]
+    (listed,) = await MANAGER.call(bus, "ListSessions")
+    return Seat(
+        active=await _read_session(bus, active_path) if active_id else None,
+        requesters=await _session_of(bus, requester_pid),
+        users=tuple([await _read_session(bus, path) for _, owner, _, _, path in listed if owner == uid]),
+        console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",
+    )
+
+
+async def _session_of(bus: MessageBus, pid: int) -> Session | None:
+    try:
+        (path,) = await MANAGER.call(bus, "GetSessionByPID", "u", pid)
+    except DBusError as error:
+        if error.type == f"{NAME}.NoSessionForPID":
+            return None
+        raise
+    session = await _read_session(bus, path)
+    # Since systemd 256 the user's service manager is a session too, but it says nothing of who is asking.
+    return None if session.kind.startswith("manager") else session
+
+
+async def _read_session(bus: MessageBus, path: str) -> Session:
+    facts = await session_at(path).properties(bus)
+    return Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"])

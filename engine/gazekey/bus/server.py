@@ -1,0 +1,108 @@
+"""Serves the interface file's methods: works out who is calling, and always answers."""
+
+import asyncio
+import logging
+import threading
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from dbus_fast import Message, MessageType, NameFlag, RequestNameReply, Variant
+from dbus_fast.aio import MessageBus
+from dbus_fast.introspection import Node
+
+from gazekey.admission import Requester
+from gazekey.bus.calls import DAEMON
+from gazekey.bus.names import INTERFACE, NAME, PATH
+from gazekey.errors import CameraError, DamagedError, EngineError
+from gazekey.errors import RefusedError
+from gazekey.outcome import Outcome, Status
+from gazekey.stimulus import Dot
+
+INTERFACE_XML = Path(__file__).with_name(f"{INTERFACE}.xml").read_text()
+SIGNATURES = {method.name: method.in_signature for method in Node.parse(INTERFACE_XML).interfaces[0].methods}
+DETAIL_SIGNATURES = {bool: "b", int: "x", float: "d", str: "s", list: "as"}
+MAX_CALLS_PER_USER = 16
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Call:
+    sender: str
+    caller: Requester
+    gone: threading.Event  # set when the caller leaves the bus
+    show: Callable[[Dot | str], None]  # to the caller alone, from any thread
+
+
+Handler: TypeAlias = Callable[..., Awaitable[Outcome]]
+
+
+class Server:
+    def __init__(self, bus: MessageBus, handlers: Mapping[str, Handler]) -> None:
+        self._bus, self._handlers = bus, handlers
+        self._loop = asyncio.get_running_loop()
+        self._running: dict[asyncio.Task[None], tuple[str, threading.Event]] = {}
+        self._calls_by_uid = Counter[int]()
+
+    async def start(self) -> None:
+        self._bus.add_message_handler(self._receive)
+        await DAEMON.call(self._bus, "AddMatch", "s", f"sender='{DAEMON.name}',member='NameOwnerChanged'")
+        if await self._bus.request_name(NAME, NameFlag.DO_NOT_QUEUE) is not RequestNameReply.PRIMARY_OWNER:
+            raise EngineError(f"Another process already serves {NAME}.")
+
+    def cancel_calls(self, of: str | None = None) -> None:
+        for sender, gone in self._running.values():
+            if of in (None, sender):
+                gone.set()
+
+    def _receive(self, message: Message) -> Message | bool:
+        if message.sender == DAEMON.name and message.member == "NameOwnerChanged" and not message.body[2]:
+            self.cancel_calls(of=message.body[0])
+        if message.message_type is not MessageType.METHOD_CALL or message.path != PATH:
+            return False
+        if message.member == "Introspect":
+            return Message.new_method_return(message, "s", [INTERFACE_XML])
+        if message.interface != INTERFACE or SIGNATURES.get(message.member) != message.signature:
+            return False
+        gone = threading.Event()
+        task = self._loop.create_task(self._answer(message, gone))
+        self._running[task] = (message.sender, gone)
+        task.add_done_callback(self._running.pop)
+        return True
+
+    async def _answer(self, message: Message, gone: threading.Event) -> None:
+        try:
+            outcome = await self._dispatch(message, gone)
+        except RefusedError as refusal:
+            outcome = refusal.outcome
+        except Exception:
+            log.exception("%s failed", message.member)
+            outcome = Outcome(Status.ERROR, "The gazekey engine failed. Its log says why.")
+        details = {key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in outcome.details.items()}
+        self._send(Message.new_method_return(message, "(ssa{sv})", [[outcome.status.value, outcome.message, details]]))
+
+    async def _dispatch(self, message: Message, gone: threading.Event) -> Outcome:
+        (credentials,) = await DAEMON.call(self._bus, "GetConnectionCredentials", "s", message.sender)
+        caller = Requester(credentials["UnixUserID"].value, credentials["ProcessID"].value)
+        if self._calls_by_uid[caller.uid] >= MAX_CALLS_PER_USER:
+            raise RefusedError("Too many calls at once.", Status.BUSY)
+
+        def show(stimulus: Dot | str) -> None:
+            parts: tuple[str, str, list[Any]]
+            parts = ("Dot", "dd", list(stimulus)) if isinstance(stimulus, Dot) else ("Hint", "s", [str(stimulus)])
+            signal = Message.new_signal(PATH, INTERFACE, *parts)
+            signal.destination = message.sender
+            self._loop.call_soon_threadsafe(self._send, signal)
+
+        self._calls_by_uid[caller.uid] += 1
+        try:
+            return await self._handlers[message.member](Call(message.sender, caller, gone, show), *message.body)
+        finally:
+            self._calls_by_uid[caller.uid] -= 1
+
+    def _send(self, message: Message) -> None:
+        if self._bus.connected:
+            self._bus.send(message)

@@ -1,0 +1,56 @@
+"""Enrolment: dots at an easy pace, then four turns of the head. At most 25 s, with the wait for a face."""
+
+from collections import deque
+
+from gazekey.challenge.assessment import TURNS, Stage, assess
+from gazekey.challenge.look import Look
+from gazekey.challenge.procedure import Event, Procedure
+from gazekey.challenge.sample import Need, Sample
+from gazekey.stimulus import Area, Dot, Hint
+
+DOT_SECONDS = 0.85
+TURN_SECONDS = 2.3
+# Long jumps in every direction. The order is no secret: the password guards enrolment.
+TOUR = (
+    (0, 0), (-1, 1), (1, -1), (0, 1), (-1, -1), (1, 1), (-1, 0),
+    (0.5, -1), (1, 0), (-0.5, 1), (0, -1), (0.5, 0.5), (-0.5, -0.5), (0, 0),
+)  # fmt: skip
+FACE_IN_LAST_SECONDS = 0.3
+
+
+class Enrolment(Procedure):
+    """`look` is set if the outcome is good enough to keep."""
+
+    def __init__(self, area: Area) -> None:
+        super().__init__()
+        self.look: Look | None = None
+        self._area = area
+        self._plan = deque(
+            [(Dot(*place), Hint.NONE, DOT_SECONDS) for place in TOUR]
+            + [(Dot(0, 0), turn, TURN_SECONDS) for turn in TURNS]
+        )
+        self._stages: list[Stage] = []
+
+    def _begin(self, sample: Sample, now: float) -> list[Event]:
+        return []
+
+    def _needs(self, time: float) -> Need:
+        wanted = self._stages and self._stages[-1].embedding is None and time > self.due - FACE_IN_LAST_SECONDS
+        return Need.GAZE | Need.FACE if wanted else Need.GAZE
+
+    def _see(self, sample: Sample) -> None:
+        if self._stages and sample.cues is not None:
+            self._stages[-1].samples.append(sample)
+            if sample.embedding is not None:
+                self._stages[-1].embedding = sample.embedding
+
+    def _advance(self, now: float) -> list[Event]:
+        if now < self.due:
+            return []
+        if not self._plan:
+            self.look, self.outcome = assess(self._stages, self._area)
+            return []
+        dot, hint, seconds = self._plan.popleft()
+        self.due = now + seconds
+        self._stages.append(Stage(dot, hint, now, self.due))
+        return [hint, dot]

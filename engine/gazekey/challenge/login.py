@@ -1,0 +1,122 @@
+"""One attempt: fresh eye movements and the enrolled face, in the same frames of one face track."""
+
+import math
+import secrets
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.challenge.freshness import ALPHA, Chooser, FreshnessTest, choose_secretly
+from gazekey.challenge.identity import FACE_THRESHOLD, STRANGER_DISTANCE, face_distance
+from gazekey.challenge.look import Look
+from gazekey.challenge.procedure import Event, Notice, Procedure
+from gazekey.challenge.sample import Need, Sample
+from gazekey.challenge.targets import DOTS, TargetPool
+from gazekey.challenge.timing import WINDOW, settled
+from gazekey.outcome import Outcome, Status
+from gazekey.stimulus import Area, Dot, Hint
+
+MAX_MISMATCHES = 2  # or a look-alike could wait for his lucky frames
+HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
+
+NOT_RECOGNISED = "The face was not recognised. With new glasses or a new camera, run: gazekey enroll --add"
+NOT_FOLLOWED = "The eyes did not follow the dot."
+FACE_LOST = "The face was lost. Stay in view until the dot is gone."
+
+
+@dataclass(frozen=True)
+class Strictness:
+    alpha: float = ALPHA
+    face_threshold: float = FACE_THRESHOLD
+
+
+STANDARD = Strictness()
+
+
+@dataclass
+class _Step:
+    opens: float
+    closes: float
+    face_due: float
+    gaze: list[Array] = field(default_factory=list)
+    face_distance: float | None = None
+
+
+class Login(Procedure):
+    def __init__(
+        self, looks: Sequence[Look], area: Area, strictness: Strictness = STANDARD, choose: Chooser = choose_secretly
+    ) -> None:
+        super().__init__()
+        self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
+        self._steps: deque[_Step] = deque()
+        self._mismatches = 0
+        self._first_dot_at: float | None = None
+
+    def _begin(self, sample: Sample, now: float) -> list[Event]:
+        """Fixes the response model, the geometry and the pace, before any draw."""
+        face = sample.embedding
+        assert face is not None
+        self._look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
+        self._track = sample.track
+        self._next_jump = now
+        pool = TargetPool.on_display(self._area, sample.distance_mm)
+        noise = np.hypot(self._look.calibration.noise_deg, HASTE_DEG)
+        self._test = FreshnessTest(pool, noise, self._strictness.alpha, self._choose)
+        return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
+
+    def _open_step(self, time: float) -> _Step | None:
+        return next((step for step in self._steps if step.opens <= time < step.closes), None)
+
+    def _needs(self, time: float) -> Need:
+        step = self._open_step(time)
+        if step is None:
+            return Need.TRACK
+        return Need.GAZE | Need.FACE if step.face_distance is None and time >= step.face_due else Need.GAZE
+
+    def _see(self, sample: Sample) -> None:
+        if sample.track != self._track:
+            self._finish(Status.NO_MATCH, FACE_LOST, sample.time)
+        elif (step := self._open_step(sample.time)) and sample.cues is not None:
+            step.gaze.append(self._look.calibration.gaze(sample.cues))
+            if sample.embedding is not None and step.face_distance is None:
+                step.face_distance = min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
+
+    def _advance(self, now: float) -> list[Event]:
+        while self._steps and now >= self._steps[0].closes and not self.outcome:
+            self._close(self._steps.popleft(), now)
+        if self.outcome:
+            return []
+        events: list[Event] = [self._jump(now)] if now >= self._next_jump else []
+        self.due = min(self._next_jump, self._steps[0].closes if self._steps else math.inf)
+        return events
+
+    def _jump(self, now: float) -> Dot:
+        timing = self._look.timing
+        # Which frame gives the face is secret, so that no single frame can be swapped.
+        face_due = now + timing.opens + secrets.SystemRandom().uniform(0, WINDOW / 2)
+        self._steps.append(_Step(now + timing.opens, now + timing.closes, face_due))
+        target = self._test.draw()
+        self._next_jump = now + timing.pace if self._test.can_draw else math.inf
+        if self._first_dot_at is None:
+            self._first_dot_at = now
+        return Dot(*DOTS[target].tolist())
+
+    def _close(self, step: _Step, now: float) -> None:
+        distance = step.face_distance
+        matches = distance is not None and distance <= self._strictness.face_threshold
+        self._mismatches += distance is not None and not matches
+        # Only a window that shows the right face can add evidence.
+        self._test.score(settled(np.reshape(step.gaze, (-1, 2))), may_gain=matches)
+        if self._mismatches > MAX_MISMATCHES or (distance or 0) > STRANGER_DISTANCE:
+            self._finish(Status.NO_MATCH, NOT_RECOGNISED, now)
+        elif self._test.passed:
+            self._finish(Status.MATCH, "Recognised.", now)
+        elif self._test.failed:
+            self._finish(Status.NO_MATCH, NOT_FOLLOWED, now)
+
+    def _finish(self, status: Status, message: str, now: float) -> None:
+        seconds = 0.0 if self._first_dot_at is None else now - self._first_dot_at
+        self.outcome = Outcome(status, message, {"jumps": max(self._test.scored - 1, 0), "seconds": seconds})

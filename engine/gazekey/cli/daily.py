@@ -1,0 +1,77 @@
+"""`gazekey enroll`, `verify`, `list`, `delete` and `status`."""
+
+import sys
+import time
+
+import click
+
+from gazekey.bus.client import this_process
+from gazekey.cli.output import json_option
+from gazekey.cli.remote import START_SECONDS, ask, default_user, finish, open_terminal
+
+user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
+
+BRIEFING = """\
+Enrolment takes 21 seconds. Make this window as large as you can, and sit as you usually do.
+First follow the dot with your eyes. Then keep looking at it while you turn your head a little:
+left, right, up and down, as the screen says."""
+
+
+@click.command()
+@user_option
+@click.option("--add", is_flag=True, help="Keep the looks you have: for glasses, or another camera.")
+@click.option("--name", default="", help="What to call this look.")
+@json_option
+def enroll(user: str, add: bool, name: str, as_json: bool) -> None:
+    """Record your face and eyes. Without --add, a good result replaces all your looks."""
+    if sys.stdin.isatty() and not as_json:
+        click.echo(BRIEFING)
+        click.pause("Press any key to start.")
+    terminal = open_terminal(f"gazekey: enrolling {user}")
+    finish(ask("Enroll", "ssb(dd)", user, name, add, list(terminal.area), terminal=terminal), as_json)
+
+
+@click.command()
+@user_option
+@json_option
+def verify(user: str, as_json: bool) -> None:
+    """Try a login. It unlocks nothing, but a failure counts."""
+    terminal = open_terminal(f"gazekey: trial for {user}")
+    finish(ask("Verify", "s(uusss)(dd)", user, this_process(), list(terminal.area), terminal=terminal), as_json)
+
+
+@click.command("list")
+@user_option
+@json_option
+def list_looks(user: str, as_json: bool) -> None:
+    """Name the enrolled looks."""
+    outcome = ask("List", "s", user, seconds=START_SECONDS)
+    looks = outcome.details.get("looks")
+    finish(outcome, as_json, looks if isinstance(looks, list) else None)
+
+
+@click.command()
+@click.argument("look", default="")
+@user_option
+@click.option("--all", "everything", is_flag=True, help="Delete every look.")
+@json_option
+def delete(look: str, user: str, everything: bool, as_json: bool) -> None:
+    """Delete one look, or all."""
+    if bool(look) == everything:
+        raise click.UsageError("Name one look, or pass --all.")
+    finish(ask("Delete", "ss", user, look), as_json)
+
+
+@click.command()
+@user_option
+@json_option
+def status(user: str, as_json: bool) -> None:
+    """Say whether gaze would work now, and if not, why."""
+    outcome = ask("Status", "s", user, seconds=START_SECONDS)
+    lines = [outcome.message]
+    if "failures" in outcome.details:
+        lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
+    if isinstance(due := outcome.details.get("password_due_at"), float):
+        lines.append(f"The password is due by {time.strftime('%Y-%m-%d %H:%M', time.localtime(due))}.")
+        lines.append("A password resets both in sudo, su or login, but not in a locker that runs without root.")
+    finish(outcome, as_json, lines)

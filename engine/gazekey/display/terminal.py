@@ -1,0 +1,96 @@
+"""Draws the dot on a terminal, and puts the terminal back as it was."""
+
+import contextlib
+import fcntl
+import os
+import struct
+import termios
+from types import TracebackType
+from typing import Any, Self
+
+from gazekey.errors import GazekeyError
+from gazekey.stimulus import Area, Dot
+from gazekey.text import printable
+
+ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
+LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l"  # pam_gazekey.c has a copy
+CLEAR = "\x1b[0m\x1b[2J"
+DOT = "\x1b[7m  \x1b[0m"  # two cells in reverse video are square, in any font and colours
+CELL_MM = (2.0, 4.0)  # a usual font; the engine learns the true scale
+MIN_COLUMNS, MIN_ROWS = 40, 12
+
+
+class Terminal:
+    """Takes the screen over at the first `show`. The top row names what is asking."""
+
+    def __init__(self, path: str, title: str) -> None:
+        self._title = printable(title)
+        self._dot: Dot | None = None
+        self._hint = ""
+        self._saved: list[Any] | None = None
+        try:
+            self._descriptor = os.open(path, os.O_RDWR | os.O_NOCTTY)
+        except OSError as error:
+            raise GazekeyError(f"Gaze needs a terminal, and {path} is none: {error.strerror}.") from error
+        try:
+            self._measure(path)
+        except GazekeyError:
+            os.close(self._descriptor)
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.restore()
+        os.close(self._descriptor)
+
+    @property
+    def area(self) -> Area:
+        return Area((self._columns - 2) * CELL_MM[0], (self._rows - 2) * CELL_MM[1])
+
+    def show(self, stimulus: Dot | str) -> None:
+        if isinstance(stimulus, Dot):
+            self._dot = stimulus
+        else:
+            self._hint = printable(stimulus)
+        picture = self._centred(1, self._title) + self._centred(self._rows // 2 + 3, self._hint)
+        if self._dot:
+            column = 1 + round((1 + self._dot.x) / 2 * (self._columns - 2))
+            row = 2 + round((1 - self._dot.y) / 2 * (self._rows - 2))
+            picture += f"\x1b[{row};{column}H{DOT}"
+        with contextlib.suppress(OSError, termios.error):  # a vanished display just fails the attempt
+            os.write(self._descriptor, (self._take_over() + CLEAR + picture).encode())
+
+    def restore(self) -> None:
+        saved, self._saved, self._dot, self._hint = self._saved, None, None, ""
+        if saved:
+            with contextlib.suppress(OSError, termios.error):
+                os.write(self._descriptor, LEAVE.encode())
+                termios.tcsetattr(self._descriptor, termios.TCSANOW, saved)
+                # Keys typed meanwhile may be a password, which the shell must not get.
+                termios.tcflush(self._descriptor, termios.TCIFLUSH)
+
+    def _measure(self, path: str) -> None:
+        if not os.isatty(self._descriptor):
+            raise GazekeyError(f"Gaze needs a terminal, and {path} is none.")
+        self._rows, self._columns = struct.unpack("HH4x", fcntl.ioctl(self._descriptor, termios.TIOCGWINSZ, bytes(8)))
+        if self._columns < MIN_COLUMNS or self._rows < MIN_ROWS:
+            raise GazekeyError(f"Gaze needs a terminal of at least {MIN_COLUMNS}x{MIN_ROWS}.")
+        with contextlib.suppress(OSError):  # only the controlling terminal can tell
+            if os.tcgetpgrp(self._descriptor) not in (0, os.getpgrp()):
+                raise GazekeyError("Gaze cannot draw from the background.")
+
+    def _take_over(self) -> str:
+        if self._saved:
+            return ""
+        self._saved = termios.tcgetattr(self._descriptor)
+        quiet = termios.tcgetattr(self._descriptor)
+        quiet[3] &= ~termios.ECHO
+        quiet[6][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the screen taken
+        termios.tcsetattr(self._descriptor, termios.TCSANOW, quiet)
+        return ENTER
+
+    def _centred(self, row: int, text: str) -> str:
+        text = text[: self._columns]
+        return f"\x1b[{row};{1 + (self._columns - len(text)) // 2}H{text}"

@@ -1,0 +1,31 @@
+"""How a request ends. No NumPy: the PAM client imports this."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from types import MappingProxyType
+from typing import NamedTuple, TypeAlias
+
+Detail: TypeAlias = bool | int | float | str | list[str]
+
+
+class Status(StrEnum):
+    MATCH = "match"  # the only one that grants access
+    NO_MATCH = "no-match"
+    OK = "ok"
+    NO_FACE = "no-face"
+    POOR = "poor"
+    CANCELLED = "cancelled"
+    BUSY = "busy"
+    NO_CAMERA = "no-camera"
+    NOT_ENROLLED = "not-enrolled"
+    DAMAGED = "damaged"
+    PASSWORD_DUE = "password-due"
+    DENIED = "denied"
+    INVALID = "invalid"
+    ERROR = "error"
+
+
+class Outcome(NamedTuple):
+    status: Status
+    message: str
+    details: Mapping[str, Detail] = MappingProxyType({})

@@ -1,0 +1,61 @@
+"""A V4L2 camera. A thread drains it, so a slow reader skips frames and never gets a stale one."""
+
+import threading
+import time
+from pathlib import Path
+
+import cv2
+
+from gazekey.errors import CameraError
+from gazekey.sensors.camera import Frame
+from gazekey.sensors.peer import SILENCE_SECONDS
+
+WANTED = {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FPS: 30}
+
+
+class V4L2Camera:
+    def __init__(self, device: Path) -> None:
+        self._capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
+        if not self._capture.isOpened():
+            raise CameraError(f"Cannot open the camera {device}. Is another program using it?")
+        for setting, value in WANTED.items():
+            self._capture.set(setting, value)  # the driver takes the nearest that it has
+        self._changed = threading.Condition()
+        self._latest: Frame | None = None
+        self._heard_at = time.monotonic()
+        self._running = True
+        self._thread = threading.Thread(target=self._drain, daemon=True)
+        self._thread.start()
+
+    def read(self, until: float) -> Frame:
+        with self._changed:
+            stalls_at = self._heard_at + SILENCE_SECONDS
+            self._changed.wait_for(
+                lambda: self._latest or not self._running, min(until, stalls_at) - time.monotonic()
+            )
+            now = time.monotonic()
+            if not self._running or now >= self._heard_at + SILENCE_SECONDS:
+                raise CameraError("The camera sends no frames. Is it unplugged, or in use?")
+            frame, self._latest = self._latest, None
+        # A late frame must not date a jump, or the next one would follow too soon.
+        return frame if frame and frame.time < until else Frame(now, None)
+
+    def close(self) -> None:
+        self._running = False
+        self._thread.join(SILENCE_SECONDS)
+
+    def _drain(self) -> None:
+        try:
+            while self._running:
+                read, image = self._capture.read()
+                if not read:
+                    break
+                with self._changed:
+                    self._heard_at = time.monotonic()
+                    self._latest = Frame(self._heard_at, image)
+                    self._changed.notify()
+        finally:
+            self._capture.release()
+            with self._changed:
+                self._running = False
+                self._changed.notify()

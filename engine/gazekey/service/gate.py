@@ -1,0 +1,68 @@
+"""Gathers the facts that admission needs: accounts, the seat, and polkit's answer."""
+
+import asyncio
+import pwd
+from collections import Counter
+from collections.abc import Mapping
+
+from dbus_fast import DBusError
+from dbus_fast.aio import MessageBus
+
+from gazekey.admission import ROOT, Account, Requester, Seat, require_presence, require_self_or_root
+from gazekey.bus import logind, polkit
+from gazekey.bus.server import Call
+from gazekey.errors import RefusedError
+from gazekey.outcome import Status
+
+LOGIND_SECONDS = 2
+MAX_NAME_LENGTH = 256
+
+
+class Gate:
+    def __init__(self, bus: MessageBus, users: Mapping[str, int] | None) -> None:
+        self._bus, self._users = bus, users
+        self._asking_password = Counter[int]()
+
+    def account(self, call: Call, name: str) -> Account:
+        """The account that the caller may speak of."""
+        try:
+            if len(name) > MAX_NAME_LENGTH:
+                raise KeyError(name)
+            if self._users is None:
+                entry = pwd.getpwnam(name)
+                account = Account(entry.pw_name, entry.pw_uid)
+            else:
+                account = Account(name, self._users[name])
+        except KeyError:
+            raise RefusedError("There is no such user.", Status.NOT_ENROLLED) from None
+        require_self_or_root(call.caller.uid, account)
+        return account
+
+    async def require_presence(self, requester: Requester, account: Account) -> Seat:
+        if requester.pid == 0:  # logind would take it for the engine itself
+            raise RefusedError("The requester has no process id.", Status.INVALID)
+        try:
+            async with asyncio.timeout(LOGIND_SECONDS):
+                seat = await logind.read_seat(self._bus, requester.pid, account.uid)
+        except (DBusError, TimeoutError) as error:
+            raise RefusedError(f"logind cannot say who is at the screen: {error}") from error
+        require_presence(requester, account, seat)
+        return seat
+
+    async def require_password(self, call: Call) -> None:
+        if call.caller.uid == ROOT:
+            return
+        self._asking_password[call.caller.uid] += 1
+        try:
+            authorized = await polkit.is_authorized(self._bus, call.sender)
+        except DBusError as error:
+            raise RefusedError(f"polkit cannot check the password: {error}") from error
+        finally:
+            self._asking_password[call.caller.uid] -= 1
+        if not authorized or call.gone.is_set():
+            raise RefusedError("This needs your password, through a polkit agent; or use sudo.")
+
+    def require_no_password_prompt(self, account: Account) -> None:
+        """polkit asks through PAM, and gaze must not be able to approve a new face."""
+        if self._asking_password[account.uid]:
+            raise RefusedError("This change to gazekey needs the password.", Status.BUSY)

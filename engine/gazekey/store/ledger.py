@@ -1,0 +1,58 @@
+"""Each user's failed attempts and last password, kept across restarts."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from gazekey.admission import Account, Counters, Limits, require_attempt_left
+from gazekey.errors import DamagedError
+from gazekey.store.vault import Vault
+
+KIND = "ledger"
+
+
+class Ledger:
+    """Safe to use from several threads."""
+
+    def __init__(self, vault: Vault, limits: Limits, clock: Callable[[], float] = time.time) -> None:
+        self._vault, self._limits, self._clock = vault, limits, clock
+        self._lock = threading.Lock()
+
+    def read(self, account: Account) -> Counters:
+        """Without a sound record, the password is due."""
+        try:
+            arrays = self._vault.read(account, KIND)
+        except DamagedError:
+            arrays = None
+        return Counters() if arrays is None else Counters(int(arrays["failures"]), float(arrays["password_at"]))
+
+    def require_attempt_left(self, account: Account) -> Counters:
+        counters = self.read(account)
+        require_attempt_left(counters, self._limits, self._clock())
+        return counters
+
+    def count_attempt(self, account: Account) -> None:
+        """As a failure, so that killing anything cannot refund it."""
+        with self._lock:
+            counters = self.require_attempt_left(account)
+            self._write(account, replace(counters, failures=counters.failures + 1))
+
+    def record_pass(self, account: Account) -> None:
+        with self._lock:
+            self._write(account, replace(self.read(account), failures=0))
+
+    def record_password(self, account: Account) -> None:
+        with self._lock:
+            self._write(account, Counters(0, self._clock()))
+
+    def open(self, account: Account) -> None:
+        """The first enrolment starts the password's clock. Later ones leave it running."""
+        if not self._vault.path(account, KIND).exists():
+            self.record_password(account)
+
+    def _write(self, account: Account, counters: Counters) -> None:
+        password_at = np.array(counters.password_at or 0.0)
+        self._vault.write(account, KIND, {"failures": np.array(counters.failures), "password_at": password_at})

@@ -1,0 +1,45 @@
+"""A user's template: their looks, by name."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from gazekey.admission import Account
+from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.look import Look
+from gazekey.challenge.timing import Timing
+from gazekey.errors import DamagedError
+from gazekey.store.vault import Vault
+from gazekey.vision.embedding import EMBEDDER
+
+KIND = "template"
+
+
+class Templates:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+
+    def read(self, account: Account) -> dict[str, Look]:
+        arrays = self._vault.read(account, KIND)
+        if arrays is None:
+            return {}
+        if arrays["embedder"] != EMBEDDER:
+            raise DamagedError(f"{account.name}'s template is for another face model, {arrays['embedder']}.")
+        return {
+            str(name): Look(
+                arrays[f"{number}.embeddings"],
+                Calibration(*(arrays[f"{number}.{part}"] for part in ("weights", "offset", "noise_deg"))),
+                Timing(float(arrays[f"{number}.opens"])),
+            )
+            for number, name in enumerate(arrays["names"])
+        }
+
+    def write(self, account: Account, looks: Mapping[str, Look]) -> None:
+        if not looks:
+            self._vault.path(account, KIND).unlink(missing_ok=True)
+            return
+        arrays = {"embedder": np.array(EMBEDDER), "names": np.array(list(looks))}
+        for number, look in enumerate(looks.values()):
+            parts = {"embeddings": look.embeddings, **vars(look.calibration), **vars(look.timing)}
+            arrays |= {f"{number}.{part}": np.asarray(value) for part, value in parts.items()}
+        self._vault.write(account, KIND, arrays)

@@ -1,0 +1,67 @@
+"""Encrypted files of named arrays, each tied to one user's name and uid.
+
+A file is `gazekey`, a version byte, a 12-byte nonce, and a NumPy archive under AES-256-GCM.
+"""
+
+import io
+import json
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from gazekey.admission import Account
+from gazekey.arrays import Array
+from gazekey.errors import DamagedError
+from gazekey.files import write_atomically
+
+MAGIC = b"gazekey"
+VERSION = 1
+HEADER = MAGIC + bytes([VERSION])
+NONCE_BYTES, KEY_BYTES = 12, 32
+
+
+class Vault:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        self._folder = folder
+        key = folder / "key"
+        if not key.exists():
+            write_atomically(key, secrets.token_bytes(KEY_BYTES))
+        if len(secret := key.read_bytes()) != KEY_BYTES:
+            raise DamagedError(f"{key} is damaged. Restore it, or delete it and enrol again.")
+        self._cipher = AESGCM(secret)
+
+    def path(self, account: Account, kind: str) -> Path:
+        return self._folder / f"{account.uid}.{kind}"
+
+    def write(self, account: Account, kind: str, arrays: Mapping[str, Array]) -> None:
+        archive, nonce = io.BytesIO(), secrets.token_bytes(NONCE_BYTES)
+        np.savez(archive, allow_pickle=False, **arrays)
+        sealed = self._cipher.encrypt(nonce, archive.getvalue(), _binding(account, kind))
+        write_atomically(self.path(account, kind), HEADER + nonce + sealed)
+
+    def read(self, account: Account, kind: str) -> dict[str, Array] | None:
+        path = self.path(account, kind)
+        if not path.exists():
+            return None
+        content = path.read_bytes()
+        header, body = content[: len(HEADER)], content[len(HEADER) :]
+        if header[:-1] == MAGIC and header[-1] > VERSION:
+            raise DamagedError(f"{path} was written by a newer gazekey.")
+        damaged = DamagedError(f"{path} is damaged, or is not {account.name}'s.")
+        if header != HEADER or len(body) < NONCE_BYTES:
+            raise damaged
+        try:
+            archive = self._cipher.decrypt(body[:NONCE_BYTES], body[NONCE_BYTES:], _binding(account, kind))
+        except InvalidTag as error:
+            raise damaged from error
+        return dict(np.load(io.BytesIO(archive), allow_pickle=False))
+
+
+def _binding(account: Account, kind: str) -> bytes:
+    return HEADER + json.dumps([kind, account.name, account.uid]).encode()
