@@ -10,7 +10,9 @@ Profile = TypeVar("Profile")
 
 
 class Method(Protocol[Profile]):
-    threshold: float  # a score at or above it is accepted
+    @property
+    def threshold(self) -> float:
+        """A score at or above it is accepted."""
 
     def enrol(self, recording: Recording, person: str = "") -> Profile:
         """Raises BadInputError, with the reason, if the recording holds too little."""

@@ -1,0 +1,113 @@
+"""The default method: the shape of saccades, with the pupils and the eyes' offset as lesser evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.continuous import traits
+from gazekey.continuous.observation import Observation, Summary, observe, unit
+from gazekey.continuous.population import SHIPPED, Population, band_of, load_population
+from gazekey.errors import BadInputError, DamagedError
+from gazekey.recordings.recording import Recording
+
+Profile: TypeAlias = dict[str, Array]
+
+THRESHOLD = 2.5
+TRAIT_WEIGHT = 0.3  # a score of 1 is worth about 3 in log odds
+SLOWEST_HZ = 45.0
+LEAST_SACCADES = 4
+GLANCE_S = 3.0  # the short window by which a watcher judges
+SACCADES_TO_HALF_STEP = 10
+LARGEST_STEP = 0.3  # the share of the way to a new recording that one adaptation may go
+LARGEST_SHAPE_DRIFT = 0.5  # from the enrolment, between unit vectors; strangers lie about 1.4 apart
+LARGEST_TRAIT_DRIFT = 1.0  # in spreads between people
+FIELDS = ("model", "rate_hz", "usual_score", "shape", "traits", "enrolled_shape", "enrolled_traits")
+
+
+@dataclass(frozen=True)
+class DefaultMethod:
+    population: Population
+    use_pupil: bool = True
+    threshold: float = THRESHOLD
+
+    def enrol(self, recording: Recording, person: str = "") -> Profile:
+        """A minute of ordinary work gives a good profile; a few seconds give a weak one."""
+        seen = self._observe(recording)
+        whole = seen.whole()
+        if 0 < recording.rate_hz < SLOWEST_HZ:
+            raise BadInputError(
+                f"Saccades cannot be measured at {recording.rate_hz:.3g} Hz; it takes {SLOWEST_HZ:.0f} Hz."
+            )
+        if whole.saccades[0] < LEAST_SACCADES:
+            raise BadInputError(
+                f"Enrolling takes at least {LEAST_SACCADES} saccades; the recording has {whole.saccades[0]}."
+            )
+        profile = {
+            "model": self.population.digest,
+            "rate_hz": np.array(recording.rate_hz),
+            "shape": whole.shape[0],
+            "traits": whole.traits[0],
+            "enrolled_shape": whole.shape[0],
+            "enrolled_traits": whole.traits[0],
+        }
+        glances = seen.windows(seen.saccade_times + GLANCE_S / 2, GLANCE_S)
+        usual = np.median(self._compare([profile], glances, recording.rate_hz))
+        return profile | {"usual_score": np.array(usual)}
+
+    def score(self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float) -> Array:
+        for profile in profiles:
+            self.check(profile)
+        if not profiles or recording.rate_hz < SLOWEST_HZ:
+            return np.full((len(profiles), len(ends)), np.nan)
+        windows = self._observe(recording).windows(np.asarray(ends, dtype=float), window)
+        return self._compare(profiles, windows, recording.rate_hz)
+
+    def adapt(self, profile: Profile, recording: Recording) -> Profile:
+        """A profile moved toward a recording that is known to be the owner's.
+
+        However often it is called, the profile stays near the enrolment.
+        """
+        self.check(profile)
+        if recording.rate_hz < SLOWEST_HZ:
+            return dict(profile)
+        saccades, shape, new_traits = (rows[0] for rows in self._observe(recording).whole())
+        step = LARGEST_STEP * saccades / (saccades + SACCADES_TO_HALF_STEP)
+        drift = unit(profile["shape"] + step * (shape - profile["shape"])) - profile["enrolled_shape"]
+        drift *= LARGEST_SHAPE_DRIFT / max(LARGEST_SHAPE_DRIFT, float(np.linalg.norm(drift)))
+        change, _ = traits.differences(profile["traits"], new_traits)
+        moved = profile["traits"] + step * np.r_[np.nan_to_num(change), 0]
+        room = LARGEST_TRAIT_DRIFT * np.r_[np.nan_to_num(self.population.trait_spreads[1]), 0]
+        return profile | {
+            "shape": unit(profile["enrolled_shape"] + drift),
+            "traits": np.clip(moved, profile["enrolled_traits"] - room, profile["enrolled_traits"] + room),
+        }
+
+    def check(self, profile: Profile) -> None:
+        """Raises DamagedError unless this model made the profile."""
+        if lacking := [field for field in FIELDS if field not in profile]:
+            raise DamagedError(f"The eye-movement profile lacks {', '.join(lacking)}. Enrol again.")
+        if not np.array_equal(profile["model"], self.population.digest):
+            raise DamagedError("The eye-movement profile was made by another population model. Enrol again.")
+
+    def _observe(self, recording: Recording) -> Observation:
+        return observe(recording, self.population.embedder, self.use_pupil)
+
+    def _compare(self, profiles: Sequence[Profile], windows: Summary, rate_hz: float) -> Array:
+        shapes, enrolled_traits = (np.array([each[key] for each in profiles]) for key in ("shape", "traits"))
+        bands = np.array([band_of(min(rate_hz, float(profile["rate_hz"]))) for profile in profiles])
+        scores = TRAIT_WEIGHT * traits.evidence(
+            enrolled_traits, windows.traits, self.population.trait_spreads
+        )
+        for band in set(bands):
+            scores[bands == band] += self.population.bands[band].likeness(
+                shapes[bands == band], windows.shape
+            )
+        return np.where(windows.saccades > 0, scores, np.nan)
+
+
+def load_method(model: Path | None = None, use_pupil: bool = True) -> DefaultMethod:
+    return DefaultMethod(load_population(model or SHIPPED), use_pupil)

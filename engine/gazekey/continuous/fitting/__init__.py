@@ -1,0 +1,1 @@
+"""Fits the population model on real people. Needs the `train` extra."""

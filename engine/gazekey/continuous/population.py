@@ -1,0 +1,95 @@
+"""The population model: the saccade network, and how people's shapes and traits are spread."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.continuous.embedder import Embedder
+from gazekey.continuous.observation import unit
+from gazekey.continuous.traits import Trait
+from gazekey.errors import BadInputError
+
+SHIPPED = Path(__file__).with_name("population.npz")
+FORMAT = 1
+BAND_FLOORS_HZ = (0.0, 90.0, 180.0)
+
+
+class Band(NamedTuple):
+    """Shapes at one range of sampling rates. A cohort is all people on one tracker and task."""
+
+    centre: Array
+    whitening: Array  # shrinks the directions in which one person varies
+    cohort_means: Array
+    cohort_covariances: Array
+
+    def whiten(self, shapes: Array) -> Array:
+        return unit((shapes - self.centre) @ self.whitening)
+
+    def likeness(self, enrolled: Array, probed: Array) -> Array:
+        """Profiles x windows: by how many standard deviations they are more alike than strangers are.
+
+        The least flattering cohort counts, so that sharing a tracker or a task is no evidence.
+        """
+        enrolled, probed = self.whiten(enrolled), self.whiten(probed)
+        cosine = enrolled @ probed.T
+        forward, backward = self._standardised(cosine, enrolled), self._standardised(cosine.T, probed)
+        return np.asarray((forward.min(axis=0) + backward.min(axis=0).T) / 2)
+
+    def _standardised(self, cosine: Array, shapes: Array) -> Array:
+        mean = self.cohort_means @ shapes.T
+        variance = (shapes @ self.cohort_covariances * shapes).sum(axis=2)
+        return np.asarray((cosine - mean[..., None]) / np.sqrt(variance[..., None]))
+
+
+@dataclass(frozen=True)
+class Population:
+    embedder: Embedder
+    bands: list[Band]
+    trait_spreads: Array
+    digest: Array  # of the file; a profile means nothing under another model
+
+
+def band_of(rate_hz: float) -> int:
+    return int(np.searchsorted(BAND_FLOORS_HZ, rate_hz, side="right")) - 1
+
+
+def pack(network: bytes, bands: list[Band], trait_spreads: Array) -> bytes:
+    arrays = {
+        f"{name}.{number}": array.astype(np.float32)
+        for number, band in enumerate(bands)
+        for name, array in band._asdict().items()
+    }
+    arrays |= {"format": np.array(FORMAT), "network": np.frombuffer(network, np.uint8)}
+    file = io.BytesIO()
+    np.savez_compressed(file, allow_pickle=False, trait_spreads=trait_spreads, **arrays)
+    return file.getvalue()
+
+
+def load_population(path: Path) -> Population:
+    content = path.read_bytes()
+    try:
+        return _unpack(content)
+    except Exception as error:  # zipfile, zlib, NumPy and onnxruntime share no narrower class
+        raise BadInputError(f"{path} is not a population model of this version: {error}") from error
+
+
+def _unpack(content: bytes) -> Population:
+    if not content.startswith(b"PK"):
+        raise ValueError("it is no .npz archive.")
+    with np.load(io.BytesIO(content), allow_pickle=False) as file:
+        if file["format"] != FORMAT:
+            raise ValueError(f"its format is {file['format']}, not {FORMAT}.")
+        embedder, spreads = Embedder(file["network"].tobytes()), file["trait_spreads"]
+        bands = [
+            Band(*(file[f"{name}.{number}"].astype(float) for name in Band._fields))
+            for number in range(len(BAND_FLOORS_HZ))
+        ]
+    sample = np.ones((1, embedder.size))
+    if spreads.shape != (2, Trait.LIGHT) or not all(np.isfinite(b.likeness(sample, sample)) for b in bands):
+        raise ValueError("its numbers are damaged.")
+    return Population(embedder, bands, spreads, np.frombuffer(hashlib.sha256(content).digest(), np.uint8))

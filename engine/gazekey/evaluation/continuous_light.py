@@ -1,0 +1,50 @@
+"""Measures how the pupil's steady size follows light, in the data of Lazar and Spitschan (2024).
+
+python -m gazekey.evaluation.continuous_light FOLDER
+"""
+
+import csv
+import gzip
+from pathlib import Path
+
+import click
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.continuous.light import RESPONSIVE_LUX
+from gazekey.errors import BadInputError
+
+COLUMNS = ("CIE 1931 Y", "diameter_3d", "confidence")
+LEAST_CONFIDENCE = 0.6
+PUPIL_MM = (1, 9)
+LEAST_SAMPLES = 30
+
+
+def slopes(folder: Path) -> Array:
+    """Of log diameter on log light, for each person whom the authors kept."""
+    found = []
+    for file in sorted(folder.glob("SP???.csv.gz")):
+        with gzip.open(file, "rt", newline="") as text:
+            rows = [[float(row[name] or "nan") for name in COLUMNS] for row in csv.DictReader(text)]
+        lux, pupil, confidence = np.transpose(rows)
+        usable = (confidence > LEAST_CONFIDENCE) & _within(pupil, PUPIL_MM) & _within(lux, RESPONSIVE_LUX)
+        if usable.sum() >= LEAST_SAMPLES:
+            found.append(np.polyfit(np.log(lux[usable]), np.log(pupil[usable]), 1)[0])
+    if not found:
+        raise BadInputError(f"{folder} holds no usable file named like SP001.csv.gz.")
+    return np.array(found)
+
+
+def _within(values: Array, bounds: tuple[float, float]) -> Array:
+    return (values > bounds[0]) & (values < bounds[1])
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(folder: Path) -> None:
+    found = slopes(folder)
+    click.echo(f"{len(found)} people: slope {found.mean():.3f}, standard deviation {found.std():.3f}")
+
+
+if __name__ == "__main__":
+    main()
