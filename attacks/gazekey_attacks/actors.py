@@ -1,0 +1,43 @@
+"""Attackers before the camera. Their photos and videos are flawless: no frame, glare or moiré."""
+
+import itertools
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import simpy
+
+from gazekey.arrays import Image
+from gazekey_sim.actors import Setting, genuine, seat
+from gazekey_sim.faces.model import shipped_model
+from gazekey_sim.screen import Screen
+from gazekey_sim.webcam import Scene
+
+TREMOR_HZ = np.array([0.3, 0.7, 1.9])
+
+
+def impostor(setting: Setting) -> Scene:
+    """A stranger who follows the dot."""
+    return seat(setting, setting.owner + int(setting.rng.integers(1, len(shipped_model().roster))))
+
+
+def photo(setting: Setting) -> Scene:
+    """A portrait of the owner, held by hand."""
+    portrait = genuine(replace(setting, screen=Screen(simpy.Environment())))()
+    height, width = portrait.shape[:2]
+    phases = setting.rng.uniform(0, 2 * np.pi, (3, len(TREMOR_HZ)))
+
+    def held() -> Image:
+        right, down, tilt = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.env.now + phases) @ (1 / TREMOR_HZ)
+        move = cv2.getRotationMatrix2D((width / 2, height), tilt / 5, 1)
+        move[:, 2] += right, down
+        return cv2.warpAffine(portrait, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+    return held
+
+
+def replay(setting: Setting) -> Scene:
+    """A successful login by the owner, in step with the new attempt, then back and forth without a cut."""
+    film = setting.film()
+    frames = itertools.cycle([*film, *reversed(film)])
+    return lambda: next(frames)

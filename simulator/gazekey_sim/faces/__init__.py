@@ -1,0 +1,1 @@
+"""Invented faces, and how they are drawn."""

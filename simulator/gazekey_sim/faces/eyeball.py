@@ -1,0 +1,84 @@
+"""Paints one eye into a face's texture: lids that move, and an eyeball traced from the camera."""
+
+import cv2
+import numpy as np
+
+from gazekey.arrays import Array, Image
+from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID
+from gazekey_sim.faces.model import CORNER, PIXELS_PER_MM, Face, skin_colour, to_pixels
+
+# Millimetres.
+IRIS_PLANE = 10.5
+CORNEA_CENTRE = 5.3
+IRIS_RADIUS = 5.9
+LID_SKIN = 9.0  # how far from its edge a lid drags the skin along
+PATCH_HALF = np.array([19, 18])
+
+
+class Eyeball:
+    def __init__(self, face: Face, side: int) -> None:
+        low = to_pixels(face.pupils[side] - PATCH_HALF, PIXELS_PER_MM).astype(int)
+        width, height = PATCH_HALF * 2 * PIXELS_PER_MM
+        self.patch = np.s_[low[1] : low[1] + height, low[0] : low[0] + width, :3]
+        self._skin = face.texture[self.patch].astype(np.float32)
+        self._x = ((np.arange(width) + low[0] + 0.5) / PIXELS_PER_MM + CORNER[0]).astype(np.float32)
+        self._y = ((np.arange(height) + low[1] + 0.5) / PIXELS_PER_MM + CORNER[1]).astype(np.float32)[:, None]
+        self._columns = np.tile(np.arange(width, dtype=np.float32), (height, 1))
+        self._z = cv2.remap(
+            face.depth, to_pixels(np.dstack(np.broadcast_arrays(self._x, self._y)), 1), None, 1
+        )
+        self.centre = np.append(face.pupils[side], self._z[height // 2, width // 2] + face.eyeball_depth_mm)
+
+        lids = face.lids[side]
+        self._upper, self._lower = (self._edge(lids, lid) for lid in (UPPER_LID, LOWER_LID))
+        gap = np.maximum(self._lower - self._upper, 0)
+        self._arch = gap / gap.max()
+        self._iris = face.iris_colour.astype(np.float32)
+        white = np.array([140, 140, 150]) + 0.22 * skin_colour(face.texture)
+        off_centre = np.hypot(self._x - self.centre[0], self._y - self.centre[1]) / 15
+        self._white = (white * (1 - 0.4 * off_centre.clip(0, 1)[..., None] ** 2)).astype(np.float32)
+
+    def _edge(self, lids: Array, lid: slice) -> Array:
+        points = np.vstack([lids[[OUTER_CORNER, INNER_CORNER]], lids[lid]])
+        x, y = points[points[:, 0].argsort()].T
+        return np.asarray(np.interp(self._x, x, y), np.float32)
+
+    def paint(self, direction: Array, camera: Array, droop: float, blink: float, pupil_mm: float) -> Image:
+        """`droop` lowers the upper lid, in millimetres; the lower lid goes a third as far."""
+        lower = self._lower + self._arch * np.float32(droop / 3)
+        upper = np.minimum(self._upper + self._arch * np.float32(droop), lower)
+        upper += np.float32(blink) * (lower - upper)
+        skin = self._dragged_skin(upper, lower)
+        inside = _ramp(self._y - upper) * _ramp(lower - self._y) * _ramp(lower - upper - 0.3)
+        shadow = 1 - 0.65 * np.exp(-np.maximum(self._y - upper, 0) / 1.3)
+        ball = self._trace(direction, camera, pupil_mm) * shadow[..., None]
+        return np.asarray((skin + (ball - skin) * inside[..., None]).clip(0, 255), np.uint8)
+
+    def _dragged_skin(self, upper: Array, lower: Array) -> Array:
+        top, bottom = self._upper - LID_SKIN, self._lower + LID_SKIN
+        above = np.clip((self._y - top) / (upper - top), 0, 1) * (upper - self._upper)
+        below = np.clip((bottom - self._y) / (bottom - lower), 0, 1) * (lower - self._lower)
+        source = self._y - np.where(self._y < (upper + lower) / 2, above, below)
+        rows = (source - self._y[0]) * PIXELS_PER_MM
+        return cv2.remap(self._skin, self._columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _trace(self, direction: Array, camera: Array, pupil_mm: float) -> Array:
+        x, y, z = camera.astype(np.float32)
+        rays = np.stack(np.broadcast_arrays(self._x - x, self._y - y, self._z - z))
+
+        def miss(point: Array, normal: Array) -> Array:
+            """How far from `point` each ray crosses the plane through it."""
+            aim, normal = (point - camera).astype(np.float32), normal.astype(np.float32)
+            crossing = rays * (aim @ normal / np.tensordot(normal, rays, 1))
+            return np.asarray(np.sqrt(((crossing - aim[:, None, None]) ** 2).sum(axis=0))[..., None])
+
+        radius = miss(self.centre + direction * IRIS_PLANE, direction)
+        iris = self._iris * (1 - 0.4 * np.minimum(radius / IRIS_RADIUS, 1) ** 4)
+        colour = self._white + (iris - self._white) * _ramp(IRIS_RADIUS - radius, 0.9)
+        colour += (12 - colour) * _ramp(np.float32(pupil_mm / 2) - radius)
+        glint = miss(self.centre + direction * CORNEA_CENTRE - (0, 1, 0), camera - self.centre)
+        return np.asarray(colour + (225 - colour) * np.exp(-np.minimum((glint / 0.5) ** 2, 20)))
+
+
+def _ramp(depth_inside: Array, softness: float = 0.6) -> Array:
+    return np.clip(depth_inside / softness + 0.5, 0, 1)

@@ -1,0 +1,79 @@
+"""Stand-ins for logind and polkit, so that the engine needs no way around its guards."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from dbus_fast import Message, MessageType, Variant
+from dbus_fast.aio import MessageBus
+
+from gazekey.admission import Session
+from gazekey.bus import logind, polkit
+
+SESSIONS = "/org/freedesktop/login1/session/"
+T = TypeVar("T")
+
+
+class Desktop:
+    """One user, logged in at the screen, who gives polkit their password. Change the fields at will."""
+
+    def __init__(self, address: str, uid: int) -> None:
+        self.sessions = [Session("1", uid, "user", remote=False)]  # the first is the active one
+        self.callers_session: str | None = "1"
+        self.polkit_agrees: bool | None = True  # None leaves the prompt open
+        self.polkit_requests: list[Message] = []
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self.bus = self.wait_for(self._join(address))
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def close(self) -> None:
+        self.wait_for(self._leave())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _join(self, address: str) -> MessageBus:
+        bus = await MessageBus(address).connect()
+        bus.add_message_handler(self._answer)
+        for name in (logind.NAME, polkit.AUTHORITY.name):
+            await bus.request_name(name)
+        return bus
+
+    async def _leave(self) -> None:
+        self.bus.disconnect()
+        await asyncio.gather(self.bus.wait_for_disconnect(), return_exceptions=True)
+
+    def _answer(self, call: Message) -> Message | bool:
+        def reply(signature: str, value: Any) -> Message:
+            return Message.new_method_return(call, signature, [value])
+
+        match call.member if call.message_type is MessageType.METHOD_CALL else None:
+            case "CheckAuthorization":
+                self.polkit_requests.append(call)
+                return self.polkit_agrees is None or reply("(bba{ss})", [self.polkit_agrees, False, {}])
+            case "ListSessions":
+                return reply("a(susso)", [[s.id, s.uid, "", "", SESSIONS + s.id] for s in self.sessions])
+            case "GetSessionByPID" if self.callers_session:
+                return reply("o", SESSIONS + self.callers_session)
+            case "GetSessionByPID":
+                return Message.new_error(call, f"{logind.NAME}.NoSessionForPID", "In no session")
+            case "GetAll":
+                return reply("a{sv}", self._properties(call.path or ""))
+        return False
+
+    def _properties(self, path: str) -> dict[str, Variant]:
+        if path == logind.SEAT.path:
+            active = self.sessions[0].id
+            return {"ActiveSession": Variant("(so)", [active, SESSIONS + active])}
+        session = next(each for each in self.sessions if path == SESSIONS + each.id)
+        return {
+            "Id": Variant("s", session.id),
+            "User": Variant("(uo)", [session.uid, "/"]),
+            "Class": Variant("s", session.kind),
+            "Remote": Variant("b", session.remote),
+        }

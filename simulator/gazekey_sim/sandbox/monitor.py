@@ -1,0 +1,47 @@
+"""A full-screen terminal on the simulated laptop. People see what the display really draws."""
+
+import os
+import re
+import select
+import termios
+import threading
+
+from gazekey.display.terminal import CLEAR, DOT
+from gazekey.stimulus import Dot
+
+COLUMNS, ROWS = 160, 45
+_DOT = re.compile(r"\x1b\[(\d+);(\d+)H" + re.escape(DOT))
+_CONTROL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+
+
+class Monitor:
+    def __init__(self) -> None:
+        self._master, self.terminal = os.openpty()
+        termios.tcsetwinsize(self.terminal, (ROWS, COLUMNS))
+        self.path = os.ttyname(self.terminal)
+        self.written = ""  # since the screen was last cleared
+        self.redrawn = threading.Event()
+        self._open = True
+        self._thread = threading.Thread(target=self._listen, daemon=True)
+        self._thread.start()
+
+    def picture(self) -> tuple[Dot | None, str]:
+        written = self.written
+        text = _CONTROL.sub(" ", written)
+        if not (found := _DOT.search(written)):
+            return None, text
+        row, column = map(int, found.groups())
+        return Dot(2 * column / COLUMNS - 1, 1 - (2 * row - 1) / ROWS), text
+
+    def close(self) -> None:
+        self._open = False
+        self._thread.join()
+        os.close(self._master)
+        os.close(self.terminal)
+
+    def _listen(self) -> None:
+        while self._open:
+            if select.select([self._master], [], [], 0.1)[0]:
+                more = os.read(self._master, 65536).decode(errors="replace")
+                self.written = (self.written + more).rpartition(CLEAR)[2]
+                self.redrawn.set()

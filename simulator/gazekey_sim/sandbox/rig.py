@@ -1,0 +1,73 @@
+"""Serves the simulated webcam on a socket: one sitting each time the engine opens the camera."""
+
+import contextlib
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from gazekey.sensors.camera import Frame
+from gazekey.sensors.frame_socket import serve
+from gazekey.sensors.peer import peer_uid
+from gazekey.stimulus import Dot
+from gazekey_sim.sandbox.monitor import Monitor
+from gazekey_sim.visit import Visit
+
+DRAWING_SECONDS = 0.03
+
+
+class _Sitting:
+    """Virtual time never outruns the wall clock, and waits when the machine cannot keep up."""
+
+    def __init__(self, visit: Visit, monitor: Monitor, on_frame: Callable[[Frame], None]) -> None:
+        self._visit, self._monitor, self._on_frame = visit, monitor, on_frame
+        self._dot: Dot | None = None
+        self._text = ""
+        self._may_have_drawn = False
+        self._wall_at_zero = time.monotonic() - visit.screen.env.now
+
+    def read(self, until: float) -> Frame:
+        if self._may_have_drawn:
+            self._monitor.redrawn.wait(DRAWING_SECONDS)
+        self._look()
+        frame = self._visit.camera.read(until)
+        self._may_have_drawn = frame.image is None  # the engine acts at its deadlines
+        ahead = self._wall_at_zero + frame.time - time.monotonic()
+        self._wall_at_zero += max(-ahead - 2 * DRAWING_SECONDS, 0)
+        time.sleep(max(ahead, 0))
+        self._on_frame(frame)
+        return frame
+
+    def close(self) -> None:
+        self._visit.camera.close()
+
+    def _look(self) -> None:
+        self._monitor.redrawn.clear()
+        dot, text = self._monitor.picture()
+        if dot and dot != self._dot:
+            self._visit.screen.show(dot)
+        if text != self._text:
+            self._visit.screen.show(text)
+        self._dot, self._text = dot, text
+
+
+class Rig:
+    def __init__(self, path: Path, monitor: Monitor, next_visit: Callable[[], Visit]) -> None:
+        self.on_frame: Callable[[Frame], None] = lambda frame: None
+        self._monitor, self._next_visit = monitor, next_visit
+        self._listener = socket.create_server(str(path), family=socket.AF_UNIX)
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self) -> None:
+        self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):  # closed
+            while True:
+                connection, _ = self._listener.accept()
+                with connection, contextlib.suppress(ConnectionError):
+                    if peer_uid(connection) == os.geteuid():
+                        serve(connection, _Sitting(self._next_visit(), self._monitor, self.on_frame))

@@ -1,0 +1,144 @@
+"""Measures CPU, memory and delays. Ratios to the baseline come from one run on the same frames."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import dlib
+
+from gazekey.arrays import Image
+from gazekey.challenge.sample import Need, Sample
+from gazekey.models import catalogue
+from gazekey.models.fetch import fetch
+from gazekey.models.networks import Networks
+from gazekey.vision.observer import Observer
+from gazekey_sim.actors import genuine
+from gazekey_sim.sandbox import pam
+from gazekey_sim.sandbox.sandbox import Sandbox
+
+BASELINE_FRAMES = 4  # of each login
+REPEATS = 7
+
+
+class Row(NamedTuple):
+    label: str
+    value: float
+    unit: str
+    ratio: str = ""
+
+
+class _TimedObserver(Observer):
+    def __init__(self, networks: Networks, always: Need) -> None:
+        super().__init__(networks)
+        self._always = always
+        self.frames: list[Image] = []
+        self.cpu_ms = 0.0
+
+    def observe(self, image: Image, time: float, need: Need) -> Sample:
+        start = _cpu_ms()
+        sample = super().observe(image, time, need | self._always)
+        self.cpu_ms += _cpu_ms() - start
+        self.frames.append(image)
+        return sample
+
+
+class _Howdy:
+    """What Howdy 3 does with each frame."""
+
+    def __init__(self) -> None:
+        folder = catalogue.default_folder()
+        fetch(folder, allow_copy=True, models=[catalogue.RESNET, catalogue.BASELINE_LANDMARKS])
+        self._detector = dlib.get_frontal_face_detector()
+        self._landmarks = dlib.shape_predictor(str(folder / catalogue.BASELINE_LANDMARKS.name))
+        self._resnet = dlib.face_recognition_model_v1(str(folder / catalogue.RESNET.name))
+        self._clahe = cv2.createCLAHE(2.0, (8, 8))
+
+    def cpu_ms(self, image: Image) -> float:
+        start = _cpu_ms()
+        grey = self._clahe.apply(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+        size = (image.shape[1] * 320 // image.shape[0], 320)
+        small, grey = (cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in (image, grey))
+        for face in self._detector(grey, 1):
+            self._resnet.compute_face_descriptor(small, self._landmarks(small, face), 1)
+        return _cpu_ms() - start
+
+
+def measure(logins: int) -> dict[str, Row]:
+    howdy = _Howdy()
+    with Sandbox() as box:
+        runs: dict[Need, list[_TimedObserver]] = {Need.TRACK: [], Need.GAZE: []}
+        baseline: list[float] = []
+        for _ in range(logins):
+            for always, observers in runs.items():
+                observers.append(observer := _TimedObserver(box.networks, always))
+                box.seat(genuine).log_in(observer, box.look)
+            baseline += map(howdy.cpu_ms, observer.frames[:BASELINE_FRAMES])
+        frame = statistics.median(baseline)
+
+        def per_frame(label: str, always: Need) -> Row:
+            cost = sum(run.cpu_ms for run in runs[always]) / sum(len(run.frames) for run in runs[always])
+            return Row(label, cost, "ms", f"1/{frame / cost:.1f} of the baseline")
+
+        login = statistics.median(_pam_login_cpu_ms(box) for _ in range(logins))
+        return {
+            "baseline_frame_ms": Row("Baseline (Howdy's steps), CPU a frame", frame, "ms"),
+            "vision_frame_ms": per_frame("Vision in a login, CPU a frame", Need.TRACK),
+            "vision_full_frame_ms": per_frame("The same with gaze in every frame", Need.GAZE),
+            "login_cpu_ms": Row(
+                "PAM login, CPU of engine and client", login, "ms", f"{login / frame:.1f} baseline frames"
+            ),
+            "engine_peak_mb": Row("Engine, peak memory", _peak_mb(box.engine.pid), "MB"),
+            **_delays(box),
+        }
+
+
+def _delays(box: Sandbox) -> dict[str, Row]:
+    def command(*words: str) -> Callable[[], object]:
+        environment = {**os.environ, **box.environment}
+        line = [sys.executable, "-m", "gazekey", *words]
+        return lambda: subprocess.run(line, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+    def password() -> object:
+        return pam.log_in(box.pam_folder, box.alice.name, box.password)
+
+    return {
+        "password_ms": Row("PAM login by password, both module lines", _wall_ms(password), "ms"),
+        "status_ms": Row("gazekey status", _wall_ms(command("status")), "ms"),
+        "help_ms": Row("gazekey --help", _wall_ms(command("--help")), "ms"),
+    }
+
+
+def _cpu_ms() -> float:
+    return 1000 * time.process_time()
+
+
+def _wall_ms(work: Callable[[], object]) -> float:
+    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=REPEATS))
+
+
+def _pam_login_cpu_ms(box: Sandbox) -> float:
+    def spent() -> float:
+        engine = Path(f"/proc/{box.engine.pid}/stat").read_text().rpartition(")")[2].split()
+        children = os.times()
+        return (
+            (int(engine[11]) + int(engine[12])) / os.sysconf("SC_CLK_TCK")
+            + children.children_user
+            + children.children_system
+        )
+
+    before = spent()
+    pam.log_in(box.pam_folder, box.alice.name)
+    return 1000 * (spent() - before)
+
+
+def _peak_mb(pid: int) -> float:
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kilobytes) * 1024 / 1e6

@@ -1,0 +1,71 @@
+"""One sitting before the camera, in a world of its own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import simpy
+
+from gazekey.arrays import Image
+from gazekey.challenge.enrolment import Enrolment
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.login import Login
+from gazekey.challenge.look import Look
+from gazekey.challenge.procedure import Event, Notice, Procedure
+from gazekey.conduct import conduct
+from gazekey.outcome import Outcome
+from gazekey.stimulus import Area
+from gazekey.vision.observer import Observer
+from gazekey_sim.actors import Actor, Film, Setting
+from gazekey_sim.screen import FOURTEEN_INCH, Screen
+from gazekey_sim.traits import Sitting
+from gazekey_sim.webcam import FPS, Webcam
+
+
+class Visit:
+    """The seed gives the seat, the pose, the light and all chance."""
+
+    def __init__(
+        self,
+        actor: Actor,
+        owner: int,
+        seed: Sequence[int],
+        *,
+        area: Area = FOURTEEN_INCH,
+        fps: float = FPS,
+        film: Film = list,
+    ) -> None:
+        self._rng = np.random.default_rng([owner, *seed])
+        self.screen = Screen(simpy.Environment(), area)
+        sitting = Sitting.draw(self._rng)
+        for_actor, for_camera = self._rng.spawn(2)
+        self.scene = actor(Setting(self.screen, sitting, for_actor, owner, film))
+        self.camera = Webcam(self.screen.env, lambda: self.scene(), sitting.light.level, for_camera, fps)
+
+    def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
+        enrolment = Enrolment(self.screen.area)
+        outcome = self._conduct(enrolment, observer)
+        return enrolment.look, outcome
+
+    def log_in(self, observer: Observer, look: Look) -> Outcome:
+        """Without a bus, in virtual time, and with seeded targets so that it can be repeated."""
+        login = Login([look], self.screen.area, choose=choose_with(self._rng))
+        return self._conduct(login, observer)
+
+    def film(self) -> list[Image]:
+        """A list that fills with all that stands before the lens from now on."""
+        frames: list[Image] = []
+        scene = self.scene
+
+        def filmed() -> Image:
+            frames.append(scene())
+            return frames[-1]
+
+        self.scene = filmed
+        return frames
+
+    def _conduct(self, procedure: Procedure, observer: Observer) -> Outcome:
+        def show(event: Event) -> None:
+            if not isinstance(event, Notice):
+                self.screen.show(event)
+
+        return conduct(procedure, self.camera, observer, show)
