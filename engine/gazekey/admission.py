@@ -85,7 +85,9 @@ def _is_login_screen(requester: Requester, seat: Seat) -> bool:
 
 def require_attempt_left(counters: Counters, limits: Limits, now: float) -> None:
     if counters.failures >= limits.max_failures:
-        raise RefusedError("Gaze failed too often. It is off until you log in by password.", Status.PASSWORD_DUE)
+        raise RefusedError(
+            "Gaze failed too often. It is off until you log in by password.", Status.PASSWORD_DUE
+        )
     if counters.password_at is None:
         raise RefusedError("Gaze is off until you log in by password.", Status.PASSWORD_DUE)
     # A password from the future means that the clock was set back.

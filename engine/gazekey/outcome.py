@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 Detail: TypeAlias = bool | int | float | str | list[str]
@@ -28,4 +27,4 @@ class Status(StrEnum):
 class Outcome(NamedTuple):
     status: Status
     message: str
-    details: Mapping[str, Detail] = MappingProxyType({})
+    details: Mapping[str, Detail] = {}

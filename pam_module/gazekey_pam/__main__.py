@@ -1,6 +1,6 @@
 """The client's end of the line protocol that pam_gazekey.c describes.
 
-    python -I -m gazekey_pam USER UID PID SERVICE TTY REMOTE_HOST [MODULE_ARGUMENT...]
+python -I -m gazekey_pam USER UID PID SERVICE TTY REMOTE_HOST [MODULE_ARGUMENT...]
 """
 
 import asyncio
@@ -41,7 +41,11 @@ def main() -> None:
     request, conversation = Request(user, int(uid), int(pid), service, tty, remote_host), Conversation()
     try:
         options = Options.parse(words)
-        work = confirm(request, options) if options.confirm else authenticate(request, options, conversation.agreed)
+        work = (
+            confirm(request, options)
+            if options.confirm
+            else authenticate(request, options, conversation.agreed)
+        )
         outcome = run_until_signalled(work)
     except GazekeyError as error:
         outcome = Outcome(Status.INVALID if isinstance(error, BadInputError) else Status.ERROR, str(error))

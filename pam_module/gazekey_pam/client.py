@@ -55,7 +55,9 @@ class Request:
         return [self.uid, self.pid, self.service, self.tty, self.remote_host]
 
 
-async def authenticate(request: Request, options: Options, agreed: Callable[[str], Awaitable[bool]]) -> Outcome:
+async def authenticate(
+    request: Request, options: Options, agreed: Callable[[str], Awaitable[bool]]
+) -> Outcome:
     """`agreed` puts a prompt to the user, and says whether they chose gaze."""
     title = f"{request.service} is asking for {request.user}"
     deadline = asyncio.get_running_loop().time() + ANSWER_SECONDS
@@ -80,5 +82,8 @@ async def authenticate(request: Request, options: Options, agreed: Callable[[str
 
 
 async def confirm(request: Request, options: Options) -> Outcome:
-    async with connect(options.bus, options.engine_uid, CONFIRM_SECONDS) as engine, asyncio.timeout(CONFIRM_SECONDS):
+    async with (
+        connect(options.bus, options.engine_uid, CONFIRM_SECONDS) as engine,
+        asyncio.timeout(CONFIRM_SECONDS),
+    ):
         return await engine.call("ConfirmPassword", "s", request.user)

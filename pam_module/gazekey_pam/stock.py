@@ -17,10 +17,17 @@ async def _agreed(prompt: str) -> bool:
 
 
 def main() -> int:
-    user, service, tty, remote_host = (os.environ.get(f"PAM_{item}", "") for item in ("USER", "SERVICE", "TTY", "RHOST"))
-    request, options = Request(user, os.getuid(), os.getppid(), service, tty, remote_host), Options.parse(sys.argv[1:])
+    user, service, tty, remote_host = (
+        os.environ.get(f"PAM_{item}", "") for item in ("USER", "SERVICE", "TTY", "RHOST")
+    )
+    request, options = (
+        Request(user, os.getuid(), os.getppid(), service, tty, remote_host),
+        Options.parse(sys.argv[1:]),
+    )
     try:
-        outcome = run_until_signalled(confirm(request, options) if options.confirm else authenticate(request, options, _agreed))
+        outcome = run_until_signalled(
+            confirm(request, options) if options.confirm else authenticate(request, options, _agreed)
+        )
     except GazekeyError as error:
         outcome = Outcome(Status.ERROR, str(error))
     if outcome.status not in (Status.MATCH, Status.OK):

@@ -12,7 +12,9 @@ class Remote(NamedTuple):
     interface: str
 
     async def call(self, bus: MessageBus, member: str, signature: str = "", *body: Any) -> list[Any]:
-        reply = await bus.call(Message(self.name, self.path, self.interface, member, signature=signature, body=list(body)))
+        reply = await bus.call(
+            Message(self.name, self.path, self.interface, member, signature=signature, body=list(body))
+        )
         if reply.message_type is MessageType.ERROR:
             raise DBusError(reply.error_name or "", str(reply.body[0]) if reply.body else "")
         # The library matches replies by serial number alone, which a third party can guess.

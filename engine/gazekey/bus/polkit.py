@@ -6,7 +6,9 @@ from dbus_fast.aio import MessageBus
 from gazekey.bus.calls import Remote
 
 AUTHORITY = Remote(
-    "org.freedesktop.PolicyKit1", "/org/freedesktop/PolicyKit1/Authority", "org.freedesktop.PolicyKit1.Authority"
+    "org.freedesktop.PolicyKit1",
+    "/org/freedesktop/PolicyKit1/Authority",
+    "org.freedesktop.PolicyKit1.Authority",
 )
 ACTION = "org.gazekey.manage"
 ALLOW_USER_INTERACTION = 1

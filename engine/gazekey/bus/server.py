@@ -16,8 +16,7 @@ from dbus_fast.introspection import Node
 from gazekey.admission import Requester
 from gazekey.bus.calls import DAEMON
 from gazekey.bus.names import INTERFACE, NAME, PATH
-from gazekey.errors import CameraError, DamagedError, EngineError
-from gazekey.errors import RefusedError
+from gazekey.errors import EngineError, RefusedError
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Dot
 
@@ -65,7 +64,7 @@ class Server:
             return False
         if message.member == "Introspect":
             return Message.new_method_return(message, "s", [INTERFACE_XML])
-        if message.interface != INTERFACE or SIGNATURES.get(message.member) != message.signature:
+        if message.interface != INTERFACE or SIGNATURES.get(message.member or "") != message.signature:
             return False
         gone = threading.Event()
         task = self._loop.create_task(self._answer(message, gone))
@@ -81,8 +80,14 @@ class Server:
         except Exception:
             log.exception("%s failed", message.member)
             outcome = Outcome(Status.ERROR, "The gazekey engine failed. Its log says why.")
-        details = {key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in outcome.details.items()}
-        self._send(Message.new_method_return(message, "(ssa{sv})", [[outcome.status.value, outcome.message, details]]))
+        details = {
+            key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in outcome.details.items()
+        }
+        self._send(
+            Message.new_method_return(
+                message, "(ssa{sv})", [[outcome.status.value, outcome.message, details]]
+            )
+        )
 
     async def _dispatch(self, message: Message, gone: threading.Event) -> Outcome:
         (credentials,) = await DAEMON.call(self._bus, "GetConnectionCredentials", "s", message.sender)
@@ -92,14 +97,18 @@ class Server:
 
         def show(stimulus: Dot | str) -> None:
             parts: tuple[str, str, list[Any]]
-            parts = ("Dot", "dd", list(stimulus)) if isinstance(stimulus, Dot) else ("Hint", "s", [str(stimulus)])
+            parts = (
+                ("Dot", "dd", list(stimulus)) if isinstance(stimulus, Dot) else ("Hint", "s", [str(stimulus)])
+            )
             signal = Message.new_signal(PATH, INTERFACE, *parts)
             signal.destination = message.sender
             self._loop.call_soon_threadsafe(self._send, signal)
 
         self._calls_by_uid[caller.uid] += 1
         try:
-            return await self._handlers[message.member](Call(message.sender, caller, gone, show), *message.body)
+            return await self._handlers[message.member or ""](
+                Call(message.sender, caller, gone, show), *message.body
+            )
         finally:
             self._calls_by_uid[caller.uid] -= 1
 

@@ -87,7 +87,9 @@ def _refuse(reason: str) -> tuple[None, Outcome]:
     return None, Outcome(Status.POOR, f"Nothing was saved. {reason}")
 
 
-def _reactions(stages: Sequence[Stage], calibration: Calibration, area: Area, distance: float) -> Iterator[float]:
+def _reactions(
+    stages: Sequence[Stage], calibration: Calibration, area: Area, distance: float
+) -> Iterator[float]:
     for before, stage in pairwise(stages):
         origin, target = to_degrees(np.array([before.dot, stage.dot]), area, distance)
         time = np.array([sample.time - stage.start for sample in stage.samples])

@@ -28,7 +28,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, cues: Array, targets: Array, tracks: Array) -> "Calibration":
-        """Ridge regression that discounts lapses. Each face track has its own key frame, so its own offset."""
+        """Ridge regression that discounts lapses. Each face track has its own key frame and offset."""
         groups = (tracks[:, None] == np.unique(tracks)).astype(float)
         terms = np.column_stack([cues, groups])
         missed = targets - cues @ PRIOR

@@ -4,7 +4,7 @@ from collections import deque
 
 from gazekey.challenge.assessment import TURNS, Stage, assess
 from gazekey.challenge.look import Look
-from gazekey.challenge.procedure import Event, Procedure
+from gazekey.challenge.procedure import DotProcedure, Event
 from gazekey.challenge.sample import Need, Sample
 from gazekey.stimulus import Area, Dot, Hint
 
@@ -18,7 +18,7 @@ TOUR = (
 FACE_IN_LAST_SECONDS = 0.3
 
 
-class Enrolment(Procedure):
+class Enrolment(DotProcedure):
     """`look` is set if the outcome is good enough to keep."""
 
     def __init__(self, area: Area) -> None:
@@ -35,7 +35,9 @@ class Enrolment(Procedure):
         return []
 
     def _needs(self, time: float) -> Need:
-        wanted = self._stages and self._stages[-1].embedding is None and time > self.due - FACE_IN_LAST_SECONDS
+        wanted = (
+            self._stages and self._stages[-1].embedding is None and time > self.due - FACE_IN_LAST_SECONDS
+        )
         return Need.GAZE | Need.FACE if wanted else Need.GAZE
 
     def _see(self, sample: Sample) -> None:

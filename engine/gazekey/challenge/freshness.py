@@ -31,6 +31,11 @@ def choose_secretly(chances: Array) -> int:
     return secrets.SystemRandom().choices(range(len(chances)), chances.tolist())[0]
 
 
+def choose_with(rng: np.random.Generator) -> Chooser:
+    """For experiments that must repeat. The service never uses it."""
+    return lambda chances: int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))
+
+
 class _Draw(NamedTuple):
     target: int
     chances: Array

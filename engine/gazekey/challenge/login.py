@@ -12,7 +12,7 @@ from gazekey.arrays import Array
 from gazekey.challenge.freshness import ALPHA, Chooser, FreshnessTest, choose_secretly
 from gazekey.challenge.identity import FACE_THRESHOLD, STRANGER_DISTANCE, face_distance
 from gazekey.challenge.look import Look
-from gazekey.challenge.procedure import Event, Notice, Procedure
+from gazekey.challenge.procedure import DotProcedure, Event, Notice
 from gazekey.challenge.sample import Need, Sample
 from gazekey.challenge.targets import DOTS, TargetPool
 from gazekey.challenge.timing import WINDOW, settled
@@ -45,9 +45,13 @@ class _Step:
     face_distance: float | None = None
 
 
-class Login(Procedure):
+class Login(DotProcedure):
     def __init__(
-        self, looks: Sequence[Look], area: Area, strictness: Strictness = STANDARD, choose: Chooser = choose_secretly
+        self,
+        looks: Sequence[Look],
+        area: Area,
+        strictness: Strictness = STANDARD,
+        choose: Chooser = choose_secretly,
     ) -> None:
         super().__init__()
         self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
@@ -82,7 +86,9 @@ class Login(Procedure):
         elif (step := self._open_step(sample.time)) and sample.cues is not None:
             step.gaze.append(self._look.calibration.gaze(sample.cues))
             if sample.embedding is not None and step.face_distance is None:
-                step.face_distance = min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
+                step.face_distance = min(
+                    face_distance(look.embeddings, sample.embedding) for look in self._looks
+                )
 
     def _advance(self, now: float) -> list[Event]:
         while self._steps and now >= self._steps[0].closes and not self.outcome:

@@ -1,8 +1,8 @@
-"""What a login and an enrolment have in common: both begin by waiting for a face."""
+"""State machines that run on a camera."""
 
 from abc import ABC, abstractmethod
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from gazekey.challenge.sample import Need, Sample
 from gazekey.outcome import Outcome, Status
@@ -19,8 +19,21 @@ class Notice(Enum):
 Event: TypeAlias = Dot | Hint | Notice
 
 
-class Procedure(ABC):
+class Procedure(Protocol):
     """The driver passes each frame's sample to `see`, and calls `advance` after it and at `due`."""
+
+    outcome: Outcome | None
+    due: float
+
+    def needs(self, time: float) -> Need: ...
+
+    def see(self, sample: Sample) -> None: ...
+
+    def advance(self, now: float) -> list[Event]: ...
+
+
+class DotProcedure(ABC):
+    """What a login and an enrolment share: no dot shows until a face is tracked."""
 
     def __init__(self) -> None:
         self.outcome: Outcome | None = None
@@ -52,7 +65,9 @@ class Procedure(ABC):
             self._begun, self.due = True, now
             return self._begin(self._steady[-1], now)
         if now >= self._gives_up_at:
-            self.outcome = Outcome(Status.NO_FACE, "No face with open eyes was seen. Face the camera, in light.")
+            self.outcome = Outcome(
+                Status.NO_FACE, "No face with open eyes was seen. Face the camera, in light."
+            )
         return []
 
     @abstractmethod

@@ -30,7 +30,9 @@ class ResponseModel:
         # A lapse could put the gaze anywhere near the targets.
         self._lapse_density = LAPSE_CHANCE / np.prod(np.ptp(targets, axis=0) + 8)
         kinds = list(itertools.product(NOISE_SCALES, OFFSET_SPREADS_DEG))
-        self._weights = np.array([NOISE_SCALES[scale] * OFFSET_SPREADS_DEG[offset] for scale, offset in kinds])
+        self._weights = np.array(
+            [NOISE_SCALES[scale] * OFFSET_SPREADS_DEG[offset] for scale, offset in kinds]
+        )
         self._noise = np.array([(scale * noise_deg) ** 2 for scale, _ in kinds])
         # Hypotheses x axes x terms. The terms are 1, this axis, the other axis and the jump.
         self._mean = np.tile([0, 1, 0, -UNDERSHOOT], (len(kinds), 2, 1))

@@ -7,6 +7,7 @@ import click
 from gazekey.cli.output import Commands
 
 COMMANDS = {
+    "bridge": "gazekey.cli.bridge:bridge",
     "delete": "gazekey.cli.daily:delete",
     "engine": "gazekey.cli.engine:engine",
     "enroll": "gazekey.cli.daily:enroll",

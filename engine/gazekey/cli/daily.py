@@ -37,7 +37,9 @@ def enroll(user: str, add: bool, name: str, as_json: bool) -> None:
 def verify(user: str, as_json: bool) -> None:
     """Try a login. It unlocks nothing, but a failure counts."""
     terminal = open_terminal(f"gazekey: trial for {user}")
-    finish(ask("Verify", "s(uusss)(dd)", user, this_process(), list(terminal.area), terminal=terminal), as_json)
+    finish(
+        ask("Verify", "s(uusss)(dd)", user, this_process(), list(terminal.area), terminal=terminal), as_json
+    )
 
 
 @click.command("list")
@@ -73,5 +75,7 @@ def status(user: str, as_json: bool) -> None:
         lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
     if isinstance(due := outcome.details.get("password_due_at"), float):
         lines.append(f"The password is due by {time.strftime('%Y-%m-%d %H:%M', time.localtime(due))}.")
-        lines.append("A password resets both in sudo, su or login, but not in a locker that runs without root.")
+        lines.append(
+            "A password resets both in sudo, su or login, but not in a locker that runs without root."
+        )
     finish(outcome, as_json, lines)

@@ -6,6 +6,7 @@ from gazekey.cli.output import Commands
 
 EVALUATIONS = {
     "continuous": "gazekey.cli.evaluate_continuous:continuous",
+    "eberz2019": "gazekey.cli.evaluate_eberz:eberz2019",
     "faces": "gazekey.cli.evaluate_login:faces",
     "freshness": "gazekey.cli.evaluate_login:freshness",
 }

@@ -31,7 +31,11 @@ def open_terminal(title: str) -> Terminal:
 
 
 def ask(
-    method: str, signature: str, *arguments: Any, terminal: Terminal | None = None, seconds: float | None = 300
+    method: str,
+    signature: str,
+    *arguments: Any,
+    terminal: Terminal | None = None,
+    seconds: float | None = 300,
 ) -> Outcome:
     """The environment may name a sandbox's engine: these commands grant nothing."""
     uid = os.environ.get("GAZEKEY_ENGINE_UID")
@@ -40,8 +44,14 @@ def ask(
 
     async def request() -> Outcome:
         address = os.environ.get("GAZEKEY_BUS", SYSTEM_BUS)
-        async with connect(address, int(uid) if uid else None, START_SECONDS) as engine, asyncio.timeout(seconds):
-            with terminal or contextlib.nullcontext(), engine.showing(terminal.show if terminal else lambda _: None):
+        async with (
+            connect(address, int(uid) if uid else None, START_SECONDS) as engine,
+            asyncio.timeout(seconds),
+        ):
+            with (
+                terminal or contextlib.nullcontext(),
+                engine.showing(terminal.show if terminal else lambda _: None),
+            ):
                 return await engine.call(method, signature, *arguments)
 
     return run_until_signalled(request())

@@ -74,7 +74,9 @@ class Terminal:
     def _measure(self, path: str) -> None:
         if not os.isatty(self._descriptor):
             raise GazekeyError(f"Gaze needs a terminal, and {path} is none.")
-        self._rows, self._columns = struct.unpack("HH4x", fcntl.ioctl(self._descriptor, termios.TIOCGWINSZ, bytes(8)))
+        self._rows, self._columns = struct.unpack(
+            "HH4x", fcntl.ioctl(self._descriptor, termios.TIOCGWINSZ, bytes(8))
+        )
         if self._columns < MIN_COLUMNS or self._rows < MIN_ROWS:
             raise GazekeyError(f"Gaze needs a terminal of at least {MIN_COLUMNS}x{MIN_ROWS}.")
         with contextlib.suppress(OSError):  # only the controlling terminal can tell

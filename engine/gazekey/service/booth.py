@@ -8,9 +8,8 @@ from collections.abc import Callable
 from gazekey.bus.server import Call
 from gazekey.challenge.procedure import Event, Notice, Procedure
 from gazekey.conduct import conduct
-from gazekey.errors import CameraError
+from gazekey.errors import CameraError, RefusedError
 from gazekey.models.networks import Networks
-from gazekey.errors import RefusedError
 from gazekey.outcome import Outcome, Status
 from gazekey.sensors.choose import open_camera
 from gazekey.settings import Settings
@@ -26,7 +25,9 @@ class Booth:
         self._networks = Networks(settings.models)
         self._taken = False
 
-    async def run(self, procedure: Procedure, call: Call, before_first_draw: Callable[[], None] = lambda: None) -> Outcome:
+    async def run(
+        self, procedure: Procedure, call: Call, before_first_draw: Callable[[], None] = lambda: None
+    ) -> Outcome:
         if self._taken:
             raise RefusedError("The camera is serving another request.", Status.BUSY)
         self._taken = True

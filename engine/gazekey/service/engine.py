@@ -13,7 +13,6 @@ from gazekey.bus.server import Call, Handler
 from gazekey.challenge.enrolment import Enrolment
 from gazekey.challenge.login import Login
 from gazekey.challenge.look import Look
-from gazekey.errors import CameraError, DamagedError
 from gazekey.errors import RefusedError
 from gazekey.outcome import Detail, Outcome, Status
 from gazekey.sensors.choose import find_camera
@@ -101,7 +100,10 @@ class Engine:
     async def status(self, call: Call, user: str) -> Outcome:
         account = self._gate.account(call, user)
         counters = self._ledger.read(account)
-        details: dict[str, Detail] = {"failures": counters.failures, "max_failures": self._settings.max_failures}
+        details: dict[str, Detail] = {
+            "failures": counters.failures,
+            "max_failures": self._settings.max_failures,
+        }
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:

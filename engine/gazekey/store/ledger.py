@@ -27,7 +27,9 @@ class Ledger:
             arrays = self._vault.read(account, KIND)
         except DamagedError:
             arrays = None
-        return Counters() if arrays is None else Counters(int(arrays["failures"]), float(arrays["password_at"]))
+        return (
+            Counters() if arrays is None else Counters(int(arrays["failures"]), float(arrays["password_at"]))
+        )
 
     def require_attempt_left(self, account: Account) -> Counters:
         counters = self.read(account)
@@ -55,4 +57,6 @@ class Ledger:
 
     def _write(self, account: Account, counters: Counters) -> None:
         password_at = np.array(counters.password_at or 0.0)
-        self._vault.write(account, KIND, {"failures": np.array(counters.failures), "password_at": password_at})
+        self._vault.write(
+            account, KIND, {"failures": np.array(counters.failures), "password_at": password_at}
+        )

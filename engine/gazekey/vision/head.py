@@ -25,7 +25,7 @@ def _skin_points() -> Array:
     """Nose and cheeks in millimetres from between the eyes. Brows and lids move too freely."""
     across, down = (axis.ravel() for axis in np.meshgrid(np.arange(-52, 53, 1.6), np.arange(-5, 42, 1.6)))
     outside = ((abs(across) - 32) / 19.5) ** 2 + (down / 9.5) ** 2 > 1
-    return np.column_stack([across, down])[outside]
+    return np.asarray(np.column_stack([across, down])[outside])
 
 
 SKIN = _skin_points()
@@ -120,7 +120,7 @@ class _Detail:
         self._band = fine - coarse
 
     def at(self, points: Array) -> Array:
-        return sample(self._band, points[None] - self._low)[0]
+        return sample(self._band, points[None] - self._low).ravel()
 
 
 def sample(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:

@@ -1,0 +1,83 @@
+"""`gazekey evaluate freshness` and `gazekey evaluate faces`."""
+
+from pathlib import Path
+
+import click
+
+from gazekey.cli.output import existing_file, json_option, new_file, report
+
+MAX_NOISE_DEG = 90
+
+
+def _noise(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[float, float]:
+    try:
+        across, up = map(float, text.split(","))
+    except ValueError:
+        raise click.BadParameter("give two numbers with a comma between, such as 1.2,2.0") from None
+    if not (0 <= across <= MAX_NOISE_DEG and 0 <= up <= MAX_NOISE_DEG):
+        raise click.BadParameter(f"each must be 0 to {MAX_NOISE_DEG} degrees")
+    return across, up
+
+
+@click.command()
+@click.argument("manifest", type=existing_file)
+@click.option("--noise", default="0,0", callback=_noise, metavar="X,Y", help="Degrees to add to each step.")
+@click.option("--replays", type=click.IntRange(0, 10**7), default=50_000, show_default=True)
+@click.option("--alpha", type=click.FloatRange(1e-12, 0.5), default=1e-5, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0)
+@json_option
+def freshness(
+    manifest: Path, noise: tuple[float, float], replays: int, alpha: float, seed: int, as_json: bool
+) -> None:
+    """Score recorded dot tasks as logins, and replay them against new targets."""
+    import numpy as np
+
+    from gazekey.evaluation.freshness import evaluate_freshness
+    from gazekey.evaluation.rates import describe
+    from gazekey.recordings.manifest import read_manifest
+
+    files = [entry.file for entry in read_manifest(manifest)]
+    result = evaluate_freshness(files, np.array(noise), replays, alpha, seed)
+    lines = [
+        f"Recorded eyes{', with simulated noise' if any(noise) else ''}, alpha {alpha:g}",
+        f"Median jumps to accept: {result.median_jumps:g}",
+        f"False rejects: {describe(result.false_rejects, result.attempts)}",
+        f"Replays accepted: {describe(result.replay_accepts, result.replay_trials)}",
+    ]
+    report(as_json, {**vars(result), "false_reject_rate": result.false_rejects / result.attempts}, lines)
+
+
+@click.command()
+@click.argument("manifest", type=existing_file)
+@click.option("--enroll", required=True, metavar="VISIT")
+@click.option("--probe", required=True, metavar="VISIT")
+@click.option("--scores", required=True, type=new_file, help="The score file to write.")
+@json_option
+def faces(manifest: Path, enroll: str, probe: str, scores: Path, as_json: bool) -> None:
+    """Compare every enrolled face with every probe, at the default threshold."""
+    from gazekey.evaluation.faces import evaluate_faces
+    from gazekey.evaluation.rates import describe
+    from gazekey.evaluation.scores import write_scores
+    from gazekey.models.catalogue import default_folder
+    from gazekey.models.networks import Networks
+    from gazekey.recordings.manifest import read_manifest, select
+
+    entries = read_manifest(manifest)
+    enrolments, probes = select(entries, enroll), select(entries, probe)
+    result = evaluate_faces(Networks(default_folder()), enrolments, probes)
+    write_scores(scores, result.comparisons)
+    own = [each.accepted for each in result.comparisons if each.enrolled == each.probed]
+    others = [each.accepted for each in result.comparisons if each.enrolled != each.probed]
+    facts = {
+        "genuine_trials": len(own),
+        "false_rejects": own.count(False),
+        "impostor_trials": len(others),
+        "false_accepts": sum(others),
+        "files_without_face": [str(file) for file in result.faceless],
+    }
+    lines = [
+        f"False rejects: {describe(own.count(False), len(own))}",
+        f"False accepts: {describe(sum(others), len(others))}",
+        *(f"No face in {file}" for file in result.faceless),
+    ]
+    report(as_json, facts, lines)

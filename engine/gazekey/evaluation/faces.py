@@ -1,0 +1,53 @@
+"""Every enrolled person against every probe, with the engine's face check."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from gazekey.arrays import Array
+from gazekey.challenge.identity import FACE_THRESHOLD, face_distance
+from gazekey.challenge.sample import Need
+from gazekey.evaluation.scores import Comparison
+from gazekey.models.networks import Networks
+from gazekey.recordings.manifest import Entry
+from gazekey.vision.observer import Observer
+from gazekey.vision.video import read_frames
+
+NO_FACE_DISTANCE = 2.0  # beyond any two faces
+VIDEO_STRIDE, VIDEO_FACES = 12, 15  # about as a login samples
+
+
+@dataclass(frozen=True)
+class Result:
+    comparisons: list[Comparison]
+    faceless: list[Path]
+
+
+def evaluate_faces(networks: Networks, enrolments: Sequence[Entry], probes: Sequence[Entry]) -> Result:
+    """A file without a face matches nobody. The score is minus the distance."""
+    files = list(dict.fromkeys(entry.file for entry in [*enrolments, *probes]))
+    faces = {
+        file: _embeddings(networks, file) for file in tqdm(files, unit=" files", disable=None, leave=False)
+    }
+    enrolled = defaultdict[str, list[Array]](list)
+    for entry in enrolments:
+        enrolled[entry.person] += faces[entry.file]
+    comparisons = []
+    for (person, poses), probe in itertools.product(enrolled.items(), probes):
+        distances = [face_distance(np.array(poses), face) for face in faces[probe.file] if poses]
+        distance = float(np.median(distances or NO_FACE_DISTANCE))
+        key = f"{probe.person}/{probe.visit}/{probe.file.name}"
+        comparisons.append(Comparison(person, probe.person, key, -distance, distance <= FACE_THRESHOLD))
+    return Result(comparisons, [file for file in files if not faces[file]])
+
+
+def _embeddings(networks: Networks, file: Path) -> list[Array]:
+    observer = Observer(networks)
+    frames = itertools.islice(read_frames(file), 0, VIDEO_STRIDE * VIDEO_FACES, VIDEO_STRIDE)
+    samples = (observer.observe(image, time, Need.FACE) for time, image in frames)
+    return [sample.embedding for sample in samples if sample.embedding is not None]

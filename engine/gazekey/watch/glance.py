@@ -1,0 +1,52 @@
+"""One short look at the face."""
+
+import statistics
+from collections.abc import Sequence
+
+import numpy as np
+
+from gazekey.challenge.identity import FACE_THRESHOLD, face_distance
+from gazekey.challenge.look import Look
+from gazekey.challenge.procedure import Event
+from gazekey.challenge.sample import Need, Sample
+from gazekey.outcome import Outcome, Status
+
+MAX_SECONDS = 1.2  # a camera takes a while to find its exposure
+FRAMES_IF_UNSURE = 3
+MAX_TURN_DEG = 35
+MIN_BRIGHTNESS = 15
+
+
+class Glance:
+    """Ends at the first face if that is the owner's. `distance` stays None without a usable face."""
+
+    def __init__(self, looks: Sequence[Look]) -> None:
+        self.outcome: Outcome | None = None
+        self.due = 0.0
+        self.brightness: float | None = None
+        self._looks = looks
+        self._distances: list[float] = []
+        self._started = False
+
+    @property
+    def distance(self) -> float | None:
+        return statistics.median(self._distances) if self._distances else None
+
+    def needs(self, time: float) -> Need:
+        return Need.FACE
+
+    def see(self, sample: Sample) -> None:
+        usable = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.brightness >= MIN_BRIGHTNESS
+        if sample.embedding is not None and usable:
+            self.brightness = sample.brightness
+            self._distances.append(
+                min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
+            )
+
+    def advance(self, now: float) -> list[Event]:
+        if not self._started:
+            self._started, self.due = True, now + MAX_SECONDS
+        sure = self.distance is not None and self.distance <= FACE_THRESHOLD
+        if sure or len(self._distances) >= FRAMES_IF_UNSURE or now >= self.due:
+            self.outcome = Outcome(Status.OK, "")
+        return []

@@ -1,0 +1,13 @@
+"""What a watch is doing. No NumPy: the watcher's display imports this."""
+
+from enum import StrEnum
+
+
+class State(StrEnum):
+    WATCHING = "watching"
+    PAUSED = "paused"
+    WARNING = "warning"  # nobody is seen
+    CHALLENGE = "challenge"  # waiting for a key, then for the dot to be followed
+    PASSWORD = "password"  # the same without a camera
+    LOCK = "lock"  # wanted, and not yet confirmed
+    LOCKED = "locked"
