@@ -14,13 +14,13 @@ from gazekey.continuous.eberz2019.method import (
     crosses_tasks,
     fixation_scores,
     gather_population,
+    read_person,
 )
 from gazekey.continuous.eberz2019.windows import median_by_count
 from gazekey.errors import BadInputError
 from gazekey.evaluation.eberz_statistics import ErrorSpread, error_spread, relative_mutual_information
 from gazekey.evaluation.eer import Estimate, Trials, eer_of_each_user, one_threshold_eer, per_user_eer
 from gazekey.recordings.manifest import Entry, select
-from gazekey.recordings.read import read_recording
 
 WINDOWS = (1, 10, 25, 50, 100, 150, 200)
 TRAINING_SHARES = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
@@ -55,7 +55,7 @@ class Analyses:
 @dataclass(frozen=True)
 class Experiment:
     trainings: Mapping[str, Observation]
-    probes: Sequence[tuple[str, Observation]]
+    probes: Mapping[str, Observation]
     map_tasks: bool = False
 
     @property
@@ -64,15 +64,15 @@ class Experiment:
 
     def scores(self) -> list[Array]:
         """For each probe, users x fixations."""
-        population = gather_population(self.trainings, dict(self.probes) if self.map_tasks else {})
+        population = gather_population(self.trainings, self.probes if self.map_tasks else {})
         profiles = [Profile(self.trainings[user], population.mapping_without(user)) for user in self.users]
-        return [fixation_scores(profiles, probe) for _, probe in self.probes]
+        return [fixation_scores(profiles, probe) for probe in self.probes.values()]
 
     def trials(self, scores: Sequence[Array], window: int) -> Trials:
         """People are numbered as in `users`; those who were not enrolled follow."""
-        people = list(dict.fromkeys([*self.users, *(person for person, _ in self.probes)]))
+        people = list(dict.fromkeys([*self.users, *self.probes]))
         medians = [median_by_count(probe, window, STRIDE) for probe in scores]
-        probed = np.repeat([people.index(person) for person, _ in self.probes], [m.shape[1] for m in medians])
+        probed = np.repeat([people.index(person) for person in self.probes], [m.shape[1] for m in medians])
         enrolled, probed = np.meshgrid(np.arange(len(self.users)), probed, indexing="ij")
         return Trials(enrolled.ravel(), probed.ravel(), np.hstack(medians).ravel())
 
@@ -94,7 +94,7 @@ def analyse(entries: list[Entry], enroll: str, probe: str, *, use_pupil: bool, w
     enrolled, probed = select(entries, enroll), select(entries, probe)
     if shared := {entry.file for entry in enrolled} & {entry.file for entry in probed}:
         raise BadInputError(f"{min(shared)} would be both trained and tested on. Select other probes.")
-    trainings = dict(_observe_all(enrolled, use_pupil))
+    trainings = _observe_all(enrolled, use_pupil)
     experiment = Experiment(trainings, _observe_all(probed, use_pupil), crosses_tasks(enrolled, probed))
     scores = experiment.scores()
     trials = experiment.trials(scores, window)
@@ -123,9 +123,9 @@ def selection_window(window: int) -> int:
     return max(1, window // 2)
 
 
-def _observe_all(entries: list[Entry], use_pupil: bool) -> list[tuple[str, Observation]]:
-    progress = tqdm(entries, "Reading", leave=False, disable=None)
-    return [(entry.person, observe(read_recording(entry.file), use_pupil=use_pupil)) for entry in progress]
+def _observe_all(entries: list[Entry], use_pupil: bool) -> dict[str, Observation]:
+    people = tqdm(dict.fromkeys(entry.person for entry in entries), "Reading", leave=False, disable=None)
+    return {person: observe(read_person(entries, person), use_pupil=use_pupil) for person in people}
 
 
 def _tested(trials: Trials) -> Array:
@@ -144,7 +144,7 @@ def _summarise(trials: Trials) -> Result | None:
 def _pooled_features(experiment: Experiment) -> dict[str, dict[str, Array]]:
     """Each person's fixations from enrolment and probes together, as Table 3 pools its tasks."""
     pooled: dict[str, dict[str, Array]] = {}
-    for person, seen in [*experiment.trainings.items(), *experiment.probes]:
+    for person, seen in [*experiment.trainings.items(), *experiment.probes.items()]:
         own = pooled.setdefault(person, {})
         for name, values in seen.features().items():
             own[name] = np.concatenate([own.get(name, []), values])
@@ -171,7 +171,7 @@ def _by_training_selection(recordings: Mapping[str, Observation], window: int) -
     return {
         name: Experiment(
             {person: seen.take(chosen[person]) for person, seen in recordings.items()},
-            [(person, seen.take(~chosen[person])) for person, seen in recordings.items()],
+            {person: seen.take(~chosen[person]) for person, seen in recordings.items()},
         ).result(window)
         for name, chosen in (("sequential", sequential), ("random", random))
     }

@@ -101,6 +101,14 @@ def test_testing_on_the_training_data_is_refused(manifest):
         run(manifest, "--probe", "1:reading")
 
 
+def test_all_of_a_persons_files_are_used(tmp_path):
+    keys = [(person, visit, task) for person in "ab" for visit in "12" for task in "xy"]
+    entries = read_manifest(write_manifest(tmp_path, {key: trace(seconds=5, rate=60) for key in keys}))
+    found = analyse(entries, "1", "2", use_pupil=True, window=30)
+    assert max(found.by_training_seconds) == pytest.approx(10, abs=0.6)
+    assert found.overall.users == 2
+
+
 def test_random_training_flatters_a_drifting_user(tmp_path):
     recordings = {}
     for n in range(4):
@@ -116,7 +124,7 @@ def test_light_correction_helps_simulated_people():
     pairs = {str(seed): lit_pair(seed, 60, (0.5, 1), (300, 600)) for seed in range(30)}
     experiment = Experiment(
         {person: observe(enrolment) for person, (enrolment, _) in pairs.items()},
-        [(person, observe(probe)) for person, (_, probe) in pairs.items()],
+        {person: observe(probe) for person, (_, probe) in pairs.items()},
     )
     corrected, raw = experiment.result(100), experiment.ablations()["light_correction"].result(100)
     print(corrected, raw, sep="\n")

@@ -1,3 +1,5 @@
+import csv
+import gzip
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,7 @@ from scipy.spatial.distance import pdist
 from engine.continuous.test_eberz_traces import lit, trace, without
 from gazekey.continuous.eberz2019.features import observe
 from gazekey.continuous.eberz2019.fixations import find_fixations
+from gazekey.continuous.eberz2019.light import fit_light_response, light_levels
 from gazekey.continuous.eberz2019.runs import Runs
 from gazekey.recordings.recording import Recording
 
@@ -132,3 +135,23 @@ def test_a_light_reading_holds_until_the_next():
     lux = np.where(np.arange(len(recording.time)) % 25 == 10, recording.ambient_lux, np.nan)
     response = observe(replace(recording, ambient_lux=lux, screen_brightness=None)).light_response()
     assert response.slopes[1] == pytest.approx(-0.3, abs=0.03)
+
+
+def test_real_pupils_follow_the_logarithm_of_light(corpus):
+    """Fitted on every other reading and tested on the rest. Prints its figures under `pytest -s`."""
+    removed = []
+    for file in (corpus / "pupil-light-lazar2024").glob("SP???.csv.gz"):
+        with gzip.open(file, "rt") as text:
+            columns = ("diameter_3d", "confidence", "CIE 1931 Y")
+            rows = np.array([[float(row[name] or "nan") for name in columns] for row in csv.DictReader(text)])
+        rows = rows[(rows[:, 0] > 1) & (rows[:, 0] < 9) & (rows[:, 1] > 0.6) & (rows[:, 2] >= 0)]
+        pupil, lux = rows[:, :1], rows[:, 2]
+        recording = Recording(np.arange(len(lux)), np.zeros((len(lux), 1, 2)), ambient_lux=lux)
+        shares = []
+        for light in (light_levels(recording), np.column_stack([np.zeros(len(lux)), lux])):
+            corrected = fit_light_response(pupil[::2], light[::2]).correct(pupil[1::2], light[1::2])
+            shares.append(1 - corrected.var() / pupil[1::2].var())
+        removed.append(shares)
+    print(len(removed), np.percentile(removed, [25, 50, 75], axis=0))
+    logarithmic, linear = np.median(removed, axis=0)
+    assert logarithmic > max(0.4, 2 * linear)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazekey.arrays import Array
+from gazekey.continuous.cuts import splice
 from gazekey.continuous.eberz2019.classifier import Boundary
 from gazekey.continuous.eberz2019.features import Features, Observation, mostly_known, observe
 from gazekey.continuous.eberz2019.mapping import Population, TaskMapping, apply_mapping
@@ -81,12 +82,14 @@ def prepare(
     enrolled, probed = select(entries, enroll), select(entries, probe)
     if not crosses_tasks(enrolled, probed):
         return method
-    both = {entry.person for entry in enrolled} & {entry.person for entry in probed}
-    trainings = {e.person: method.training(read_recording(e.file)) for e in enrolled if e.person in both}
-    probes = {
-        e.person: observe(read_recording(e.file), use_pupil=use_pupil) for e in probed if e.person in both
-    }
+    both = sorted({entry.person for entry in enrolled} & {entry.person for entry in probed})
+    trainings = {person: method.training(read_person(enrolled, person)) for person in both}
+    probes = {person: observe(read_person(probed, person), use_pupil=use_pupil) for person in both}
     return Eberz2019(use_pupil, enroll_seconds, gather_population(trainings, probes))
+
+
+def read_person(entries: Sequence[Entry], person: str) -> Recording:
+    return splice([read_recording(entry.file) for entry in entries if entry.person == person])
 
 
 def crosses_tasks(enrolled: Sequence[Entry], probed: Sequence[Entry]) -> bool:
