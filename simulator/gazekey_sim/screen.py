@@ -37,6 +37,10 @@ class Screen:
     def text_at(self, time: float) -> str:
         return next((text for shown, text in reversed(self._texts) if shown <= time), "")
 
+    def degrees(self, dot: Dot, distance_mm: float) -> complex:
+        """From the screen's centre: right + up * 1j."""
+        return complex(dot.x * self.area.width_mm, dot.y * self.area.height_mm) * 90 / (np.pi * distance_mm)
+
     def locate(self, dot: Dot) -> Array:
         """In camera coordinates, where the viewer's right is the picture's left."""
         centre = BEZEL_MM + FOURTEEN_INCH.height_mm / 2

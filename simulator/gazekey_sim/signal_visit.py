@@ -1,0 +1,142 @@
+"""Enrolments and logins without pictures: gaze, with a webcam's errors, goes straight to the engine."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, TypeAlias
+
+import numpy as np
+import simpy
+
+from gazekey.arrays import Array
+from gazekey.challenge.calibration import PRIOR
+from gazekey.challenge.enrolment import Enrolment
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.login import STANDARD, Login, Strictness
+from gazekey.challenge.look import Look
+from gazekey.challenge.procedure import Procedure
+from gazekey.challenge.sample import Sample
+from gazekey.outcome import Outcome
+from gazekey.stimulus import Area, Dot
+from gazekey_sim.eyes import Eyes
+from gazekey_sim.scenario_file import Between
+from gazekey_sim.screen import BEZEL_MM, FOURTEEN_INCH, Screen
+from gazekey_sim.traits import Traits
+from gazekey_sim.webcam import DELAY, FPS
+
+# Where the eyes point at a time, in complex degrees from the screen's centre. None while they are shut.
+Gaze: TypeAlias = Callable[[float], complex | None]
+Degrees: TypeAlias = tuple[Annotated[float, Between(0, 30)], Annotated[float, Between(0, 30)]]
+
+SHUT_AT_CLOSURE = 0.45
+DISTANCES_MM = (470, 650)
+FRAMES_DRAWN_AT_ONCE = 64
+_TO_CUES = np.linalg.pinv(PRIOR)
+
+
+@dataclass(frozen=True)
+class GazeNoise:
+    """A webcam's errors in degrees, across and up."""
+
+    jitter: Degrees = (0.4, 0.7)  # new in each frame
+    wander: Degrees = (0.4, 0.8)  # follows the head and the lids
+    wander_seconds: Annotated[float, Between(0.01, 100)] = 0.5
+    offset: Degrees = (2.5, 3.0)  # of a sitting
+    gain_error: Degrees = (0.07, 0.12)  # of a sitting, as a share
+    spread: Annotated[float, Between(0, 2)] = 0.3  # of the logarithm of jitter and wander, between sittings
+
+
+WEBCAM_NOISE = GazeNoise()
+
+
+class SignalVisit:
+    """One sitting. The seed gives the seat, the errors and the targets. Use it for one procedure."""
+
+    def __init__(
+        self,
+        seed: int | Sequence[int],
+        *,
+        area: Area = FOURTEEN_INCH,
+        noise: GazeNoise = WEBCAM_NOISE,
+        fps: float = FPS,
+    ) -> None:
+        self.rng = np.random.default_rng(seed)
+        self.screen = Screen(simpy.Environment(), area)
+        self.distance_mm = self.rng.uniform(*DISTANCES_MM)
+        self._noise, self._interval = noise, 1 / fps
+
+    def degrees(self, dot: Dot) -> complex:
+        return self.screen.degrees(dot, self.distance_mm)
+
+    def seat(self, traits: Traits) -> Gaze:
+        """A person who follows the dot. Afterwards the result replays what the eyes did."""
+        eyes = Eyes.before(self.screen, self.distance_mm, traits, self.rng)
+        return lambda time: None if eyes.closure(time) > SHUT_AT_CLOSURE else eyes.gaze(time)
+
+    def enrol(self, gaze: Gaze, face: Callable[[], Array]) -> tuple[Look | None, Outcome]:
+        """The head does not turn at this level, so the look holds one pose."""
+        enrolment = Enrolment(self.screen.area)
+        outcome = self._conduct(enrolment, gaze, face)
+        return enrolment.look, outcome
+
+    def log_in(
+        self, gaze: Gaze, face: Callable[[], Array], look: Look, strictness: Strictness = STANDARD
+    ) -> Outcome:
+        """`face` gives the embedding that the camera would see, and is called once for each dot."""
+        return self._conduct(Login([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face)
+
+    def _conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
+        """As `gazekey.conduct` does, but frames that the engine would only track are never made."""
+        env, errors = self.screen.env, _Errors(self._noise, self.screen.area, self.distance_mm, self.rng)
+        now, frame = 0.0, DELAY + self.rng.uniform(0, self._interval)
+        embedding = face()  # in every frame, since the engine picks its frame with a chance of its own
+        while procedure.outcome is None:
+            now = min(frame, max(procedure.due, now))
+            if now == frame:
+                frame += self._interval
+                if procedure.needs(now):
+                    _run(env, now)
+                    seen = gaze(now - DELAY)
+                    cues, shown = (None, None) if seen is None else (errors.cues(seen, now), embedding)
+                    procedure.see(Sample(now, 1, self.distance_mm, cues=cues, embedding=shown))
+                elif now < procedure.due:
+                    continue
+            for event in procedure.advance(now):
+                if isinstance(event, Dot):
+                    _run(env, now)
+                    self.screen.show(event)
+                    embedding = face()
+        return procedure.outcome
+
+
+def _run(env: simpy.Environment, until: float) -> None:
+    if until > env.now:
+        env.run(until)
+
+
+class _Errors:
+    def __init__(self, noise: GazeNoise, area: Area, distance_mm: float, rng: np.random.Generator) -> None:
+        self._rng, self._seconds = rng, noise.wander_seconds
+        scale = rng.lognormal(0, noise.spread)
+        self._spreads = scale * np.array([noise.jitter, noise.wander])
+        below_camera = math.degrees((area.height_mm / 2 + BEZEL_MM) / distance_mm)
+        offset, gain, wander = rng.standard_normal((3, 2)) * (
+            noise.offset,
+            noise.gain_error,
+            self._spreads[1],
+        )
+        self._offset, self._wander = complex(*offset) - 1j * below_camera, complex(*wander)
+        self._gain = (1 + gain).tolist()
+        self._time = 0.0
+        self._draws: list[list[complex]] = []
+
+    def cues(self, gaze: complex, time: float) -> Array:
+        if not self._draws:
+            draws = self._rng.standard_normal((FRAMES_DRAWN_AT_ONCE, 2, 2)) * self._spreads
+            self._draws = (draws @ (1, 1j)).tolist()
+        jitter, push = self._draws.pop()
+        memory, self._time = math.exp((self._time - time) / self._seconds), time
+        self._wander = memory * self._wander + math.sqrt(1 - memory**2) * push
+        error = self._offset + self._wander + jitter
+        seen = gaze.real * self._gain[0] + error.real, gaze.imag * self._gain[1] + error.imag
+        return np.asarray(np.dot(seen, _TO_CUES))

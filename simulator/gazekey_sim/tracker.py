@@ -1,0 +1,104 @@
+"""Eye trackers: what they add to the true gaze and pupil, and when they lose the eyes."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey_sim.scenario_file import Between
+from gazekey_sim.traits import Traits
+from gazekey_sim.wander import Wander
+
+LOST_AT_CLOSURE = 0.5
+LID_DRAG_DEG = 6.0  # a lid over the pupil's top pulls its centre down
+LOWEST_DEG = -20.0  # the lids hide eyes that look at the keyboard
+GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
+SEAT_SECONDS = 30.0  # how long an error from leaning or shifting lasts
+UNITS_PER_SQUARE_MM = 100.0
+
+
+@dataclass(frozen=True)
+class Tracker:
+    """The defaults are a remote research tracker, like the one that Eberz et al. used."""
+
+    PRESETS: ClassVar[dict[str, "Tracker"]]
+
+    rate_hz: Annotated[float, Between(30, 2000)] = 500.0
+    eyes: Literal[1, 2] = 2
+    calibration: Literal["user", "generic"] = "user"
+    accuracy_deg: Annotated[float, Between(0, 10)] = 0.4  # each eye's offset on each axis, after calibrating
+    gain_error: Annotated[float, Between(0, 0.3)] = 0.02
+    noise_deg: Annotated[float, Between(0, 5)] = 0.05
+    noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory, from the tracker's own filter
+    losses_per_second: Annotated[float, Between(0, 20)] = 0.05
+    loss_seconds: Annotated[float, Between(0, 10)] = 0.05
+    pupil: Literal["mm", "units", "none"] = "mm"  # units are an area, scaled by the camera's set-up
+    pupil_every: Annotated[int, Between(1, 100)] = 1  # samples
+    pupil_noise: Annotated[float, Between(0, 0.3)] = 0.005  # as a share of the size
+    pupil_scale_error: Annotated[float, Between(0, 0.5)] = 0.015  # from one sitting to the next
+    records_light: bool = True
+
+
+Tracker.PRESETS = {
+    "remote500": Tracker(),
+    "eyelink1000": Tracker(
+        1000,
+        1,
+        noise_deg=0.015,
+        losses_per_second=0.005,
+        pupil="units",
+        pupil_noise=0.001,
+        records_light=False,
+    ),
+    "eyelink250": Tracker(
+        250, 1, noise_deg=0.015, losses_per_second=0.005, pupil="none", records_light=False
+    ),
+    "tobii120": Tracker(120, noise_deg=0.15, losses_per_second=1, pupil_every=3, records_light=False),
+    "consumer60": Tracker(60, accuracy_deg=0.7, noise_deg=0.25, losses_per_second=0.3, pupil_noise=0.02),
+}
+
+
+class Tracking:
+    """One tracker on one sitter. A user calibration cancels the offsets of `owner`'s eyes, whoever sits."""
+
+    def __init__(self, tracker: Tracker, sitter: Traits, owner: Traits, rng: np.random.Generator) -> None:
+        self._tracker, self._rng = tracker, rng
+        eyes, generic = tracker.eyes, tracker.calibration == "generic"
+        apart = _apart(sitter) - (0 if generic else _apart(owner))
+        self._offset = rng.normal(0, tracker.accuracy_deg, (eyes, 2)) + np.outer((0.5, -0.5), apart)[:eyes]
+        self._gain = rng.normal(1, tracker.gain_error * (3 if generic else 1), (eyes, 2))
+        self._noise_deg = tracker.noise_deg * sitter.tracking_noise * (GLASSES_NOISE if sitter.glasses else 1)
+        self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
+        self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng)
+        self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2 * eyes, rng)
+        self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)
+        self._lost_until = np.full(eyes, -np.inf)
+
+    def measure(self, time: Array, gaze: Array, closure: Array, pupil_mm: Array) -> tuple[Array, Array]:
+        """From the truth, with two eyes, to the gaze and pupil of a recording."""
+        tracker, rows = self._tracker, len(time)
+        gaze = gaze[:, : tracker.eyes]
+        errors = self._noise_deg * self._noise.take(rows) + tracker.accuracy_deg / 3 * self._seat.take(rows)
+        seen = gaze * self._gain + self._offset + errors.reshape(gaze.shape)
+        seen[..., 1] -= LID_DRAG_DEG * closure[:, None] ** 2
+        pupil = pupil_mm[:, : tracker.eyes] * self._pupil_scale * (1 - closure[:, None] ** 2)
+        pupil *= self._rng.normal(1, tracker.pupil_noise, pupil.shape)
+        if tracker.pupil == "units":
+            pupil = UNITS_PER_SQUARE_MM * pupil**2
+        pupil[np.rint(time * tracker.rate_hz) % tracker.pupil_every > 0] = np.nan
+        lost = (closure > LOST_AT_CLOSURE)[:, None] | (gaze[..., 1] < LOWEST_DEG) | self._dropouts(time)
+        seen[lost] = pupil[lost] = np.nan
+        return seen, pupil
+
+    def _dropouts(self, time: Array) -> Array:
+        begins = self._rng.random((len(time), self._tracker.eyes)) < self._losses / self._tracker.rate_hz
+        until = np.where(begins, time[:, None], self._lost_until)
+        until[begins] += self._rng.exponential(self._tracker.loss_seconds, begins.sum())
+        until = np.maximum.accumulate(until)
+        self._lost_until = until[-1]
+        return np.asarray(time[:, None] < until)
+
+
+def _apart(traits: Traits) -> Array:
+    return np.array([traits.eye_offset_x_deg, traits.eye_offset_y_deg])
