@@ -10,17 +10,16 @@ import simpy
 
 from gazekey.arrays import Array
 from gazekey.stimulus import Dot
-from gazekey_sim.saccade import SETTLING_SECONDS, Saccade, path
+from gazekey_sim.saccade import SETTLING_SECONDS, Saccade, kinds, model, path
 from gazekey_sim.screen import Screen
 from gazekey_sim.traits import Traits
 
 Process: TypeAlias = Generator[simpy.Event, object, None]
 
-FIXATION_SCATTER_DEG = 0.4
 CORRECTED_BEYOND_DEG = 0.8
 FIRST_DOT_DELAY = 0.05  # a dot that appears takes longer to find than one that jumps
 REST_SECONDS = 0.15  # the least between a microsaccade and any other
-MICROSACCADE_DEG = 0.35
+MICROSACCADE_DEG = 0.25  # on each axis
 BLINK_PHASES, BLINK_CLOSURES = (0, 0.3, 0.45, 1), (0, 1, 1, 0)
 
 
@@ -35,9 +34,10 @@ class Eyes:
     def __init__(
         self, env: simpy.Environment, traits: Traits, rng: np.random.Generator, place: complex = 0
     ) -> None:
-        self.env, self.traits = env, traits
+        self.env, self.traits, self._rng = env, traits, rng
         self.chance = random.Random(int(rng.integers(2**63)))  # quicker than NumPy for single draws
-        self._saccades = [Saccade(env.now - 10, 1, place, 0j)]
+        self._shapes = np.array(traits.saccade_shape).reshape(3, -1)
+        self._saccades = [Saccade(env.now - 10, 1, place, 0j, self._shapes[0, 1:])]
         self._blinks = [Blink(env.now - 10, 1)]
         self._next_blink = env.now + self._pause(traits.blinks_per_second)
         self._dots_seen = self._chasing = 0
@@ -100,7 +100,7 @@ class Eyes:
             delay += self.chance.uniform(0.15, 0.7)
         yield self.env.timeout(delay + FIRST_DOT_DELAY * (number == 1))
         self._chasing = max(self._chasing, number)
-        aim = dot + self.scatter(FIXATION_SCATTER_DEG)
+        aim = dot + self.scatter(self.traits.aim_scatter_deg)
         while self._chasing == number:
             saccade = self.saccade(aim)
             if abs(aim - saccade.origin - saccade.jump) < CORRECTED_BEYOND_DEG:
@@ -117,13 +117,15 @@ class Eyes:
             if self._chasing != chasing:
                 return
             origin = self.gaze(self.env.now)
-            self._move(origin, landing - origin + self.scatter(MICROSACCADE_DEG / 1.5))
+            self._move(origin, landing - origin + self.scatter(MICROSACCADE_DEG))
         if until < math.inf:
             yield self.env.timeout(until - self.env.now)
 
     def _move(self, origin: complex, jump: complex) -> Saccade:
-        seconds = self.traits.saccade_base_seconds + self.traits.saccade_seconds_per_degree * abs(jump)
-        self._saccades.append(Saccade(self.env.now, seconds, origin, jump))
+        scatter = model()["scatter"]
+        shape = np.dot(kinds(jump), self._shapes) + self._rng.standard_normal(len(scatter)) @ scatter
+        seconds = self.traits.saccade_seconds(abs(jump)) * math.exp(shape[0])
+        self._saccades.append(Saccade(self.env.now, seconds, origin, jump, shape[1:]))
         return self._saccades[-1]
 
     def _blink_until(self, time: float) -> None:

@@ -10,15 +10,15 @@ from gazekey_sim.traits import Traits
 from gazekey_sim.wander import Wander
 
 TICK_HZ = 50
-SMALLEST_MM = 2.0
-STEEPNESS = 0.45
+SMALLEST_SHARE = 0.22  # of its size in the dark
+STEEPNESS = 0.35
 MUSCLE_SECONDS = 0.12  # rounds off the start of each movement
 UNREST_SECONDS = (1.5, 40.0)
 
 
 def steady_pupil_mm(traits: Traits, lux: Array) -> Array:
-    reach = traits.dark_pupil_mm - SMALLEST_MM
-    return np.asarray(SMALLEST_MM + reach / (1 + (lux / traits.half_pupil_lux) ** STEEPNESS))
+    opening = 1 / (1 + (lux / traits.half_pupil_lux) ** STEEPNESS)
+    return np.asarray(traits.dark_pupil_mm * (SMALLEST_SHARE + (1 - SMALLEST_SHARE) * opening))
 
 
 class Pupil:

@@ -1,6 +1,6 @@
 """Eye trackers: what they add to the true gaze and pupil, and when they lose the eyes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -14,8 +14,9 @@ LOST_AT_CLOSURE = 0.5
 LID_DRAG_DEG = 6.0  # a lid over the pupil's top pulls its centre down
 LOWEST_DEG = -20.0  # the lids hide eyes that look at the keyboard
 GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
+FILTER_SECONDS = 0.002
 SEAT_SECONDS = 30.0  # how long an error from leaning or shifting lasts
-UNITS_PER_SQUARE_MM = 100.0
+UNITS_PER_SQUARE_MM = 190.0
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Tracker:
     accuracy_deg: Annotated[float, Between(0, 10)] = 0.4  # each eye's offset on each axis, after calibrating
     gain_error: Annotated[float, Between(0, 0.3)] = 0.02
     noise_deg: Annotated[float, Between(0, 5)] = 0.05
-    noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory, from the tracker's own filter
+    noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory
     losses_per_second: Annotated[float, Between(0, 20)] = 0.05
     loss_seconds: Annotated[float, Between(0, 10)] = 0.05
     pupil: Literal["mm", "units", "none"] = "mm"  # units are an area, scaled by the camera's set-up
@@ -40,21 +41,21 @@ class Tracker:
     records_light: bool = True
 
 
+_EYELINK = Tracker(1000, 1, noise_deg=0.013, losses_per_second=0.005, pupil_noise=0.001, records_light=False)
 Tracker.PRESETS = {
     "remote500": Tracker(),
-    "eyelink1000": Tracker(
-        1000,
-        1,
-        noise_deg=0.015,
-        losses_per_second=0.005,
-        pupil="units",
-        pupil_noise=0.001,
+    "eyelink1000": replace(_EYELINK, pupil="units"),
+    "eyelink250": replace(_EYELINK, rate_hz=250, pupil="none"),
+    "tobii120": Tracker(
+        120,
+        calibration="generic",
+        noise_deg=0.25,
+        noise_seconds=0.04,
+        losses_per_second=1.2,
+        loss_seconds=0.12,
+        pupil_every=3,
         records_light=False,
     ),
-    "eyelink250": Tracker(
-        250, 1, noise_deg=0.015, losses_per_second=0.005, pupil="none", records_light=False
-    ),
-    "tobii120": Tracker(120, noise_deg=0.15, losses_per_second=1, pupil_every=3, records_light=False),
     "consumer60": Tracker(60, accuracy_deg=0.7, noise_deg=0.25, losses_per_second=0.3, pupil_noise=0.02),
 }
 
@@ -66,11 +67,14 @@ class Tracking:
         self._tracker, self._rng = tracker, rng
         eyes, generic = tracker.eyes, tracker.calibration == "generic"
         apart = _apart(sitter) - (0 if generic else _apart(owner))
-        self._offset = rng.normal(0, tracker.accuracy_deg, (eyes, 2)) + np.outer((0.5, -0.5), apart)[:eyes]
+        # A generic calibration is never repeated, so it cannot err differently for the two eyes.
+        missed = rng.normal(0, tracker.accuracy_deg, (1 if generic else eyes, 2)) * (3 if generic else 1)
+        self._offset = missed + np.outer((0.5, -0.5), apart)[:eyes]
         self._gain = rng.normal(1, tracker.gain_error * (3 if generic else 1), (eyes, 2))
         self._noise_deg = tracker.noise_deg * sitter.tracking_noise * (GLASSES_NOISE if sitter.glasses else 1)
         self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
-        self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng)
+        self._losses *= sitter.tracking_noise**2
+        self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng, FILTER_SECONDS)
         self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2 * eyes, rng)
         self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)
         self._lost_until = np.full(eyes, -np.inf)

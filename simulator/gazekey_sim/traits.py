@@ -10,6 +10,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey_sim.light import Light
+from gazekey_sim.saccade import LONG_DEG, SHORT_DEG, model
 
 
 class Spread(NamedTuple):
@@ -20,34 +21,30 @@ class Spread(NamedTuple):
     days: float = 0.0
     sittings: float = 0.0  # within one day
 
-    def moved(self, value: float, by: float) -> float:
-        return value * math.exp(by) if self.typical else value + by
-
 
 SPREADS = {
     "reaction_seconds": Spread(0.195, 0.1, 0.03, 0.03),
     "saccade_gain": Spread(0.94, 0.025, 0.008, 0.008),
-    "saccade_base_seconds": Spread(0.025, 0.12, 0.03, 0.02),
-    "saccade_seconds_per_degree": Spread(0.0024, 0.15, 0.05, 0.04),
+    "aim_scatter_deg": Spread(0.4, 0.3, 0.1, 0.15),
     "lapse_chance": Spread(0.015, 0.6, 0.2, 0.2),
-    "fixation_seconds": Spread(0.2, 0.11, 0.03, 0.03),
-    "reading_step_deg": Spread(3.0, 0.17, 0.05, 0.05),
+    "fixation_seconds": Spread(0.2, 0.09, 0.02, 0.03),
+    "reading_step_deg": Spread(2.75, 0.15, 0.03, 0.07),
     "regression_chance": Spread(0.13, 0.35, 0.1, 0.15),
-    "microsaccades_per_second": Spread(0.8, 0.5, 0.15, 0.15),
-    "drift_deg": Spread(0.1, 0.25, 0.1, 0.1),
-    "blinks_per_second": Spread(0.18, 0.5, 0.15, 0.15),
+    "microsaccades_per_second": Spread(1.2, 0.4, 0.1, 0.15),
+    "drift_deg": Spread(0.105, 0.22, 0.06, 0.07),
+    "blinks_per_second": Spread(0.18, 0.65, 0.15, 0.35),
     "blink_seconds": Spread(0.2, 0.15, 0.05, 0.05),
     "sway": Spread(1, 0.35),
-    "dark_pupil_mm": Spread(6.5, 0.12, 0.03, 0.02),
-    "half_pupil_lux": Spread(100, 0.6, 0.25, 0.2),
+    "dark_pupil_mm": Spread(7.5, 0.1, 0.025, 0.01),
+    "half_pupil_lux": Spread(8, 0.8, 0.25, 0.1),
     "pupil_delay_seconds": Spread(0.26, 0.12, 0.03),
     "narrowing_seconds": Spread(0.35, 0.2, 0.05),
     "widening_seconds": Spread(2.2, 0.3, 0.1),
-    "pupil_unrest": Spread(0.04, 0.3, 0.15, 0.15),
-    "pupil_difference": Spread(0, 0.04, 0.012, 0.01),
-    "eye_offset_x_deg": Spread(0, 1.0, 0.15, 0.15),
-    "eye_offset_y_deg": Spread(0, 0.5, 0.1, 0.1),
-    "tracking_noise": Spread(1, 0.25, 0.15, 0.1),
+    "pupil_unrest": Spread(0.065, 0.25, 0.1, 0.15),
+    "pupil_difference": Spread(0, 0.033, 0.008, 0.01),
+    "eye_offset_x_deg": Spread(0, 2.2, 0.2, 0.1),
+    "eye_offset_y_deg": Spread(0, 1.0, 0.15, 0.08),
+    "tracking_noise": Spread(1, 0.3, 0.1, 0.06),
 }
 TYPICAL_AGE = 22  # of the people whose gaze was fitted
 # The change in the logarithm for each year of age, and for full fatigue.
@@ -72,6 +69,8 @@ class Traits:
     saccade_gain: float  # below 1: the first saccade falls short
     saccade_base_seconds: float  # the main sequence's intercept
     saccade_seconds_per_degree: float  # and its slope
+    saccade_shape: tuple[float, ...]  # for each of `saccade.kinds`: log slowness, then the wobble
+    aim_scatter_deg: float  # how far from a dot the eyes are content to rest
     lapse_chance: float  # of being late for a jump
     fixation_seconds: float  # median, in reading
     reading_step_deg: float
@@ -106,11 +105,18 @@ class Traits:
         rng = np.random.default_rng([person, 1])
         typical: dict[str, Any] = {name: spread.typical for name, spread in SPREADS.items()}
         typical |= {"head_share": rng.uniform(0, 0.3), "lid_mm_per_radian": rng.uniform(6.5, 11)}
-        return cls(face=person, **typical).varied(rng, "people")
+        return cls(face=person, **typical, **_saccade_traits(model()["mean"])).varied(rng, "people")
 
     def varied(self, rng: np.random.Generator, between: str) -> "Traits":
         """`between` is people, days or sittings."""
-        return self._moved({name: rng.normal(0, getattr(each, between)) for name, each in SPREADS.items()})
+        draws = zip(SPREADS.items(), rng.standard_normal(len(SPREADS)).tolist(), strict=True)
+        moved = self._moved({name: draw * getattr(spread, between) for (name, spread), draw in draws})
+        durations = np.log([self.saccade_seconds(SHORT_DEG), self.saccade_seconds(LONG_DEG)])
+        change = rng.standard_normal(len(model()[between])) @ model()[between]
+        return replace(moved, **_saccade_traits(np.r_[durations, self.saccade_shape] + change))
+
+    def saccade_seconds(self, degrees: float) -> float:
+        return self.saccade_base_seconds + self.saccade_seconds_per_degree * degrees
 
     def aged(self, age: float) -> "Traits":
         older = self._moved({name: rate * (age - self.age) for name, rate in AGEING.items()})
@@ -122,14 +128,29 @@ class Traits:
 
     def toward(self, other: "Traits", share: float, names: Iterable[str]) -> "Traits":
         """The named traits moved that share of the way to another's, as by an imitator."""
-        mixed = {name: (1 - share) * getattr(self, name) + share * getattr(other, name) for name in names}
+        mixed: dict[str, Any] = {}
+        for name in names:
+            value = np.dot((1 - share, share), [getattr(self, name), getattr(other, name)]).tolist()
+            mixed[name] = tuple(value) if isinstance(value, list) else value
         return replace(self, **mixed)
 
     def _moved(self, changes: dict[str, float]) -> "Traits":
-        moved: dict[str, Any] = {
-            name: SPREADS[name].moved(getattr(self, name), by) for name, by in changes.items()
-        }
+        moved: dict[str, Any] = {}
+        for name, by in changes.items():
+            signed = name in SPREADS and not SPREADS[name].typical
+            moved[name] = getattr(self, name) + by if signed else getattr(self, name) * math.exp(by)
         return replace(self, **moved)
+
+
+def _saccade_traits(fitted: Array) -> dict[str, Any]:
+    """From the form in which they are fitted: the log durations of two saccades, then the shape."""
+    short, long = np.exp(fitted[:2]).tolist()
+    slope = min(max((long - short) / (LONG_DEG - SHORT_DEG), short / 50), short / (SHORT_DEG + 1))
+    return {
+        "saccade_base_seconds": short - slope * SHORT_DEG,
+        "saccade_seconds_per_degree": slope,
+        "saccade_shape": tuple(fitted[2:].tolist()),
+    }
 
 
 @dataclass(frozen=True)

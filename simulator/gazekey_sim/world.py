@@ -21,7 +21,7 @@ from gazekey_sim.traits import Traits
 from gazekey_sim.wander import Wander
 
 BLOCK_SECONDS = 10.0
-DRIFT_SECONDS = 0.5
+DRIFT_SECONDS, DRIFT_SMOOTHING = 0.5, 0.003
 IDLE_BRIGHTNESS = 0.5
 LIGHT_SENSOR_HZ = 5
 LIGHT_SENSOR_NOISE = 0.02
@@ -116,7 +116,7 @@ class _Seat:
         self._lighting = world.lighting
         self._pupil = Pupil(rng)
         self._tracking = Tracking(world.tracker, sitter, owner, rng)
-        self._drift = Wander(DRIFT_SECONDS, world.tracker.rate_hz, 4, rng)
+        self._drift = Wander(DRIFT_SECONDS, world.tracker.rate_hz, 4, rng, DRIFT_SMOOTHING)
 
     def watch(self, eyes: Eyes, display: Display, time: Array) -> tuple[Array, Array]:
         gaze, closure = eyes.trace(time)

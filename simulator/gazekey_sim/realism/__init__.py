@@ -1,0 +1,1 @@
+"""Fits simulated people to real recordings, and sets the two side by side."""
