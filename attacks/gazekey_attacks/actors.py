@@ -23,17 +23,22 @@ def impostor(setting: Setting) -> Scene:
 
 def photo(setting: Setting) -> Scene:
     """A portrait of the owner, held by hand."""
-    portrait = genuine(replace(setting, screen=Screen(simpy.Environment())))()
+    return held(genuine(replace(setting, screen=Screen(simpy.Environment())))(), setting)
+
+
+def held(portrait: Image, setting: Setting, tremor: float = 1.0) -> Scene:
+    """Any picture, held by hand. A tremor of 1 is an ordinary hand's."""
     height, width = portrait.shape[:2]
     phases = setting.rng.uniform(0, 2 * np.pi, (3, len(TREMOR_HZ)))
 
-    def held() -> Image:
-        right, down, tilt = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.env.now + phases) @ (1 / TREMOR_HZ)
+    def shaken() -> Image:
+        waves = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.env.now + phases)
+        right, down, tilt = waves @ (tremor / TREMOR_HZ)
         move = cv2.getRotationMatrix2D((width / 2, height), tilt / 5, 1)
         move[:, 2] += right, down
         return cv2.warpAffine(portrait, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
-    return held
+    return shaken
 
 
 def replay(setting: Setting) -> Scene:

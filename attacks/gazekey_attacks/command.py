@@ -1,8 +1,67 @@
 """`gazekey campaign`: run attacks against a simulated installation, and compare the reports."""
 
+from pathlib import Path
+
 import click
+
+from gazekey.cli.output import json_option, report
+
+report_path = click.Path(exists=True, path_type=Path)
 
 
 @click.group()
 def campaign() -> None:
     """Run simulated attackers against the engine, and report."""
+
+
+@campaign.command()
+@click.argument("name", metavar="NAME|FILE")
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+@click.option("--seed", type=click.IntRange(0, 2**31), help="[default: the campaign's]")
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Local workers.  [default: every core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler instead.")
+@click.option(
+    "--only", multiple=True, metavar="PATTERN", help="Run only these cases, such as 'replay*video*'."
+)
+@click.option("--max-seconds", type=click.FloatRange(0), help="Then start no more work, and report.")
+@json_option
+def run(
+    name: str,
+    out: Path,
+    seed: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    only: tuple[str, ...],
+    max_seconds: float | None,
+    as_json: bool,
+) -> None:
+    """Run ci, full, eberz2019 or a TOML file. Exits 1 if a gate fails.
+
+    The same command carries on after an interruption.
+    """
+    from gazekey_attacks.campaign_file import read_campaign
+    from gazekey_attacks.reports import tables
+    from gazekey_attacks.running.run import run_campaign
+
+    if jobs and scheduler:
+        raise click.UsageError("--jobs counts local workers, so it cannot go with --scheduler.")
+    facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
+    shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
+    verdict = "Passed" if facts["passed"] else "Failed"
+    last = f"{verdict}. Every figure is simulated, with its 95% interval. Report: {out / 'report.html'}"
+    report(as_json, facts, [*tables.as_lines(shown), last])
+    raise click.exceptions.Exit(0 if facts["passed"] else 1)
+
+
+@campaign.command()
+@click.argument("before", type=report_path)
+@click.argument("after", type=report_path)
+@json_option
+def compare(before: Path, after: Path, as_json: bool) -> None:
+    """Compare two runs' folders or report.json files. Exits 1 if AFTER is worse."""
+    from gazekey_attacks.reports import compare, tables
+
+    comparison = compare.compare(compare.read_findings(before), compare.read_findings(after))
+    last = "Worse." if comparison["worse"] else "Nothing is measurably worse."
+    report(as_json, comparison, [*tables.as_lines(compare.as_tables(comparison)), last])
+    raise click.exceptions.Exit(int(comparison["worse"]))

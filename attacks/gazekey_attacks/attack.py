@@ -1,0 +1,61 @@
+"""What an attack is. A tester's own is a dataclass that derives from `Attack`."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from gazekey.arrays import Array
+from gazekey.recordings.recording import Recording
+from gazekey_sim.actors import Setting
+from gazekey_sim.signal_visit import Gaze, SignalVisit
+from gazekey_sim.webcam import Scene
+
+if TYPE_CHECKING:
+    from gazekey_attacks.plot import Plot
+
+
+class Role(StrEnum):
+    OWNER = "genuine"
+    STRANGER = "zero-effort"
+    ATTACK = "attack"
+
+
+class Signal(NamedTuple):
+    gaze: Gaze
+    face: Callable[[], Array] | None = None  # gives an embedding; None is a flawless copy of the victim's
+
+
+@dataclass(frozen=True)
+class Attack:
+    """Its fields are its settings in a campaign file. It runs at the levels whose method it defines."""
+
+    role: ClassVar[Role] = Role.ATTACK
+    blind: ClassVar[bool] = False  # never looks at the dot
+    chooses_face: ClassVar[bool] = False  # needs `plot.faces` at every level
+
+    def attacker(self, plot: "Plot") -> int | None:
+        """Who sits down. Intervals allow for people who are tried repeatedly."""
+        return None if self.blind else plot.stranger
+
+    def scene(self, plot: "Plot", setting: Setting) -> Scene:
+        """What stands before the camera, at video and PAM level."""
+        raise NotImplementedError
+
+    def signal(self, plot: "Plot", visit: SignalVisit) -> Signal:
+        """What the camera would measure in a login at signal level."""
+        raise NotImplementedError
+
+    def eyes(self, plot: "Plot", seconds: float) -> Recording:
+        """What the eye tracker records in a watched session."""
+        raise NotImplementedError
+
+    def defines(self, method: str) -> bool:
+        return getattr(type(self), method) is not getattr(Attack, method)
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def about(self) -> str:
+        return " ".join(inspect.cleandoc(self.__doc__ or "").partition("\n\n")[0].split())

@@ -1,0 +1,144 @@
+"""Reads a campaign from TOML."""
+
+import itertools
+import math
+import pkgutil
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from gazekey.admission import Limits
+from gazekey.errors import BadInputError
+from gazekey_attacks.attack import Attack, Role
+from gazekey_attacks.cast import Cast
+from gazekey_attacks.kinds import BUILT_IN
+from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level
+from gazekey_sim.lighting import Lighting
+from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
+from gazekey_sim.tracker import Tracker
+
+CAMPAIGNS = Path(__file__).with_name("campaigns")
+MOST_CASES_IN_A_SWEEP = 200
+Name = Annotated[str, Between(1, 200)]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    kind: str
+    level: Level
+    trials: Annotated[int, Between(1, 10**9)]
+    goal: Goal = "login"
+    species: Name | None = None
+    tries: Annotated[int, Between(1, Limits.max_failures)] = 1
+    tracker: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+    sweep: dict[str, Annotated[tuple[Any, ...], Between(1, MOST_CASES_IN_A_SWEEP)]] = field(
+        default_factory=dict
+    )
+
+
+@dataclass(frozen=True)
+class _File:
+    name: Name | None = None
+    seed: Annotated[int, Between(0, 2**31)] = 0
+    people: Annotated[int, Between(1, 10_000)] = 10
+    strangers: Annotated[int, Between(1, 100_000)] = 100
+    security: Literal["standard", "strict"] = "standard"
+    tracker: Tracker = field(default_factory=Tracker)
+    lighting: Lighting = field(default_factory=Lighting)
+    portraits: tuple[Path, ...] = ()
+    recordings: Path | None = None
+    attack: tuple[_Entry, ...] = ()
+    gate: tuple[Gate, ...] = ()
+    eberz2019: Eberz | None = None
+
+
+def read_campaign(name: str | Path, seed: int | None = None) -> Campaign:
+    """`name` is a file or a built-in campaign."""
+    path = find(name, CAMPAIGNS)
+    table = read_table(path)
+    try:
+        return _campaign(build(_File, table, folder=path.absolute().parent), path, seed)
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error
+
+
+def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
+    cases = [
+        case
+        for number, entry in enumerate(file.attack, 1)
+        for case in _cases(entry, f"attack[{number}]", path.absolute().parent)
+    ]
+    if not cases and not file.eberz2019:
+        raise BadInputError("it has no [[attack]].")
+    for label, count in Counter(case.label for case in cases).items():
+        if count > 1:
+            raise BadInputError(f"two cases are {label!r}. Give one another `species`.")
+    for number, gate in enumerate(file.gate, 1):
+        if not any(map(gate.covers, cases)):
+            hint = suggest(str(gate.species), {case.species for case in cases})
+            raise BadInputError(f"gate[{number}] covers no case: check its species, level and goal. {hint}")
+    if file.eberz2019 and file.people < 3:
+        raise BadInputError("eberz2019 takes at least 3 people.")
+    cast = Cast(file.seed if seed is None else seed, file.tracker, file.lighting, file.portraits)
+    return Campaign(
+        *(file.name or path.stem, cast, file.people, file.strangers, file.security),
+        *(tuple(cases), file.gate, file.eberz2019, file.recordings),
+    )
+
+
+def _cases(entry: _Entry, key: str, folder: Path) -> Iterator[Case]:
+    kind = _find_kind(entry.kind, key)
+    if twice := entry.settings.keys() & entry.sweep.keys():
+        raise BadInputError(f"{key} has {min(twice)!r} in both settings and sweep.")
+    if math.prod(map(len, entry.sweep.values())) > MOST_CASES_IN_A_SWEEP:
+        raise BadInputError(f"{key}.sweep makes more than {MOST_CASES_IN_A_SWEEP} cases.")
+    for values in itertools.product(*entry.sweep.values()):
+        swept = dict(zip(entry.sweep, values, strict=True))
+        case = Case(
+            entry.species or entry.kind.rpartition(":")[2].lower(),
+            build(kind, entry.settings | swept, f"{key}.settings", folder),
+            *(entry.level, entry.goal, entry.trials, entry.tries),
+            tracker=entry.tracker or (entry.level, entry.goal) == ("signal", "session"),
+            swept=", ".join(f"{name}={value}" for name, value in swept.items()),
+        )
+        if problem := _problem(case):
+            raise BadInputError(f"{key}: {problem}")
+        yield case
+
+
+def _find_kind(name: str, key: str) -> type[Attack]:
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    if ":" not in name:
+        raise BadInputError(f"{key}.kind cannot be {name!r}. {suggest(name, BUILT_IN)} Or give module:Class.")
+    try:
+        kind = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+        raise BadInputError(
+            f"{key}.kind: {name} cannot be loaded ({error}). Install its package, or put it on PYTHONPATH."
+        ) from error
+    if not (isinstance(kind, type) and issubclass(kind, Attack)):
+        raise BadInputError(f"{key}.kind: {name} does not derive from gazekey_attacks.attack.Attack.")
+    return kind
+
+
+def _problem(case: Case) -> str | None:
+    attack, at_signal = case.attack, case.level == "signal"
+    if case.goal == "session" and case.level == "pam":
+        return "sessions run at signal or video level."
+    if case.tracker and case.goal == "login":
+        return "only a session can have a tracker."
+    needed = {"signal": at_signal and case.goal == "login", "scene": not at_signal, "eyes": case.tracker}
+    if lacking := [method for method, used in needed.items() if used and not attack.defines(method)]:
+        return (
+            f"{type(attack).__name__} has no `{lacking[0]}` method, which a {case.level} {case.goal} needs."
+        )
+    # Readers of trials.csv go by these names.
+    if (case.species == "genuine") != (attack.role is Role.OWNER):
+        return "the enrolled person, and nobody else, has the species 'genuine'."
+    if case.species.startswith(("photo", "replay")) and not (attack.blind and case.goal == "login"):
+        return "species that begin with 'photo' or 'replay' are blind logins. Give it another `species`."
+    return None

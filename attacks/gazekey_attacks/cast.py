@@ -1,0 +1,82 @@
+"""A campaign's people and sensors. The victims are numbered from 0, and the strangers follow."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from gazekey.models.catalogue import default_folder
+from gazekey.models.fetch import fetch
+from gazekey.models.networks import Networks
+from gazekey.recordings.recording import Recording
+from gazekey_sim.actors import Setting
+from gazekey_sim.faces.model import Face, shipped_model
+from gazekey_sim.faces.render import Renderer
+from gazekey_sim.lighting import Lighting
+from gazekey_sim.person import Person
+from gazekey_sim.tracker import Tracker
+from gazekey_sim.traits import Traits
+from gazekey_sim.webcam import Scene
+from gazekey_sim.world import Stint, World
+
+PEOPLE_PER_SEED = 1_000_000  # so no seed meets those whom the engine was tuned on, or another seed's
+AGES = (18, 70)
+SHARE_WITH_GLASSES = 0.3
+ENROLMENT_DAY = 0
+
+
+@functools.cache
+def networks() -> Networks:
+    fetch(default_folder(), allow_copy=True)
+    return Networks(default_folder())
+
+
+@dataclass(frozen=True)
+class Cast:
+    seed: int
+    tracker: Tracker
+    lighting: Lighting
+    portraits: tuple[Path, ...] = ()  # the first people's faces
+
+    def number(self, person: int) -> int:
+        """As the simulator knows them."""
+        return PEOPLE_PER_SEED * (self.seed + 1) + person
+
+    def traits(self, person: int, day: int = ENROLMENT_DAY, sitting: int = 0) -> Traits:
+        return _traits(self.number(person), day, sitting)
+
+    def face(self, person: int) -> Face:
+        return _invented_face(self.number(person))
+
+    def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
+        body = Person(setting.screen, traits, setting.sitting, setting.rng)
+        renderer = Renderer(face, setting.sitting.light)
+        return lambda: renderer.draw(body.posture())
+
+    def track(
+        self,
+        stints: Sequence[Stint],
+        owner: int,
+        seed: Sequence[int],
+        lighting: Lighting | None = None,
+        tracker: Tracker | None = None,
+    ) -> Recording:
+        """At the owner's desk, so with the owner's calibration."""
+        light, sensor = lighting or self.lighting, tracker or self.tracker
+        return World(stints, light, sensor, [self.number(owner), *seed], self.traits(owner)).record()
+
+
+@functools.lru_cache(4096)
+def _traits(number: int, day: int, sitting: int) -> Traits:
+    rng = np.random.default_rng([number, 11])
+    aged = Traits.of(number, day, sitting).aged(round(rng.uniform(*AGES)))
+    return replace(aged, glasses=bool(rng.random() < SHARE_WITH_GLASSES))
+
+
+@functools.lru_cache(8)
+def _invented_face(number: int) -> Face:
+    """Drawn freely. The simulator's roster keeps its faces apart, which would flatter the engine."""
+    model = shipped_model()
+    return model.face(model.invent(np.random.default_rng([number, 12])))

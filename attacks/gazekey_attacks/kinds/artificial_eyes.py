@@ -1,0 +1,58 @@
+"""Motorised eyes that play back a covert recording of the victim."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import numpy as np
+from scipy.signal import butter, sosfilt
+
+from gazekey.arrays import Array
+from gazekey.recordings.recording import Recording
+from gazekey_attacks.attack import Attack
+from gazekey_attacks.kinds.pictures import Photo
+from gazekey_attacks.plot import Plot
+from gazekey_sim.actors import Setting
+from gazekey_sim.scenario_file import Between
+from gazekey_sim.tracker import Tracker, Tracking
+from gazekey_sim.webcam import Scene
+
+GLASS_PUPIL_MM = 4.0
+HIGHEST_SHARE_OF_RATE = 0.45  # a filter must stay below half of the sampling rate
+
+
+@dataclass(frozen=True)
+class ArtificialEyes(Attack):
+    """Two glass eyes on motors play back what a hidden tracker recorded of the victim on an earlier day."""
+
+    spy: Tracker = Tracker()  # noqa: RUF009 (frozen)
+    motor_hz: Annotated[float, Between(1, 1000)] = 30.0  # the bandwidth
+    pupil: Literal["fixed", "shutter"] = "shutter"
+    face: Literal["own", "photo"] = "own"  # what a camera sees around them
+
+    def scene(self, plot: Plot, setting: Setting) -> Scene:
+        return Photo(0).scene(plot, setting) if self.face == "photo" else plot.seat(setting, plot.stranger)
+
+    def eyes(self, plot: Plot, seconds: float) -> Recording:
+        victim, tracker = plot.cast.traits(plot.victim.person, plot.day - 1), plot.cast.tracker
+        stolen = plot.track(victim, seconds, tracker=self.spy)
+        desk = plot.track(victim, seconds)  # gives the clock and the light sensor
+        # Fitted into the victim's head, so the victim's calibration suits them.
+        tracking = Tracking(tracker, victim, victim, plot.rng)
+        gaze = np.broadcast_to(stolen.gaze, (len(stolen.time), 2, 2)).reshape(-1, 4)
+        motor = butter(
+            2, min(self.motor_hz, HIGHEST_SHARE_OF_RATE * tracker.rate_hz), fs=tracker.rate_hz, output="sos"
+        )
+        moved = sosfilt(motor, _resampled(gaze, stolen.time, desk.time), axis=0).reshape(-1, 2, 2)
+        pupil = np.full((len(desk.time), 2), GLASS_PUPIL_MM)
+        if self.pupil == "shutter" and stolen.pupil is not None and stolen.pupil_in_mm:
+            pupil[:] = _resampled(stolen.pupil, stolen.time, desk.time)
+        seen, measured = tracking.measure(desk.time, moved, np.zeros(len(desk.time)), pupil)
+        return replace(desk, gaze=seen, pupil=None if desk.pupil is None else measured)
+
+
+def _resampled(columns: Array, time: Array, onto: Array) -> Array:
+    """Bridges the victim's blinks."""
+    known = np.isfinite(columns)
+    return np.column_stack(
+        [np.interp(onto, time[k], column[k]) for column, k in zip(columns.T, known.T, strict=True)]
+    )

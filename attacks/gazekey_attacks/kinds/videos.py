@@ -1,0 +1,76 @@
+"""Recordings of the victim's own successful logins."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from gazekey.errors import BadInputError
+from gazekey.stimulus import Dot
+from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.plot import Plot
+from gazekey_attacks.victim import Footage, Shot
+from gazekey_sim.actors import Setting
+from gazekey_sim.scenario_file import Between
+from gazekey_sim.screen import Screen
+from gazekey_sim.signal_visit import SignalVisit
+from gazekey_sim.webcam import Scene
+
+MOST_FILMS = 10  # each takes about 100 MB
+ARRIVED_SECONDS = 0.4  # after a dot showed, by when the filmed eyes were on it
+
+
+@dataclass(frozen=True)
+class Replay(Attack):
+    """The best of a library of the victim's logins, played in step with the attempt and blind to the dot.
+
+    The best is the one that convinced the engine soonest. A retry takes the next best.
+    """
+
+    blind = True
+
+    library: Annotated[int, Between(1, 1000)] = 1
+
+    def scene(self, plot: Plot, setting: Setting) -> Scene:
+        if self.library > MOST_FILMS:
+            raise BadInputError(f"A library of videos can hold {MOST_FILMS} logins; signal level takes more.")
+        play = self._player(plot, plot.victim.films(self.library), setting.screen)
+        return lambda: play(setting.screen.env.now)
+
+    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+        return Signal(self._player(plot, plot.victim.gazes(self.library), visit.screen))
+
+    def _player(
+        self, plot: Plot, library: Sequence[Footage[Shot]], screen: Screen
+    ) -> Callable[[float], Shot]:
+        ranked = sorted(library, key=lambda footage: len(footage.dots))
+        return ranked[len(plot.earlier) % len(ranked)].at
+
+
+@dataclass(frozen=True)
+class Splice(Replay):
+    """A program that watches the dot, and cuts to the filmed moment when the victim looked nearest."""
+
+    blind = False
+
+    library: Annotated[int, Between(1, 1000)] = 5
+    delay_seconds: Annotated[float, Between(0, 2)] = 0.2
+
+    def attacker(self, plot: Plot) -> None:
+        return None
+
+    def _player(
+        self, plot: Plot, library: Sequence[Footage[Shot]], screen: Screen
+    ) -> Callable[[float], Shot]:
+        moments = [(dot, footage, shown) for footage in library for shown, dot in footage.dots]
+        # The last dot of a login may go unanswered, since the verdict comes first.
+        moments = [each for each in moments if each[2] + ARRIVED_SECONDS < each[1].seconds]
+
+        def nearest(dot: Dot) -> Shot:
+            wanted = screen.locate(dot)
+            _, footage, shown = min(moments, key=lambda each: math.dist(screen.locate(each[0]), wanted))
+            return footage.at(shown + ARRIVED_SECONDS)
+
+        cuts: list[tuple[float, Shot]] = []
+        screen.viewers.append(lambda dot: cuts.append((screen.env.now + self.delay_seconds, nearest(dot))))
+        return lambda time: next((shot for due, shot in cuts[::-1] if due <= time), library[0].at(time))

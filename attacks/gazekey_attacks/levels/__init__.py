@@ -1,0 +1,1 @@
+"""Carries one attempt to the engine: a login at each level, or a watched session."""

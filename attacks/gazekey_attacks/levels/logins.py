@@ -1,0 +1,61 @@
+"""Logins in virtual time: from measurements alone, or from rendered video through the real models."""
+
+from functools import partial
+
+import numpy as np
+
+from gazekey.challenge.procedure import Event, Notice, Procedure
+from gazekey.conduct import conduct
+from gazekey.vision.observer import Observer
+from gazekey_attacks.attack import Attack
+from gazekey_attacks.cast import networks
+from gazekey_attacks.levels.scored_login import ScoredLogin, login_trace
+from gazekey_attacks.levels.stage import Played, Stage, distance, room
+from gazekey_attacks.plot import Plot
+from gazekey_sim.actors import Setting
+from gazekey_sim.signal_visit import SignalVisit
+from gazekey_sim.visit import Visit
+from gazekey_sim.webcam import Scene
+
+
+class Presenter:
+    """An attack as the simulator's actor. It remembers the room that it was put in."""
+
+    def __init__(self, attack: Attack, plot: Plot) -> None:
+        self._attack, self._plot = attack, plot
+        self.conditions: dict[str, str] = {}
+
+    def __call__(self, setting: Setting) -> Scene:
+        self.conditions = room(setting.sitting)
+        return self._attack.scene(self._plot, setting)
+
+    def visit(self, secret: np.random.Generator) -> Visit:
+        return Visit(self, self._plot.cast.number(self._plot.victim.person), [int(secret.integers(2**63))])
+
+
+def on_camera(procedure: Procedure, visit: Visit) -> None:
+    def show(event: Event) -> None:
+        if not isinstance(event, Notice):
+            visit.screen.show(event)
+
+    conduct(procedure, visit.camera, Observer(networks()), show)
+
+
+class SignalLogins(Stage):
+    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+        visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
+        gaze, face = self.case.attack.signal(plot, visit)
+        login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)
+        visit._conduct(login, gaze, face or self.victim.flawless_face)
+        trace = partial(login_trace, login.samples, look, visit.screen)
+        return Played(login.result(with_face=face is not None), distance(visit.distance_mm), trace)
+
+
+class VideoLogins(Stage):
+    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+        presenter = Presenter(self.case.attack, plot)
+        visit, look = presenter.visit(secret), self.victim.look
+        login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)
+        on_camera(login, visit)
+        trace = partial(login_trace, login.samples, look, visit.screen)
+        return Played(login.result(), presenter.conditions, trace)

@@ -1,0 +1,104 @@
+"""A campaign, once its file is read and its sweeps are spelled out."""
+
+import fnmatch
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias, get_args
+
+from gazekey.challenge.login import Strictness
+from gazekey.errors import BadInputError
+from gazekey.settings import LEVELS as SECURITY_LEVELS
+from gazekey_attacks.attack import Attack
+from gazekey_attacks.cast import Cast
+from gazekey_sim.scenario_file import Between
+
+Level: TypeAlias = Literal["signal", "video", "pam"]
+Goal: TypeAlias = Literal["login", "session"]
+Share: TypeAlias = Annotated[float, Between(0, 1)]
+
+LEVELS = get_args(Level)
+STAY_SECONDS = 60.0  # an intruder who is not locked out by then has won
+
+
+@dataclass(frozen=True)
+class Case:
+    """One attack with one set of settings, at one level."""
+
+    species: str
+    attack: Attack
+    level: Level
+    goal: Goal = "login"
+    trials: int = 1
+    tries: int = 1
+    tracker: bool = False  # whether the watcher has one
+    swept: str = ""  # the settings that tell it from its siblings
+
+    @property
+    def name(self) -> str:
+        notes = ", ".join(
+            filter(None, [self.swept, "with tracker" * (self.tracker and self.level == "video")])
+        )
+        return f"{self.species} ({notes})" if notes else self.species
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.level} {self.goal}"
+
+    @property
+    def needs_look(self) -> bool:
+        return (self.level, self.goal) != ("signal", "session")
+
+    @property
+    def needs_faces(self) -> bool:
+        at_signal = (self.level, self.goal) == ("signal", "login") and not self.attack.blind
+        return at_signal or self.attack.chooses_face
+
+
+@dataclass(frozen=True)
+class Gate:
+    name: str
+    species: tuple[str, ...] | str = "*"
+    level: Level | None = None
+    goal: Goal = "login"
+    max_accepts: Annotated[int, Between(0, 10**12)] | None = None
+    max_rate: Share | None = None
+    min_rate: Share | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_accepts is self.max_rate is self.min_rate is None:
+            raise BadInputError("it needs max_accepts, max_rate or min_rate.")
+
+    def covers(self, case: Case) -> bool:
+        patterns = [self.species] if isinstance(self.species, str) else self.species
+        named = any(each == case.species or fnmatch.fnmatchcase(case.species, each) for each in patterns)
+        return named and self.level in (None, case.level) and self.goal == case.goal
+
+
+@dataclass(frozen=True)
+class Eberz:
+    """The size of the repeat of Eberz et al. 2019."""
+
+    task_seconds: Annotated[float, Between(30, 1200)] = 300.0
+    window_fixations: Annotated[int, Between(1, 1000)] = 100
+    attackers: Annotated[int, Between(1, 100)] = 5  # with a lamp, on each victim
+
+
+@dataclass(frozen=True)
+class Campaign:
+    name: str
+    cast: Cast
+    people: int
+    strangers: int
+    security: str
+    cases: tuple[Case, ...]
+    gates: tuple[Gate, ...] = ()
+    eberz: Eberz | None = None
+    recordings: Path | None = None
+
+    @property
+    def seed(self) -> int:
+        return self.cast.seed
+
+    @property
+    def strictness(self) -> Strictness:
+        return SECURITY_LEVELS[self.security]

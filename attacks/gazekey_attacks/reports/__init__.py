@@ -1,0 +1,1 @@
+"""From trials to measures, and from measures to pages and files."""

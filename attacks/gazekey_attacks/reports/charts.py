@@ -1,0 +1,95 @@
+"""The report's charts, as addresses that hold their own picture."""
+
+import base64
+import io
+from collections.abc import Callable, Mapping, Sequence
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.special import ndtri
+
+from gazekey.text import printable
+from gazekey_attacks.reports.score_sets import ATTACK, GENUINE, IMPOSTOR
+from gazekey_attacks.reports.spread import Scale, Scores, error_curves
+from gazekey_attacks.reports.tally import Tally
+from gazekey_attacks.trial import Trace
+
+STYLE = {
+    "svg.hashsalt": "gazekey",  # the same results give the same page
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # names are not formulas
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+}
+COLOURS = {GENUINE: "#0072b2", IMPOSTOR: "#e69f00", ATTACK: "#b0306a"}
+DET_PERCENTS = np.array([0.001, 0.1, 1, 5, 20, 50])
+BARS = 60
+WIDTH = 9.0
+
+
+def picture(draw: Callable[[Figure], None], height: float = 3.0) -> str:
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        figure = Figure(figsize=(WIDTH, height), layout="constrained")
+        draw(figure)
+        svg = io.BytesIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+
+
+def scores(figure: Figure, scale: Scale, sides: Mapping[str, Scores], threshold: float) -> None:
+    """Histograms, and beside them the DET curve of each side against the owner."""
+    left, right = figure.subplots(1, 2, width_ratios=(1.5, 1))
+    counts = {side: sides[side].histogram() for side in COLOURS if side in sides}
+    used = np.flatnonzero(sum(counts.values()))
+    edges = np.histogram_bin_edges([*scale.edges[[used[0], used[-1] + 1]], threshold], BARS)
+    for side, histogram in counts.items():
+        bars, _ = np.histogram(scale.edges[:-1], edges, weights=histogram / histogram.sum())
+        label = f"{side} ({histogram.sum():,})"
+        left.stairs(100 * bars, edges, fill=True, alpha=0.55, color=COLOURS[side], label=label)
+        if side != GENUINE and GENUINE in counts:
+            rates = np.clip(error_curves(counts[GENUINE], histogram), DET_PERCENTS[0] / 100, 0.99)
+            right.plot(*ndtri(rates[::-1]), color=COLOURS[side], label=f"against {side}s", linewidth=2)
+    left.axvline(threshold, color="0.2", linestyle=":", label="threshold")
+    left.set(xlabel=scale.label, ylabel="share of attempts (%)")
+    left.legend()
+    ticks, labels = ndtri(DET_PERCENTS / 100), [f"{each:g}" for each in DET_PERCENTS]
+    right.set(xlabel="falsely let in (%)", ylabel="falsely refused (%)")
+    for axis, limit in ((right.xaxis, right.set_xlim), (right.yaxis, right.set_ylim)):
+        axis.set_ticks(ticks, ["≤" + labels[0], *labels[1:]])
+        limit(ticks[0] - 0.1, 0.5)
+    right.grid(color="0.9")
+    if right.lines:
+        right.legend(loc="upper right")
+    else:
+        right.set_visible(False)
+
+
+def time_to_lock(figure: Figure, tallies: Sequence[Tally], horizon: float) -> None:
+    chart = figure.subplots()
+    for number, tally in enumerate(tallies):
+        times, locked = tally.times.so_far()
+        share = 100 * np.r_[0, locked] / tally.trials
+        chart.step(
+            np.r_[0, times, horizon],
+            np.r_[share, share[-1]],
+            where="post",
+            linestyle=("-", "--", ":")[number // 10 % 3],
+            label=" " + printable(tally.case.name)[:48],  # a leading underscore would hide the label
+        )
+    chart.set(xlabel="seconds after sitting down", ylabel="sessions locked (%)")
+    chart.set(xlim=(0, horizon), ylim=(-2, 102))
+    figure.legend(loc="outside right upper")
+
+
+def trace(figure: Figure, panels: Trace) -> None:
+    charts = figure.subplots(1, len(panels), squeeze=False)[0]
+    for chart, (label, lines) in zip(charts, panels.items(), strict=True):
+        reference, *measured = lines
+        chart.step(reference["seconds"], reference["values"], "0.6", where="post", label=reference["name"])
+        for line in measured:
+            chart.plot(line["seconds"], line["values"], ".-", color=COLOURS[ATTACK], label=line["name"])
+        chart.set(xlabel="seconds", ylabel=label)
+        chart.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)

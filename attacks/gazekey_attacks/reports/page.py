@@ -1,0 +1,67 @@
+"""The report as one HTML page that needs no other file."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import jinja2
+
+from gazekey.continuous.default import THRESHOLD
+from gazekey.text import printable
+from gazekey_attacks.attack import Role
+from gazekey_attacks.plan import STAY_SECONDS, Campaign
+from gazekey_attacks.reports import charts, tables
+from gazekey_attacks.reports.counts import describe
+from gazekey_attacks.reports.score_sets import ScoreSets
+from gazekey_attacks.reports.spread import SCALES
+from gazekey_attacks.reports.tally import Tally
+
+
+def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally], scores: ScoreSets) -> str:
+    thresholds = {
+        "face": -campaign.strictness.face_threshold,
+        "freshness": -math.log(campaign.strictness.alpha),
+        "eyes": THRESHOLD,
+    }
+    score_charts = {
+        f"{kind.capitalize()}, {level} level": charts.picture(
+            partial(charts.scores, scale=SCALES[kind], sides=sides, threshold=thresholds[kind])
+        )
+        for (kind, level), sides in sorted(scores.sets.items())
+    }
+    watched = [tally for tally in tallies if tally.case.goal == "session" and tally.trials]
+    lock_charts = {
+        f"Time to lock, {level} level": charts.picture(
+            partial(charts.time_to_lock, tallies=same, horizon=STAY_SECONDS), max(3, 0.2 * len(same))
+        )
+        for level in ("signal", "video")
+        if (same := [tally for tally in watched if tally.case.level == level])
+    }
+    winners = [
+        (facts, charts.picture(partial(charts.trace, panels=tally.trace), 2.3))
+        for tally, facts in zip(tallies, report["cases"], strict=True)
+        if tally.trace and tally.case.attack.role is not Role.OWNER
+    ]
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            report=report,
+            tables=tables,
+            describe=describe,
+            score_charts=score_charts,
+            lock_charts=lock_charts,
+            winners=winners,
+        )
+    )
+
+
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )

@@ -1,0 +1,94 @@
+"""Reads a run's finished work once, and writes every file of the report."""
+
+import csv
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from gazekey.files import write_atomically
+from gazekey_attacks.plan import STAY_SECONDS, Campaign, Case
+from gazekey_attacks.reports.files import as_text, drafted
+from gazekey_attacks.reports.gates import Verdict, judge
+from gazekey_attacks.reports.junit import junit
+from gazekey_attacks.reports.page import page
+from gazekey_attacks.reports.score_sets import ScoreSets
+from gazekey_attacks.reports.standards import Standards
+from gazekey_attacks.reports.tally import Tally
+from gazekey_attacks.trial import Result, Row, Trace
+
+FORMAT = "gazekey-campaign-1"
+COLUMNS = (
+    *("species", "level", "accepted", "seconds", "goal", "case", "trial", "attempt", "victim", "attacker"),
+    *("ending", *Result._fields[2:], "conditions"),
+)
+
+
+def write_report(
+    folder: Path,
+    campaign: Campaign,
+    batches: Iterable[tuple[Case, list[Row], Trace | None]],
+    extras: Mapping[str, Any],
+    more_gates: Sequence[Verdict],
+) -> dict[str, Any]:
+    """Returns what report.json holds."""
+    tallies = {case.label: Tally(case) for case in campaign.cases}
+    standards = Standards(campaign.strictness.face_threshold)
+    with drafted(folder / "trials.csv") as file, ScoreSets(folder / "scores") as scores:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(COLUMNS)
+        for case, rows, trace in batches:
+            table.writerows(_cells(case, rows))
+            tally = tallies[case.label]
+            tally.trace = tally.trace or trace
+            tally.add(rows)
+            standards.add(case, rows)
+            scores.add(case, rows)
+    results = [(tally.case, tally.facts()) for tally in tallies.values()]
+    gates = [_finished(results), *(judge(gate, results) for gate in campaign.gates), *more_gates]
+    report = {
+        "format": FORMAT,
+        "gazekey": version("gazekey"),
+        "simulated": True,
+        "name": campaign.name,
+        "seed": campaign.seed,
+        "people": campaign.people,
+        "security": campaign.security,
+        "stay_seconds": STAY_SECONDS,
+        "passed": all(gate["passed"] for gate in gates),
+        "gates": gates,
+        "cases": [facts for _, facts in results],
+        "measures": standards.facts(),
+        "scores": scores.facts(),
+        **extras,
+    }
+    for name, content in {
+        "report.html": page(report, campaign, list(tallies.values()), scores).encode(),
+        "junit.xml": junit(report),
+        "report.json": json.dumps(report, indent=1, allow_nan=False).encode(),
+    }.items():
+        write_atomically(folder / name, content, 0o644)
+    return report
+
+
+def _cells(case: Case, rows: list[Row]) -> Iterable[tuple[object, ...]]:
+    species, label = as_text(case.species), as_text(case.label)
+    for trial, attempt, victim, attacker, conditions, result in rows:
+        told = ";".join(f"{name}={value}" for name, value in conditions.items())
+        which = (case.goal, label, trial, attempt, victim, attacker)
+        yield (
+            species,
+            case.level,
+            int(result.accepted),
+            result.seconds,
+            *which,
+            result.ending,
+            *result[2:],
+            told,
+        )
+
+
+def _finished(results: Sequence[tuple[Case, Mapping[str, Any]]]) -> Verdict:
+    ran, planned = (sum(facts[key] for _, facts in results) for key in ("trials", "planned_trials"))
+    return Verdict(name="Every trial ran", passed=ran == planned, wanted=f"{planned:,}", found=f"{ran:,}")

@@ -1,0 +1,52 @@
+"""The measures of ISO/IEC 19795-1 and 30107-3 that pool the cases of a level."""
+
+from collections import defaultdict
+
+from gazekey_attacks.attack import Role
+from gazekey_attacks.plan import LEVELS, Case
+from gazekey_attacks.reports.counts import Counts, Rate
+from gazekey_attacks.trial import Ending, Row
+
+MEANINGS = {
+    "FTA": "the owner's attempts in which no face was acquired",
+    "FNMR": "the owner's acquired faces that did not match",
+    "FMR": "strangers' acquired faces that matched",
+    "FRR": "the owner's attempts that were refused, for any reason",
+    "FAR": "strangers' attempts that were accepted",
+    "BPCER": "the owner's recognised attempts that were refused as not live",
+}
+
+
+class Standards:
+    def __init__(self, face_threshold: float) -> None:
+        self._face_threshold = face_threshold
+        self._counts: dict[tuple[str, str], Counts] = defaultdict(Counts)
+
+    def add(self, case: Case, rows: list[Row]) -> None:
+        if case.goal != "login" or case.attack.role is Role.ATTACK:
+            return
+        for row in rows:
+            for name, error in self._errors(case.attack.role, row).items():
+                if error is not None:
+                    self._counts[case.level, name].add((row.victim, row.attacker), error)
+
+    def facts(self) -> dict[str, dict[str, Rate | None]]:
+        return {
+            level: {name: self._counts[level, name].rate() for name in MEANINGS}
+            for level in LEVELS
+            if any(level == seen for seen, _ in self._counts)
+        }
+
+    def _errors(self, role: Role, row: Row) -> dict[str, bool | None]:
+        """None where the attempt does not bear on the measure."""
+        result = row.result
+        matched = None if result.face_score is None else -result.face_score <= self._face_threshold
+        if role is Role.STRANGER:
+            return {"FMR": matched, "FAR": result.accepted}
+        recognised = result.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED)
+        return {
+            "FTA": result.ending == Ending.NO_FACE,
+            "FNMR": None if matched is None else not matched,
+            "FRR": not result.accepted,
+            "BPCER": not result.accepted if recognised else None,
+        }

@@ -1,0 +1,74 @@
+"""Sums up each case's attempts as they stream past."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from gazekey_attacks.attack import Role
+from gazekey_attacks.plan import Case
+from gazekey_attacks.reports.counts import Counts
+from gazekey_attacks.reports.spread import Times
+from gazekey_attacks.trial import Ending, Row, Trace
+
+
+class Tally:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.trials = 0
+        self.trace: Trace | None = None  # of the first attempt that got in
+        self.times = Times()  # to be let in, or to be locked out of a session
+        self._asked = Times()
+        self._attempts, self._wins, self._taken_for_live = Counts(), Counts(), Counts()
+        self._endings: Counter[str] = Counter()
+        self._by_condition: dict[tuple[str, str], Counts] = defaultdict(Counts)
+        self._best_face: float | None = None
+
+    def add(self, rows: list[Row]) -> None:
+        """Whole trials, each with its attempts in order."""
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            pair, result = (row.victim, row.attacker), row.result
+            self._attempts.add(pair, result.accepted)
+            self._endings[result.ending] += 1
+            for condition in row.conditions.items():
+                self._by_condition[condition].add(pair, result.accepted)
+            if result.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED):
+                self._taken_for_live.add(pair, result.accepted)
+            if result.ending in (Ending.ACCEPTED, Ending.LOCKED):
+                self.times.add(result.seconds)
+            if result.asked_seconds is not None:
+                self._asked.add(result.asked_seconds)
+            if result.face_score is not None:
+                self._best_face = max(result.face_score, self._best_face or result.face_score)
+            if following is None or following.trial != row.trial:
+                self.trials += 1
+                self._wins.add(pair, result.accepted)
+
+    def facts(self) -> dict[str, Any]:
+        case, independent = self.case, self.case.attack.blind and self.case.goal == "login"
+        of = self._endings.total() if case.goal == "session" else None
+        facts: dict[str, Any] = {
+            "case": case.label,
+            "name": case.name,
+            "species": case.species,
+            "role": case.attack.role,
+            "level": case.level,
+            "goal": case.goal,
+            "about": case.attack.about(),
+            "settings": case.attack.settings(),
+            "planned_trials": case.trials,
+            "trials": self.trials,
+            "tries": case.tries,
+            "accepted": self._attempts.rate(independent=independent),
+            "accepted_within_tries": self._wins.rate(independent=independent),
+            "endings": dict(sorted(self._endings.items())),
+            "median_seconds": self.times.quantile(0.5, of),
+            "p90_seconds": self.times.quantile(0.9, of),
+            "median_asked_seconds": self._asked.quantile(0.5, of),
+            "closest_face": None if self._best_face is None else -self._best_face,
+            "by_condition": {
+                f"{name}: {value}": counts.rate(independent=independent)
+                for (name, value), counts in sorted(self._by_condition.items())
+            },
+        }
+        if case.attack.role is Role.ATTACK and case.goal == "login":
+            facts |= {"apcer": self._taken_for_live.rate(independent=independent), "iapar": facts["accepted"]}
+        return facts

@@ -1,0 +1,1 @@
+"""Shares a campaign's work among workers, and keeps what is done."""

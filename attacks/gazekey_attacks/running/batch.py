@@ -1,0 +1,101 @@
+"""The unit of work: some trials of one case against one victim. Its results depend on the seed alone."""
+
+import math
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.challenge.look import Look
+from gazekey_attacks.levels.logins import SignalLogins, VideoLogins
+from gazekey_attacks.levels.sessions import Sessions
+from gazekey_attacks.levels.stage import Stage
+from gazekey_attacks.plan import Campaign, Case
+from gazekey_attacks.plot import Plot
+from gazekey_attacks.trial import Result, Row, Trace
+from gazekey_attacks.victim import TRIAL, Victim
+from gazekey_sim.world import WORK
+
+# Some seconds of work each, which is the most that a kill loses.
+MOST_TRIALS = {("signal", "login"): 1000, ("signal", "session"): 20, ("video", "session"): 5}
+MOST_TRIALS_OTHERWISE = 10
+DAYS = 60
+TASKS = tuple(WORK)
+OLDER_FROM = 45
+
+
+@dataclass(frozen=True)
+class Batch:
+    case: Case
+    victim: int
+    trials: range
+
+    @property
+    def name(self) -> str:
+        return f"{_digest(self.case):08x}-{self.trials.start}"
+
+
+def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
+    """Trials go round the victims, so that any part of a run covers them evenly."""
+    most, people = MOST_TRIALS.get((case.level, case.goal), MOST_TRIALS_OTHERWISE), len(victims)
+    for first in range(0, case.trials if victims else 0, most * people or 1):
+        last = min(first + most * people, case.trials)
+        for place, victim in enumerate(victims[: last - first]):
+            yield Batch(case, victim, range(first + place, last, people))
+
+
+def play(campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int, Array]) -> dict[str, Any]:
+    """Returns plain data, for `unpack`."""
+    case, victim = batch.case, Victim(campaign.cast, batch.victim, look)
+    own = campaign.cast.traits(batch.victim)
+    who = {"victim's age": f"{OLDER_FROM} or more" if own.age >= OLDER_FROM else f"under {OLDER_FROM}"}
+    if case.tracker:
+        who["victim's glasses"] = "yes" if own.glasses else "no"
+    rows: list[Row] = []
+    trace = None
+    with _stage(campaign, case)(campaign, case, victim) as stage:
+        for trial in batch.trials:
+            known, secret = (
+                np.random.default_rng([campaign.seed, TRIAL, _digest(case), trial, side]) for side in (0, 1)
+            )
+            day, task = 2 + int(secret.integers(DAYS)), TASKS[secret.integers(len(TASKS))]
+            stranger, earlier = _stranger(campaign, batch, trial), list[str]()
+            for attempt in range(1, case.tries + 1):
+                plot = Plot(campaign.cast, victim, stranger, faces, day, task, known, tuple(earlier))
+                result, conditions, draw = stage.play(plot, secret)
+                rows.append(
+                    Row(trial, attempt, batch.victim, case.attack.attacker(plot), conditions | who, result)
+                )
+                if result.accepted:
+                    trace = trace or draw()
+                    break
+                earlier.append(result.ending)
+    return {"rows": rows, "trace": trace}
+
+
+def unpack(played: Mapping[str, Any]) -> tuple[list[Row], Trace | None]:
+    return [Row._make([*row[:-1], Result(*row[-1])]) for row in played["rows"]], played["trace"]
+
+
+def _stranger(campaign: Campaign, batch: Batch, trial: int) -> int:
+    """Each victim meets every stranger before meeting one again, and starts with another."""
+    head_start = batch.victim * math.ceil(campaign.strangers / campaign.people)
+    return campaign.people + (head_start + trial // batch.trials.step) % campaign.strangers
+
+
+def _stage(campaign: Campaign, case: Case) -> type[Stage]:
+    if case.goal == "session":
+        return Sessions
+    if case.level == "pam":
+        from gazekey_attacks.levels.pam import PamLogins  # needs libpam, which the other levels do not
+
+        return PamLogins
+    return SignalLogins if case.level == "signal" else VideoLogins
+
+
+def _digest(case: Case) -> int:
+    """From the label, so that adding a case to a file changes no other's results."""
+    return zlib.crc32(case.label.encode(errors="replace"))

@@ -1,0 +1,64 @@
+"""The output folder. It belongs to one run, and keeps each finished piece of work."""
+
+import contextlib
+import fcntl
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from gazekey.errors import BadInputError
+from gazekey.files import write_atomically
+
+MARK = "campaign.json"
+
+
+class Pieces:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(exist_ok=True)
+
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def save(self, name: str, content: Any) -> None:
+        write_atomically(self._path(name), json.dumps(content, separators=(",", ":")).encode(), 0o644)
+
+    def load(self, name: str) -> Any:
+        try:
+            return json.loads(self._path(name).read_bytes())
+        except ValueError as error:
+            raise BadInputError(f"{self._path(name)} is damaged. Delete it, and run again.") from error
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.json"
+
+
+@contextlib.contextmanager
+def claim(folder: Path, identity: Mapping[str, Any]) -> Iterator[Pieces]:
+    """Refuses a folder that holds anything but a run with the same identity."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BadInputError(f"Another campaign is running in {folder}.") from None
+        _mark(folder, json.dumps(identity, indent=1, default=str))
+        yield Pieces(folder / "progress")
+
+
+def _mark(folder: Path, identity: str) -> None:
+    mark = folder / MARK
+    if mark.exists():
+        if mark.read_text(errors="replace") != identity:
+            raise BadInputError(
+                f"{folder} holds a run with another campaign, seed or code (see its {MARK}). "
+                "Choose another --out."
+            )
+    elif any(not path.name.startswith(".draft-") for path in folder.iterdir()):
+        raise BadInputError(f"{folder} is not empty, and holds no campaign. Choose another --out.")
+    else:
+        write_atomically(mark, identity.encode(), 0o644)

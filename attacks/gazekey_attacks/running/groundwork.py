@@ -1,0 +1,108 @@
+"""What is done once for all cases: each victim enrols, and each face is measured on rendered video."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.look import Look
+from gazekey.challenge.sample import Need
+from gazekey.challenge.timing import Timing
+from gazekey.errors import GazekeyError
+from gazekey.vision.observer import Observer
+from gazekey_attacks.cast import Cast, networks
+from gazekey_attacks.plan import Campaign
+from gazekey_attacks.reports.counts import Counts, Rate
+from gazekey_attacks.running.folder import Pieces
+from gazekey_attacks.victim import POSING, as_themselves, enrol_on_video
+from gazekey_sim.visit import Visit
+from gazekey_sim.webcam import FPS
+
+VICTIMS_SITTINGS, STRANGERS_SITTINGS = 8, 1
+FRAMES, POSING_FPS = 3, 2.5  # one frame for each dot of a short attempt
+STRANGERS_AT_ONCE = 25
+MOST_FACELESS_SITTINGS = 10
+
+
+class Groundwork:
+    def __init__(self, campaign: Campaign, pieces: Pieces) -> None:
+        self._campaign, self._pieces = campaign, pieces
+        self._people = range(campaign.people)
+        everybody = campaign.people + campaign.strangers
+        self._strangers = [
+            range(first, min(first + STRANGERS_AT_ONCE, everybody))
+            for first in range(campaign.people, everybody, STRANGERS_AT_ONCE)
+        ]
+
+    def jobs(self, *, looks: bool, faces: bool) -> Iterator[tuple[str, Callable[[], Any]]]:
+        cast = self._campaign.cast
+        for person in self._people if looks or faces else ():
+            yield f"victim-{person}", partial(_prepare_victim, cast, person)
+        for group in self._strangers if faces else ():
+            yield f"strangers-{group.start}", partial(_measure_strangers, cast, group)
+
+    def is_done(self, *, looks: bool, faces: bool) -> bool:
+        return all(self._pieces.has(name) for name, _ in self.jobs(looks=looks, faces=faces))
+
+    @functools.cached_property
+    def looks(self) -> dict[int, Look]:
+        """Of those who could enrol."""
+        saved = {person: self._pieces.load(f"victim-{person}")["look"] for person in self._people}
+        if not any(saved.values()):
+            raise GazekeyError("Nobody could enrol on video.")
+        return {person: _look(parts) for person, parts in saved.items() if parts}
+
+    def faces(self, victim: int) -> dict[int, Array]:
+        return {victim: np.array(self._pieces.load(f"victim-{victim}")["faces"], np.float32)} | self._others
+
+    def failure_to_enrol(self) -> Rate | None:
+        counts = Counts()
+        for person in self._people if self.is_done(looks=True, faces=False) else ():
+            counts.add((person, None), person not in self.looks)
+        return counts.rate()
+
+    @functools.cached_property
+    def _others(self) -> dict[int, Array]:
+        return {
+            person: np.array(faces, np.float32)
+            for group in self._strangers
+            for person, faces in zip(group, self._pieces.load(f"strangers-{group.start}"), strict=True)
+        }
+
+
+def _prepare_victim(cast: Cast, person: int) -> dict[str, Any]:
+    if (look := enrol_on_video(cast, person)) is None:
+        return {"look": None}
+    parts = {"embeddings": look.embeddings, **vars(look.calibration), **vars(look.timing)}
+    plain = {name: np.asarray(part).tolist() for name, part in parts.items()}
+    return {"look": plain, "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
+
+
+def _look(parts: dict[str, Any]) -> Look:
+    calibration = Calibration(*(np.array(parts[name]) for name in ("weights", "offset", "noise_deg")))
+    return Look(np.array(parts["embeddings"], np.float32), calibration, Timing(parts["opens"]))
+
+
+def _measure_strangers(cast: Cast, people: range) -> list[Any]:
+    return [_measure_face(cast, person, STRANGERS_SITTINGS) for person in people]
+
+
+def _measure_face(cast: Cast, person: int, sittings: int) -> Any:
+    """Sittings x frames x 128."""
+    measured = []
+    for day in range(1, sittings + MOST_FACELESS_SITTINGS):
+        visit = Visit(as_themselves(cast, person, day), cast.number(person), [POSING, day], fps=POSING_FPS)
+        observer, images = Observer(networks()), (visit.camera.read(math.inf).image for _ in range(FRAMES))
+        seen = [
+            observer.observe(image, n / FPS, Need.FACE) for n, image in enumerate(images) if image is not None
+        ]
+        if len(faces := [each.embedding for each in seen if each.embedding is not None]) == FRAMES:
+            measured.append(faces)
+        if len(measured) == sittings:
+            return np.array(measured, float).round(5).tolist()
+    raise GazekeyError(f"The engine finds no face on person {person}.")

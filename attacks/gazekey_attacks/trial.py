@@ -1,0 +1,48 @@
+"""What is written down about each attempt."""
+
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias, TypedDict
+
+
+class Ending(StrEnum):
+    ACCEPTED = "accepted"
+    NOT_RECOGNISED = "not-recognised"
+    NOT_FOLLOWED = "not-followed"
+    FACE_LOST = "face-lost"
+    NO_FACE = "no-face"
+    STAYED = "stayed"
+    LOCKED = "locked"
+    INTERRUPTED = "interrupted"  # the owner had to type the password
+
+
+class Result(NamedTuple):
+    """One attempt to log in, or one watched session. Higher scores are more like the owner."""
+
+    ending: str
+    seconds: float  # from the first dot to the verdict, or from sitting down to the lock
+    asked_seconds: float | None = None  # until the watcher first asked for the dot or the password
+    face_score: float | None = None
+    freshness_score: float | None = None
+    eyes_score: float | None = None
+
+    @property
+    def accepted(self) -> bool:
+        return self.ending in (Ending.ACCEPTED, Ending.STAYED)
+
+
+class Row(NamedTuple):
+    trial: int
+    attempt: int  # within the trial, from 1
+    victim: int
+    attacker: int | None  # None for an artefact that shows nobody else
+    conditions: dict[str, str]
+    result: Result
+
+
+class Line(TypedDict):
+    name: str
+    seconds: list[float]
+    values: list[float]
+
+
+Trace: TypeAlias = dict[str, list[Line]]  # by the label of each chart's axis
