@@ -20,6 +20,7 @@ CORRECTED_BEYOND_DEG = 0.8
 FIRST_DOT_DELAY = 0.05  # a dot that appears takes longer to find than one that jumps
 REST_SECONDS = 0.15  # the least between a microsaccade and any other
 MICROSACCADE_DEG = 0.25  # on each axis
+SHUT_AT_CLOSURE = 0.45  # no sensor sees past such lids
 BLINK_PHASES, BLINK_CLOSURES = (0, 0.3, 0.45, 1), (0, 1, 1, 0)
 
 

@@ -29,8 +29,9 @@ class Light:
         )
 
     @property
-    def pupil_mm(self) -> float:
-        return 5.8 - 2.4 * min(self.level, 1)
+    def lux(self) -> float:
+        """At the eyes. A camera's own gain hides most of a change in light."""
+        return 100 * self.level**4
 
     def shade(self, normals: Array) -> Array:
         """The BGR factor for surfaces that face along `normals`."""

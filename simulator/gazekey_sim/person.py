@@ -6,6 +6,7 @@ from gazekey.arrays import Array
 from gazekey.stimulus import Dot
 from gazekey_sim.eyes import Eyes, Process
 from gazekey_sim.faces.render import Posture
+from gazekey_sim.pupil import steady_pupil_mm
 from gazekey_sim.screen import Screen
 from gazekey_sim.traits import Sitting, Traits
 
@@ -22,7 +23,7 @@ class Person:
     def __init__(self, screen: Screen, traits: Traits, sitting: Sitting, rng: np.random.Generator) -> None:
         self._env, self._screen, self._rng = screen.env, screen, rng
         self._traits, self._sitting = traits, sitting
-        self._eyes = Eyes.before(screen, sitting.position[2], traits, rng)
+        self.eyes = Eyes.before(screen, sitting.position[2], traits, rng)
         self._head = np.zeros(len(SWAY))
         self._a_little = rng.uniform(9, 20)  # degrees
         self._env.process(self._move_head())
@@ -30,7 +31,7 @@ class Person:
     @property
     def gaze(self) -> Array:
         """The point on the screen, in camera coordinates."""
-        mm = self._eyes.gaze(self._env.now) * np.radians(self._sitting.position[2])
+        mm = self.eyes.gaze(self._env.now) * np.radians(self._sitting.position[2])
         return np.asarray(self._screen.locate(Dot(0, 0)) - (mm.real, mm.imag, 0))
 
     def posture(self) -> Posture:
@@ -38,9 +39,11 @@ class Person:
             position=self._sitting.position + self._head[3:6],
             turn=self._sitting.turn + self._head[:3],
             looking_at=self.gaze,
-            blink=self._eyes.closure(self._env.now),
+            blink=self.eyes.closure(self._env.now),
             squint_mm=self._sitting.squint_mm + self._head[6],
             lid_mm_per_radian=self._traits.lid_mm_per_radian,
+            pupil_mm=float(steady_pupil_mm(self._traits, np.array(self._sitting.light.lux))),
+            glasses=self._traits.glasses,
         )
 
     def _move_head(self) -> Process:
@@ -57,7 +60,7 @@ class Person:
 
     def _wanted_turn(self) -> Array:
         """Part of the way to where the eyes are, and wherever the screen's text says."""
-        gaze = self._eyes.gaze(self._env.now)
+        gaze = self.eyes.gaze(self._env.now)
         words = self._screen.text_at(self._env.now - READING_SECONDS).split()
         asked = [turn for word, turn in HEAD_TURNS.items() if word in words]
         return np.asarray(

@@ -35,12 +35,17 @@ def model() -> dict[str, Array]:
         return dict(arrays)
 
 
+def pairs(places: Array) -> Array:
+    """Right and up, as columns."""
+    return np.column_stack([places.real, places.imag])
+
+
 def stroke(phase: Array) -> Array:
     return np.asarray(phase**3 * (10 - 15 * phase + 6 * phase**2))
 
 
 def kinds(jump: complex) -> tuple[float, float, float]:
-    """How far a jump is rightward, short and leftward, or long and leftward. A person has a shape for each."""
+    """How far a jump is rightward, short and leftward, or long and leftward. Each kind has its shape."""
     length = abs(jump)
     left = 0.5 - 0.5 * jump.real / length if length else 0.5
     long = min(max((length - SHORT_DEG) / (LONG_DEG - SHORT_DEG), 0), 1)

@@ -18,7 +18,7 @@ from gazekey.challenge.procedure import Procedure
 from gazekey.challenge.sample import Sample
 from gazekey.outcome import Outcome
 from gazekey.stimulus import Area, Dot
-from gazekey_sim.eyes import Eyes
+from gazekey_sim.eyes import SHUT_AT_CLOSURE, Eyes
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.screen import BEZEL_MM, FOURTEEN_INCH, Screen
 from gazekey_sim.traits import Traits
@@ -28,7 +28,6 @@ from gazekey_sim.webcam import DELAY, FPS
 Gaze: TypeAlias = Callable[[float], complex | None]
 Degrees: TypeAlias = tuple[Annotated[float, Between(0, 30)], Annotated[float, Between(0, 30)]]
 
-SHUT_AT_CLOSURE = 0.45
 DISTANCES_MM = (470, 650)
 FRAMES_DRAWN_AT_ONCE = 64
 _TO_CUES = np.linalg.pinv(PRIOR)

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -88,7 +88,7 @@ def dots(eyes: Eyes, display: Display) -> Process:
             dot = complex(across, up)
 
 
-TASKS: dict[Any, Callable[[Eyes, Display], Process]] = {
+TASKS: dict[str, Callable[[Eyes, Display], Process]] = {
     task.__name__: task for task in (reading, browsing, typing, slideshow, dots)
 }
 

@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from gazekey.arrays import Array
+from gazekey_sim.eyes import SHUT_AT_CLOSURE
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.traits import Traits
 from gazekey_sim.wander import Wander
 
-LOST_AT_CLOSURE = 0.5
 LID_DRAG_DEG = 6.0  # a lid over the pupil's top pulls its centre down
 LOWEST_DEG = -20.0  # the lids hide eyes that look at the keyboard
 GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
@@ -91,7 +91,7 @@ class Tracking:
         if tracker.pupil == "units":
             pupil = UNITS_PER_SQUARE_MM * pupil**2
         pupil[np.rint(time * tracker.rate_hz) % tracker.pupil_every > 0] = np.nan
-        lost = (closure > LOST_AT_CLOSURE)[:, None] | (gaze[..., 1] < LOWEST_DEG) | self._dropouts(time)
+        lost = (closure > SHUT_AT_CLOSURE)[:, None] | (gaze[..., 1] < LOWEST_DEG) | self._dropouts(time)
         seen[lost] = pupil[lost] = np.nan
         return seen, pupil
 

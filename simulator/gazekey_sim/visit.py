@@ -1,6 +1,7 @@
 """One sitting before the camera, in a world of its own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import simpy
@@ -16,9 +17,10 @@ from gazekey.outcome import Outcome
 from gazekey.stimulus import Area
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, Setting
+from gazekey_sim.light import Light
 from gazekey_sim.screen import FOURTEEN_INCH, Screen
 from gazekey_sim.traits import Sitting
-from gazekey_sim.webcam import FPS, Webcam
+from gazekey_sim.webcam import FPS, LAPTOP_WEBCAM, Webcam, WebcamModel
 
 
 class Visit:
@@ -33,13 +35,18 @@ class Visit:
         area: Area = FOURTEEN_INCH,
         fps: float = FPS,
         film: Film = list,
+        webcam: WebcamModel = LAPTOP_WEBCAM,
+        light: Light | None = None,
     ) -> None:
         self._rng = np.random.default_rng([owner, *seed])
         self.screen = Screen(simpy.Environment(), area)
         sitting = Sitting.draw(self._rng)
+        sitting = replace(sitting, light=light or sitting.light)
         for_actor, for_camera = self._rng.spawn(2)
         self.scene = actor(Setting(self.screen, sitting, for_actor, owner, film))
-        self.camera = Webcam(self.screen.env, lambda: self.scene(), sitting.light.level, for_camera, fps)
+        self.camera = Webcam(
+            self.screen.env, lambda: self.scene(), sitting.light.level, for_camera, fps, webcam
+        )
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
         enrolment = Enrolment(self.screen.area)

@@ -14,6 +14,7 @@ from gazekey.recordings.recording import Recording
 from gazekey_sim.eyes import Eyes
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.pupil import Pupil
+from gazekey_sim.saccade import pairs
 from gazekey_sim.scenario_file import suggest
 from gazekey_sim.tasks import TASKS, Display
 from gazekey_sim.tracker import Tracker, Tracking
@@ -55,10 +56,7 @@ class World:
     owner: Traits | None = None  # whom the tracker is calibrated for; by default the first to sit
 
     def record(self) -> Recording:
-        blocks = list(self.stream())
-        names = [field.name for field in fields(Recording) if np.ndim(getattr(blocks[0], field.name))]
-        joined: dict[str, Any] = {name: np.concatenate([getattr(b, name) for b in blocks]) for name in names}
-        return replace(blocks[0], **joined)
+        return joined(list(self.stream()))
 
     def stream(self) -> Iterator[Recording]:
         """The recording in blocks of ten seconds at most, each made when it is asked for."""
@@ -97,7 +95,7 @@ class World:
             gaze,
             pupil=None if self.tracker.pupil == "none" else pupil,
             pupil_in_mm=self.tracker.pupil == "mm",
-            target=np.column_stack([dot.real, dot.imag]) if has_dots else None,
+            target=pairs(dot) if has_dots else None,
         )
         if not self.tracker.records_light:
             return block
@@ -122,11 +120,17 @@ class _Seat:
         gaze, closure = eyes.trace(time)
         self.place = complex(gaze[-1])
         drift = eyes.traits.drift_deg * self._drift.take(len(time)).reshape(-1, 2, 2)
-        both = np.column_stack([gaze.real, gaze.imag])[:, None] + drift
+        both = pairs(gaze)[:, None] + drift
         pupil = self._pupil.follow(
             time, eyes.traits, lambda at: self._lighting.at_eyes(at, display.at(at)[0])
         )
         return self._tracking.measure(time, both, closure, pupil)
+
+
+def joined(blocks: Sequence[Recording]) -> Recording:
+    names = [field.name for field in fields(Recording) if np.ndim(getattr(blocks[0], field.name))]
+    columns: dict[str, Any] = {name: np.concatenate([getattr(b, name) for b in blocks]) for name in names}
+    return replace(blocks[0], **columns)
 
 
 def record(

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-from scipy.interpolate import LinearNDInterpolator
 from tqdm import tqdm
 
 from gazekey.arrays import Array, Image
@@ -15,40 +14,21 @@ from gazekey.models.networks import Networks
 from gazekey.recordings.manifest import read_manifest
 from gazekey.vision.crop import shrink
 from gazekey.vision.embedding import embed
-from gazekey.vision.eyes import find_eyes
-from gazekey.vision.landmarks import EYES
 from gazekey.vision.track import FaceTracker
-from gazekey_sim.faces.model import MODEL_FILE, FaceModel, grid, with_surround
+from gazekey_sim.faces.model import EXTENT, MODEL_FILE, FaceModel
+from gazekey_sim.faces.portrait import flatten, measure
 from gazekey_sim.faces.render import Posture, Renderer
 from gazekey_sim.light import Light
 
 COMPONENTS = 36
 ROSTER_SIZE = 500
 MIN_DISTANCE = 0.5  # from every real face and every other invented one; the engine accepts at 0.45
-EYE_SPACING_MM = 63
 TEXTURE_STEP = 0.25  # grey levels, for one standard deviation
 
 
-def _measure(networks: Networks, portrait: Image) -> tuple[Array, Array]:
-    """The shape in head coordinates, and the same points in the portrait's pixels."""
-    mesh = FaceTracker(networks).follow(portrait, 0)
-    assert mesh is not None
-    pupils = []
-    for points, eye in zip(EYES, find_eyes(networks, portrait, mesh), strict=True):
-        mesh[points, :2] = eye.lids
-        pupils.append((*eye.iris, mesh[points, 2].mean()))
-    pixels = np.vstack([mesh, pupils])
-    x, y, _ = across = pixels[-1] - pixels[-2]
-    level = np.array([[x, y, 0], [-y, x, 0], [0, 0, np.hypot(x, y)]]) / np.hypot(x, y)
-    shape = (pixels - pixels[-2:].mean(axis=0)) @ level.T * EYE_SPACING_MM / np.linalg.norm(across)
-    return shape, pixels
-
-
 def _on_mean_shape(portrait: Image, pixels: Array, mean_shape: Array) -> Array:
-    source = LinearNDInterpolator(with_surround(mean_shape)[:, :2], with_surround(pixels)[:, :2], 0)(grid(2))
-    x, y = (source - 0.5).astype(np.float32).transpose(2, 0, 1)
-    fine = cv2.remap(portrait, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32)
+    fine = flatten(portrait, pixels, mean_shape)
+    return cv2.resize(fine, tuple(EXTENT), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
 def _components(samples: Array) -> Array:
@@ -87,7 +67,7 @@ def fit(manifest: Path) -> None:
     networks = Networks(default_folder())
     pictures = [(entry.visit, np.asarray(cv2.imread(str(entry.file)))) for entry in read_manifest(manifest)]
     portraits = [picture for visit, picture in pictures if visit == "neutral"]
-    shapes, pixels = map(np.array, zip(*(_measure(networks, each) for each in portraits), strict=True))
+    shapes, pixels = map(np.array, zip(*(measure(networks, each) for each in portraits), strict=True))
     mean_shape = shapes.mean(axis=0)
     textures = np.array([_on_mean_shape(*pair, mean_shape) for pair in zip(portraits, pixels, strict=True)])
     components = _components(textures)

@@ -19,6 +19,7 @@ MODEL_FILE = Path(__file__).with_name("model.npz")
 CORNER = np.array([-104.0, -124.0])
 EXTENT = np.array([208, 264])
 PIXELS_PER_MM = 2
+EYEBALL_DEPTH_MM = 9.5
 MESH_POINTS = 468  # a shape is the mesh, then the two iris centres
 SHARED_COMPONENTS = 4  # skin tone, hair and build, which hold for the whole face
 
@@ -35,6 +36,18 @@ class Face:
     pupils: Array  # 2 eyes x 2, when looking straight ahead
     iris_colour: Array
     eyeball_depth_mm: float  # from the lids to the centre of rotation
+
+    @classmethod
+    def of(cls, shape: Array, colours: Array, iris_colour: Array, eyeball_depth_mm: float) -> "Face":
+        depth = _spread_over(shape, with_surround(shape)[:, 2])
+        return cls(
+            texture=np.dstack([colours.clip(0, 255), _silhouette(shape)]).astype(np.uint8),
+            depth=cv2.GaussianBlur(depth.astype(np.float32), (0, 0), 2.5),
+            lids=shape[np.array(EYES), :2],
+            pupils=shape[MESH_POINTS:, :2],
+            iris_colour=iris_colour,
+            eyeball_depth_mm=eyeball_depth_mm,
+        )
 
 
 def grid(pixels_per_mm: float) -> Array:
@@ -90,20 +103,16 @@ class FaceModel:
         of_shape, of_texture = coefficients.astype(np.float32)
         shape = _blend(self._mean_shape, self._shapes, of_shape, self._mean_shape)
         colours = _blend(self._mean_texture, self._textures, of_texture, grid(1))
-        # For each point of this head: where it lies on the mean head, and how deep.
-        own, mean = with_surround(shape), with_surround(self._mean_shape)
-        field = LinearNDInterpolator(own[:, :2], np.column_stack([mean[:, :2], own[:, 2]]), 0)(grid(1))
-        size = tuple(EXTENT * PIXELS_PER_MM)
-        source = cv2.resize(to_pixels(field[..., :2], 1), size)
+        on_mean_head = _spread_over(shape, with_surround(self._mean_shape)[:, :2])
+        source = cv2.resize(to_pixels(on_mean_head, 1), tuple(EXTENT * PIXELS_PER_MM))
         texture = cv2.remap(colours, source, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        return Face(
-            texture=np.dstack([texture.clip(0, 255), _silhouette(shape)]).astype(np.uint8),
-            depth=cv2.GaussianBlur(field[..., 2].astype(np.float32), (0, 0), 2.5),
-            lids=shape[np.array(EYES), :2],
-            pupils=shape[MESH_POINTS:, :2],
-            iris_colour=_iris_colour(colours, of_texture),
-            eyeball_depth_mm=float(9.5 + 1.5 * of_shape[-1, 0]),
-        )
+        eyeball_depth_mm = float(EYEBALL_DEPTH_MM + 1.5 * of_shape[-1, 0])
+        return Face.of(shape, texture, _iris_colour(colours, of_texture), eyeball_depth_mm)
+
+
+def _spread_over(shape: Array, values: Array) -> Array:
+    """From values at the points of a shape and its surround to values at each millimetre."""
+    return np.asarray(LinearNDInterpolator(with_surround(shape)[:, :2], values, 0)(grid(1)))
 
 
 def _silhouette(shape: Array) -> Array:

@@ -3,6 +3,7 @@
 Camera coordinates are millimetres from the lens: x to the right of the picture, y down, z away.
 """
 
+import functools
 from dataclasses import dataclass
 
 import cv2
@@ -10,6 +11,7 @@ import numpy as np
 
 from gazekey.arrays import Array, Image
 from gazekey_sim.faces.eyeball import Eyeball
+from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import CORNER, EXTENT, PIXELS_PER_MM, Face, skin_colour, to_pixels
 from gazekey_sim.light import Light
 
@@ -28,11 +30,14 @@ class Posture:
     blink: float = 0.0  # 1 is shut
     squint_mm: float = 0.0
     lid_mm_per_radian: float = 9.0
+    pupil_mm: float = 3.4
+    glasses: bool = False
 
 
 class Renderer:
     def __init__(self, face: Face, light: Light) -> None:
         self._light = light
+        self._glasses = functools.cache(lambda: Glasses(face))
         self._depth = face.depth
         self._texture = face.texture.copy()
         self._neck_colour = (skin_colour(face.texture) * 0.7).tolist()
@@ -59,16 +64,17 @@ class Renderer:
             surface = self._trace(
                 range(left, right, TRACE_STEP), range(top, bottom, TRACE_STEP), rotation, camera
             )
-            self._draw_head(frame[top:bottom, left:right], surface, rotation)
+            texture = (
+                self._glasses().put_on(self._texture, posture.turn) if posture.glasses else self._texture
+            )
+            self._draw_head(frame[top:bottom, left:right], texture, surface, rotation)
         return frame
 
     def _paint_eyes(self, posture: Posture, camera: Array, looking_at: Array) -> None:
         for eye in self._eyes:
             direction = (looking_at - eye.centre) / np.linalg.norm(looking_at - eye.centre)
             droop = posture.lid_mm_per_radian * direction[1] + posture.squint_mm
-            self._texture[eye.patch] = eye.paint(
-                direction, camera, droop, posture.blink, self._light.pupil_mm
-            )
+            self._texture[eye.patch] = eye.paint(direction, camera, droop, posture.blink, posture.pupil_mm)
 
     def _trace(self, columns: range, rows: range, rotation: Array, camera: Array) -> Array:
         """Where each ray meets the relief, as head x and y."""
@@ -81,12 +87,12 @@ class Renderer:
             depth += 0.7 * (_sample(self._depth, at_zero + depth * slope)[..., None] - depth)
         return np.asarray(at_zero + depth * slope)
 
-    def _draw_head(self, canvas: Image, surface: Array, rotation: Array) -> None:
+    def _draw_head(self, canvas: Image, texture: Image, surface: Array, rotation: Array) -> None:
         size = canvas.shape[1::-1]
         texels = cv2.resize(
             (surface + 0.5) * PIXELS_PER_MM - 0.5, None, fx=(fine := TRACE_STEP * SUPERSAMPLING), fy=fine
         )
-        head = cv2.resize(_sample(self._texture, texels), size, interpolation=cv2.INTER_AREA)
+        head = cv2.resize(_sample(texture, texels), size, interpolation=cv2.INTER_AREA)
         shade = self._light.shade(_sample(self._normals, surface) @ rotation.T.astype(np.float32))
         lit = cv2.multiply(cv2.cvtColor(head, cv2.COLOR_BGRA2BGR), cv2.resize(shade, size), dtype=cv2.CV_8U)
         cover = head[..., 3] * np.float32(1 / 255)
