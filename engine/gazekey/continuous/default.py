@@ -11,6 +11,7 @@ from gazekey.arrays import Array
 from gazekey.continuous import traits
 from gazekey.continuous.observation import Observation, Summary, observe, unit
 from gazekey.continuous.population import SHIPPED, Population, band_of, load_population
+from gazekey.continuous.shapes import REACH_S
 from gazekey.errors import BadInputError, DamagedError
 from gazekey.recordings.recording import Recording
 
@@ -20,12 +21,11 @@ THRESHOLD = 2.5
 TRAIT_WEIGHT = 0.3  # a score of 1 is worth about 3 in log odds
 SLOWEST_HZ = 45.0
 LEAST_SACCADES = 4
-GLANCE_S = 3.0  # the short window by which a watcher judges
+GLANCE_S = 1 + 2 * REACH_S  # in windows this long, one a second, each saccade counts once
 SACCADES_TO_HALF_STEP = 10
 LARGEST_STEP = 0.3  # the share of the way to a new recording that one adaptation may go
 LARGEST_SHAPE_DRIFT = 0.5  # from the enrolment, between unit vectors; strangers lie about 1.4 apart
 LARGEST_TRAIT_DRIFT = 1.0  # in spreads between people
-FIELDS = ("model", "rate_hz", "usual_score", "shape", "traits", "enrolled_shape", "enrolled_traits")
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,24 @@ class DefaultMethod:
             "enrolled_traits": whole.traits[0],
         }
         glances = seen.windows(seen.saccade_times + GLANCE_S / 2, GLANCE_S)
-        usual = np.median(self._compare([profile], glances, recording.rate_hz))
+        usual = (
+            self._compare([profile], glances, recording.rate_hz)[0] @ glances.weight / glances.weight.sum()
+        )
         return profile | {"usual_score": np.array(usual)}
 
     def score(self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float) -> Array:
+        return self.score_and_weigh(profiles, recording, ends, window)[0]
+
+    def score_and_weigh(
+        self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float
+    ) -> tuple[Array, Array]:
+        """The scores, and how much each window's saccades can tell at all."""
         for profile in profiles:
             self.check(profile)
         if not profiles or recording.rate_hz < SLOWEST_HZ:
-            return np.full((len(profiles), len(ends)), np.nan)
+            return np.full((len(profiles), len(ends)), np.nan), np.zeros(len(ends))
         windows = self._observe(recording).windows(np.asarray(ends, dtype=float), window)
-        return self._compare(profiles, windows, recording.rate_hz)
+        return self._compare(profiles, windows, recording.rate_hz), windows.weight
 
     def adapt(self, profile: Profile, recording: Recording) -> Profile:
         """A profile moved toward a recording that is known to be the owner's.
@@ -74,7 +82,7 @@ class DefaultMethod:
         self.check(profile)
         if recording.rate_hz < SLOWEST_HZ:
             return dict(profile)
-        saccades, shape, new_traits = (rows[0] for rows in self._observe(recording).whole())
+        saccades, _, shape, new_traits = (rows[0] for rows in self._observe(recording).whole())
         step = LARGEST_STEP * saccades / (saccades + SACCADES_TO_HALF_STEP)
         drift = unit(profile["shape"] + step * (shape - profile["shape"])) - profile["enrolled_shape"]
         drift *= LARGEST_SHAPE_DRIFT / max(LARGEST_SHAPE_DRIFT, float(np.linalg.norm(drift)))
@@ -88,10 +96,14 @@ class DefaultMethod:
 
     def check(self, profile: Profile) -> None:
         """Raises DamagedError unless this model made the profile."""
-        if lacking := [field for field in FIELDS if field not in profile]:
-            raise DamagedError(f"The eye-movement profile lacks {', '.join(lacking)}. Enrol again.")
-        if not np.array_equal(profile["model"], self.population.digest):
+        if not np.array_equal(profile.get("model", ()), self.population.digest):
             raise DamagedError("The eye-movement profile was made by another population model. Enrol again.")
+        size = (self.population.embedder.size,)
+        numbers = {"rate_hz": (), "usual_score": (), "shape": size, "enrolled_shape": size}
+        layout = numbers | dict.fromkeys(("traits", "enrolled_traits"), (len(traits.Trait),))
+        complete = all(name in profile and np.shape(profile[name]) == shape for name, shape in layout.items())
+        if not complete or not all(np.isfinite(profile[name]).all() for name in numbers):
+            raise DamagedError("The eye-movement profile is damaged. Enrol again.")
 
     def _observe(self, recording: Recording) -> Observation:
         return observe(recording, self.population.embedder, self.use_pupil)

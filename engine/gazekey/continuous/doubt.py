@@ -2,21 +2,24 @@
 
 import numpy as np
 
-from gazekey.arrays import Array
 from gazekey.continuous.cuts import alike, cut, join
 from gazekey.continuous.default import GLANCE_S, DefaultMethod, Profile
 from gazekey.recordings.recording import Recording
 
 KEPT_S = 8.0  # a glance, and the light that the pupil is still answering
 MOST_KEPT_SAMPLES = 32_000
-EXPECTED_SHARE = 0.3  # of the owner's usual score: glances below it raise doubt, those above ease it
-LARGEST_CHANGE = 3.0  # a second
-LIMIT = 6.0
+# A glance below a bar raises doubt, and one above eases it. The low bar soon catches a plain stranger,
+# and the high bar in time catches one who resembles the owner. Both rise with the owner's usual score.
+BARS = np.array([-1.2, -0.2])
+BAR_RISE = 0.45
+LIMITS = np.array([4.3, 40.0])
+WEIGHT_POWER = 1.5  # blinks and noise pull an owner's score down, so weak glances count for less still
 STARE_S = 30.0  # eyes that are seen this long without a saccade are doubted
+STARE_RELIEF_S = 10.0  # for each unit of weight
 
 
 class Doubt:
-    """A cumulative sum of how far each glance falls short of the owner (Page's test).
+    """Cumulative sums of how far each glance falls short of the owner (Page's test).
 
     Absent eyes are no evidence either way: an empty seat is the caller's to notice.
     """
@@ -24,46 +27,47 @@ class Doubt:
     def __init__(self, method: DefaultMethod, profile: Profile) -> None:
         method.check(profile)
         self._method, self._profile = method, profile
-        self._expected = EXPECTED_SHARE * float(profile["usual_score"])
+        self._bars = BARS + BAR_RISE * profile["usual_score"]
         self.reset()
 
     @property
     def level(self) -> float:
         """0 is no doubt, and 1 is enough to ask."""
-        return self._sum / LIMIT
+        return max(float((self._shortfalls / LIMITS).max()), self._stare / STARE_S)
 
     def reset(self) -> None:
         """Forgets everything, as after a passed challenge."""
-        self._sum = 0.0
+        self._shortfalls = np.zeros(len(LIMITS))
+        self._stare = 0.0
         self._recent: Recording | None = None
 
     def feed(self, chunk: Recording) -> bool:
         """Takes the next samples. Once True, it stays so until `reset`."""
-        if len(chunk.time) and self._sum < LIMIT:
+        if len(chunk.time) and self.level < 1:
             recent, since = chunk, chunk.time[0]
             if self._recent and _continues(self._recent, chunk):
                 recent, since = join(self._recent, chunk), self._recent.time[-1]
-            self._weigh(recent, since)
+            self._glance(recent, since)
             oldest = recent.time[-MOST_KEPT_SAMPLES:][0]
             self._recent = cut(recent, max(oldest, recent.time[-1] - KEPT_S), np.inf)
-        return self._sum >= LIMIT
+        return self.level >= 1
 
-    def _weigh(self, recent: Recording, since: float) -> None:
-        """Each glance counts for the time that eyes were seen since the last, however chunks are cut."""
-        seen = recent.time[(recent.time > since) & np.isfinite(recent.mean_gaze()[:, 0])]
-        if not len(seen):
+    def _glance(self, recent: Recording, since: float) -> None:
+        """Glances end a second apart. Each counts for the time that is new, however chunks are cut."""
+        seen = recent.time[np.isfinite(recent.mean_gaze()[:, 0]) & (recent.time > since - GLANCE_S)]
+        if not len(seen) or recent.time[-1] == since:
             return
-        _, counts = np.unique((seen[-1] - seen) // 1, return_counts=True)
-        ends = seen[counts[::-1].cumsum() - 1]
-        scores = self._method.score([self._profile], recent, ends, GLANCE_S)[0]
-        seconds = np.minimum(counts[::-1] / recent.rate_hz, 1)
-        for change in self._changes(scores) * seconds:
-            if self._sum < LIMIT:
-                self._sum = max(0.0, self._sum + float(change))
-
-    def _changes(self, scores: Array) -> Array:
-        shortfall = np.clip(self._expected - scores, -LARGEST_CHANGE, LARGEST_CHANGE)
-        return np.nan_to_num(shortfall, nan=LIMIT / STARE_S)
+        count = max(1, round(recent.time[-1] - since))
+        seconds = (recent.time[-1] - since) / count
+        ends = since + seconds * np.unique(np.clip(np.ceil((seen - since) / seconds), 1, count))
+        scores, weights = self._method.score_and_weigh([self._profile], recent, ends, GLANCE_S)
+        in_view = np.searchsorted(seen, ends, "right") - np.searchsorted(seen, ends - seconds, "right")
+        for score, weight, samples in zip(np.nan_to_num(scores[0]), weights, in_view, strict=True):
+            if self.level < 1:
+                change = (self._bars - score) * weight**WEIGHT_POWER * seconds
+                self._shortfalls = np.maximum(0, self._shortfalls + change)
+                relief = STARE_RELIEF_S * weight * seconds
+                self._stare = max(0.0, self._stare + float(samples / recent.rate_hz - relief))
 
 
 def _continues(recent: Recording, chunk: Recording) -> bool:

@@ -17,6 +17,7 @@ class Summary(NamedTuple):
     """One row a window."""
 
     saccades: Array
+    weight: Array  # a clean saccade adds about a half, a blink next to nothing
     shape: Array  # of unit length, or zero without a saccade
     traits: Array
 
@@ -35,10 +36,11 @@ class Observation:
         votes, weights = (running[last] - running[first]).swapaxes(0, 1)
         ticks = _rows(self.tick_ends, ends - window + TICK_S, ends)
         traits = [summarise(self.traits[start:stop]) for start, stop in zip(*ticks, strict=True)]
-        return Summary(last - first, unit(votes / (weights + 1)), np.reshape(traits, (-1, len(Trait))))
+        shape = unit(votes / (weights + 1))
+        return Summary(last - first, weights.mean(axis=1), shape, np.reshape(traits, (-1, len(Trait))))
 
     def whole(self) -> Summary:
-        last = max(self.tick_ends.max(initial=-np.inf), self.saccade_times.max(initial=-np.inf), 0)
+        last = np.r_[self.tick_ends, self.saccade_times].max(initial=0)
         return self.windows(np.array([last + 1]), np.inf)
 
 

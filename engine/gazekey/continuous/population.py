@@ -20,7 +20,7 @@ BAND_FLOORS_HZ = (0.0, 90.0, 180.0)
 
 
 class Band(NamedTuple):
-    """Shapes at one range of sampling rates. A cohort is all people on one tracker and task."""
+    """Shapes at one range of sampling rates. A cohort is all people of one data set."""
 
     centre: Array
     whitening: Array  # shrinks the directions in which one person varies
@@ -33,17 +33,23 @@ class Band(NamedTuple):
     def likeness(self, enrolled: Array, probed: Array) -> Array:
         """Profiles x windows: by how many standard deviations they are more alike than strangers are.
 
-        The least flattering cohort counts, so that sharing a tracker or a task is no evidence.
+        Strangers are the cohort that a profile most resembles, so that sharing a tracker is no evidence.
         """
         enrolled, probed = self.whiten(enrolled), self.whiten(probed)
         cosine = enrolled @ probed.T
-        forward, backward = self._standardised(cosine, enrolled), self._standardised(cosine.T, probed)
-        return np.asarray((forward.min(axis=0) + backward.min(axis=0).T) / 2)
+        both_ways = self._standardised(cosine, enrolled) + self._standardised(cosine.T, probed).swapaxes(1, 2)
+        return np.asarray(both_ways[self._likeliest_cohort(enrolled), np.arange(len(enrolled))] / 2)
 
     def _standardised(self, cosine: Array, shapes: Array) -> Array:
+        """For each cohort, against the cosines that its members would have with these shapes."""
         mean = self.cohort_means @ shapes.T
         variance = (shapes @ self.cohort_covariances * shapes).sum(axis=2)
-        return np.asarray((cosine - mean[..., None]) / np.sqrt(variance[..., None]))
+        return np.asarray((cosine - mean[..., None]) / np.sqrt(np.maximum(variance, 1e-12))[..., None])
+
+    def _likeliest_cohort(self, shapes: Array) -> Array:
+        offsets = shapes.T - self.cohort_means[..., None]
+        distances = (offsets * np.linalg.solve(self.cohort_covariances, offsets)).sum(axis=1)
+        return np.asarray((distances + np.linalg.slogdet(self.cohort_covariances)[1][:, None]).argmin(axis=0))
 
 
 @dataclass(frozen=True)

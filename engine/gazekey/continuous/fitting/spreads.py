@@ -14,7 +14,7 @@ from gazekey.continuous.population import BAND_FLOORS_HZ, Band, band_of, pack
 from gazekey.continuous.traits import TAIL, Trait, differences
 
 WINDOW_S = 15.0
-SHRINKAGE = 0.3  # toward a round spread: a few hundred people do not pin down a covariance
+SHRINKAGE = 0.2  # toward a round spread: a few hundred people do not pin down a covariance
 
 
 def fit_population(network: bytes, examples: Sequence[Example]) -> bytes:

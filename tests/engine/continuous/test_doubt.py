@@ -1,0 +1,103 @@
+import time
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.continuous.made_up import OWNER, STRANGER, blind, reading, staring
+from gazekey.continuous.cuts import cut, splice
+from gazekey.continuous.default import load_method
+from gazekey.continuous.doubt import STARE_S, Doubt
+from gazekey.errors import DamagedError
+from gazekey.evaluation.continuous_splices import seconds_of
+
+METHOD = load_method()
+PROFILE = METHOD.enrol(reading(seconds=30))
+TAKEOVER = splice([reading(seed=1), reading(STRANGER)], pause=0.004)
+
+
+def first_doubt(recording, chunk_s=1.0, doubt=None):
+    doubt = doubt or Doubt(METHOD, PROFILE)
+    starts = np.arange(recording.time[0], recording.time[-1], chunk_s)
+    return next((s + chunk_s for s in starts if doubt.feed(cut(recording, s, s + chunk_s))), None)
+
+
+@pytest.mark.parametrize("chunk_s", [0.25, 0.7, 1, 1.4, 3])
+def test_doubts_the_stranger_soon_and_not_the_owner(chunk_s):
+    assert 20 < first_doubt(TAKEOVER, chunk_s) < 26 + chunk_s
+
+
+def test_the_owner_coming_back_within_a_chunk_does_not_hide_the_stranger():
+    assert Doubt(METHOD, PROFILE).feed(splice([TAKEOVER, reading(seed=2)]))
+
+
+def test_doubt_stays_until_reset():
+    doubt = Doubt(METHOD, PROFILE)
+    assert first_doubt(TAKEOVER, doubt=doubt)
+    assert all(doubt.feed(chunk) for chunk in [*seconds_of(reading(seed=2)), staring(0)])
+    doubt.reset()
+    assert doubt.level == 0
+    assert first_doubt(reading(seed=2), doubt=doubt) is None
+
+
+def test_absent_eyes_neither_raise_nor_ease_doubt():
+    doubt = Doubt(METHOD, PROFILE)
+    away = blind(splice([reading(STRANGER, seconds=1), staring(60)]), 1)
+    assert first_doubt(cut(away, 0, 3), doubt=doubt) is None
+    level = doubt.level
+    assert first_doubt(cut(away, 3, 99), doubt=doubt) is None
+    assert not doubt.feed(staring(0))
+    assert doubt.level == level > 0
+
+
+@pytest.mark.parametrize("unscorable", [staring(40), reading(seconds=40, rate=30)])
+def test_eyes_that_never_give_a_saccade_are_doubted(unscorable):
+    assert first_doubt(unscorable) == pytest.approx(STARE_S, abs=1.5)
+
+
+def test_restarting_the_clock_or_changing_tracker_does_not_clear_doubt():
+    doubt = Doubt(METHOD, PROFILE)
+    assert any(doubt.feed(reading(STRANGER, seed, seconds=1, eyes=1 + seed % 3 // 2)) for seed in range(15))
+
+
+def test_one_who_resembles_the_owner_is_doubted_in_time():
+    class Lookalike:
+        check = METHOD.check
+
+        def score_and_weigh(self, profiles, recording, ends, window):
+            return np.full((1, len(ends)), 0.3 * PROFILE["usual_score"]), np.full(len(ends), 1.7)
+
+    assert 10 < first_doubt(staring(120), doubt=Doubt(Lookalike(), PROFILE)) < 90
+
+
+def test_refuses_the_profile_of_another_model():
+    with pytest.raises(DamagedError):
+        Doubt(METHOD, PROFILE | {"model": np.zeros(32, np.uint8)})
+
+
+def watch(doubt, part, minutes, start=0):
+    for offset in np.arange(start, start + 60 * minutes, 20):
+        for chunk in seconds_of(replace(part, time=part.time + offset)):
+            assert not doubt.feed(chunk)
+
+
+@pytest.mark.parametrize("minutes", [1, pytest.param(480, marks=pytest.mark.slow)])
+def test_memory_stays_flat(minutes):
+    doubt, part = Doubt(METHOD, PROFILE), reading(seed=1)
+    tracemalloc.start()
+    try:
+        watch(doubt, part, 1)
+        early = tracemalloc.get_traced_memory()[0]
+        watch(doubt, part, minutes, start=60)
+        assert tracemalloc.get_traced_memory()[0] < early + 100_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_second_at_1000_hz_takes_under_10_ms():
+    part = reading(OWNER, rate=1000, pupil=True)
+    doubt = Doubt(METHOD, METHOD.enrol(part))
+    start = time.thread_time()
+    watch(doubt, part, 1)
+    assert (time.thread_time() - start) / 60 < 0.010
