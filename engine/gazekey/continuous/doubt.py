@@ -4,6 +4,7 @@ import numpy as np
 
 from gazekey.continuous.cuts import alike, cut, join
 from gazekey.continuous.default import GLANCE_S, DefaultMethod, Profile
+from gazekey.continuous.trace import seen_eyes
 from gazekey.recordings.recording import Recording
 
 KEPT_S = 8.0  # a glance, and the light that the pupil is still answering
@@ -54,7 +55,7 @@ class Doubt:
 
     def _glance(self, recent: Recording, since: float) -> None:
         """Glances end a second apart. Each counts for the time that is new, however chunks are cut."""
-        seen = recent.time[np.isfinite(recent.mean_gaze()[:, 0]) & (recent.time > since - GLANCE_S)]
+        seen = recent.time[seen_eyes(recent).any(axis=1) & (recent.time > since - GLANCE_S)]
         if not len(seen) or recent.time[-1] == since:
             return
         count = max(1, round(recent.time[-1] - since))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter
 
 from gazekey.arrays import Array
-from gazekey.continuous.trace import Trace, even_trace
+from gazekey.continuous.trace import Trace, even_trace, seen_eyes
 from gazekey.recordings.recording import Recording
 
 SLOWEST_PEAK = 30.0  # degrees a second
@@ -42,11 +42,11 @@ class Saccades(NamedTuple):
 
 def classify(recording: Recording) -> Array:
     """One Event for each sample."""
+    if not len(recording.time):
+        return np.empty(0, np.int8)
     trace = even_trace(recording)
     missing = np.isnan(trace.eyes[..., 0]).all(axis=1)
-    labels = np.where(missing, Event.MISSING, Event.FIXATION).astype(np.int8)
-    if missing.all():
-        return np.asarray(labels[trace.rows])
+    labels = np.full(len(missing), Event.FIXATION, np.int8)
     saccades = find_saccades(trace)
     lost = ~maximum_filter1d(~missing, trace.samples(SHORTEST_BLINK_S))
     near_blink = maximum_filter1d(lost, trace.samples(SHORTEST_BLINK_S + 2 * BLINK_MARGIN_S))
@@ -54,8 +54,7 @@ def classify(recording: Recording) -> Array:
         labels[stop:oscillation_stop] = Event.OSCILLATION
         labels[start:stop] = Event.BLINK if near_blink[start:stop].any() else Event.SACCADE
     labels[near_blink] = Event.BLINK
-    labels[missing] = Event.MISSING
-    return np.asarray(labels[trace.rows])
+    return np.where(seen_eyes(recording).any(axis=1), labels[trace.rows], np.int8(Event.MISSING))
 
 
 def find_saccades(trace: Trace) -> Saccades:

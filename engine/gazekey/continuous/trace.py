@@ -11,13 +11,14 @@ from gazekey.recordings.recording import Recording
 
 LONGEST_GAP_S = 1.0  # a longer pause in the clock is shortened to this, so that it takes no memory
 FARTHEST_DEG = 90.0  # no eye turns further: such a value is a tracker's code for "lost"
+BRIDGED_S = 0.0085  # a dropped sample or two would otherwise cost a fast tracker the whole saccade
 SMOOTHING_S = 0.003
 RATES_HZ = (10.0, 4000.0)  # bounds the memory that an absurd clock can claim
 
 
 @dataclass(frozen=True)
 class Trace:
-    """Evenly spaced rows. A sample that the tracker skipped is a row of NaN."""
+    """Evenly spaced rows. Gaps are rows of NaN, unless short enough to bridge."""
 
     rate_hz: float
     time: Array
@@ -49,12 +50,26 @@ class Trace:
 
 def even_trace(recording: Recording) -> Trace:
     rate = float(np.clip(recording.rate_hz, *RATES_HZ))
-    pauses = np.diff(recording.time, prepend=recording.time[:1])
-    rows = np.cumsum(np.rint(np.clip(pauses * rate, 1, LONGEST_GAP_S * rate)).astype(int)) - 1
-    eyes = _place(recording.gaze, rows)
-    eyes[~((np.abs(eyes[..., 0]) < FARTHEST_DEG) & (np.abs(eyes[..., 1]) < FARTHEST_DEG))] = np.nan
-    time = np.interp(np.arange(len(eyes)), rows, recording.time) if len(rows) else recording.time
+    steps = np.minimum(np.diff(recording.time) * rate, LONGEST_GAP_S * rate)
+    whole_steps = np.maximum(np.rint(steps), 1)
+    steady = np.sum(np.abs(steps - whole_steps) > 0.25) <= 0.05 * len(steps)
+    places = np.r_[0, np.cumsum(whole_steps if steady else steps)][: len(recording.time)]
+    rows = np.rint(places).astype(int)
+    seen = seen_eyes(recording)
+    eyes = _place(np.where(seen[..., None], recording.gaze, np.nan), rows)
+    if not steady:
+        eyes[:] = np.nan  # no sample lies exactly on its row
+    widest = max(BRIDGED_S * rate, 1 if steady else 2.5)
+    for eye in range(recording.eyes):
+        _bridge(eyes[:, eye], places[seen[:, eye]], recording.gaze[seen[:, eye], eye], widest)
+    time = np.interp(np.arange(len(eyes)), places, recording.time) if len(rows) else recording.time
     return Trace(rate, time, eyes, rows)
+
+
+def seen_eyes(recording: Recording) -> Array:
+    """Samples x eyes."""
+    x, y = np.abs(recording.gaze[..., 0]), np.abs(recording.gaze[..., 1])
+    return np.asarray((x < FARTHEST_DEG) & (y < FARTHEST_DEG))
 
 
 def mean_of_seen(values: Array, axis: int) -> Array:
@@ -62,6 +77,16 @@ def mean_of_seen(values: Array, axis: int) -> Array:
     seen = np.isfinite(values)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.where(seen, values, 0).sum(axis=axis) / seen.sum(axis=axis))
+
+
+def _bridge(rows: Array, places: Array, gaze: Array, widest: float) -> None:
+    """Fills each empty row that lies between two samples at most `widest` rows apart."""
+    empty = np.flatnonzero(np.isnan(rows[:, 0]))
+    edges = np.r_[-np.inf, places, np.inf]
+    after = np.searchsorted(edges, empty)
+    near = empty[edges[after] - edges[after - 1] <= widest]
+    if len(near):
+        rows[near] = np.column_stack([np.interp(near, places, axis) for axis in gaze.T])
 
 
 def _place(values: Array, rows: Array) -> Array:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.continuous.made_up import blind, onsets, reading, staring
-from gazekey.continuous.events import Event, classify
+from gazekey.continuous.events import Event, classify, find_saccades
 from gazekey.continuous.trace import even_trace
 from gazekey.evaluation.continuous_events import agreement
 from gazekey.recordings.recording import Recording
@@ -22,6 +22,20 @@ def saccade_starts(recording):
 def test_finds_each_saccade_once_at_any_rate(rate):
     found = saccade_starts(reading(seconds=5, rate=rate))
     assert found == pytest.approx(onsets(5, 0), abs=0.004 + 1 / rate)
+
+
+def test_dropped_samples_cost_no_saccade():
+    recording = reading(seconds=5, rate=1000)
+    recording.gaze[np.random.default_rng(0).random(5000) < 0.1] = np.nan
+    assert len(find_saccades(even_trace(recording)).peak) == len(onsets(5, 0))
+
+
+def test_an_uneven_clock_costs_no_saccade():
+    whole = reading(seconds=5)
+    kept = np.arange(len(whole.time)) % 5 != 4  # steps of 4, 4, 4 and 8 ms, as from a Pupil Labs Neon
+    assert saccade_starts(Recording(whole.time[kept], whole.gaze[kept])) == pytest.approx(
+        onsets(5, 0), abs=0.01
+    )
 
 
 def test_noise_is_no_saccade():
