@@ -17,6 +17,7 @@ class Status(StrEnum):
     BUSY = "busy"
     NO_CAMERA = "no-camera"
     NOT_ENROLLED = "not-enrolled"
+    NOT_WATCHING = "not-watching"
     DAMAGED = "damaged"
     PASSWORD_DUE = "password-due"
     DENIED = "denied"

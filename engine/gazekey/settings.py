@@ -24,6 +24,7 @@ class Settings:
     state: Path = Path("/var/lib/gazekey/users")
     models: Path = Path("/var/lib/gazekey/models")
     camera: Path | None = None
+    tracker: Path | None = None
     sensor_uid: int = field(default_factory=os.geteuid)
     security: Strictness = STANDARD
     max_failures: int = Limits.max_failures
@@ -74,6 +75,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "state": _path,
     "models": _path,
     "camera": _path,
+    "tracker": _path,
     "sensor_uid": _uid,
     "security": _level,
     "max_failures": _whole(1, Limits.max_failures),

@@ -64,7 +64,7 @@ async def authenticate(
     with Terminal(options.terminal, title) as terminal:
         async with connect(options.bus, options.engine_uid, ANSWER_SECONDS) as engine:
             async with asyncio.timeout_at(deadline):
-                ready = await engine.call("Check", "s(uusss)", request.user, request.requester)
+                ready = await engine.call("Check", request.user, request.requester)
             if ready.status is not Status.OK:
                 return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
             if not await agreed(f"[{request.service}] Password for {request.user}, or Enter for gaze: "):
@@ -76,9 +76,7 @@ async def authenticate(
                     terminal.show(stimulus)
 
                 with engine.showing(show):
-                    return await engine.call(
-                        "Verify", "s(uusss)(dd)", request.user, request.requester, list(terminal.area)
-                    )
+                    return await engine.call("Verify", request.user, request.requester, list(terminal.area))
 
 
 async def confirm(request: Request, options: Options) -> Outcome:
@@ -86,4 +84,4 @@ async def confirm(request: Request, options: Options) -> Outcome:
         connect(options.bus, options.engine_uid, CONFIRM_SECONDS) as engine,
         asyncio.timeout(CONFIRM_SECONDS),
     ):
-        return await engine.call("ConfirmPassword", "s", request.user)
+        return await engine.call("ConfirmPassword", request.user)

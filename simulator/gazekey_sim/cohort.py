@@ -1,46 +1,37 @@
-"""`gazekey evaluate logins`: simulated people enrol, then log in from another seat in other light."""
+"""`gazekey evaluate logins` and `gazekey evaluate watch`: simulated people on rendered video."""
 
-import functools
 import statistics
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
 from gazekey.cli.output import json_option, report
-from gazekey.outcome import Outcome, Status
+from gazekey.outcome import Status
 from gazekey.stimulus import Area
-
-if TYPE_CHECKING:
-    from gazekey.models.networks import Networks
+from gazekey.watch.state import State
 
 FIRST_UNSEEN = 100  # the engine was tuned on people below this
+T = TypeVar("T")
+
+seed_option = click.option(
+    "--seed", type=click.IntRange(0), default=0, help="Chooses the seats, light and targets."
+)
+jobs_option = click.option("--jobs", type=click.IntRange(1), help="[default: every core]")
 
 
-@functools.cache
-def _networks() -> "Networks":
-    from gazekey.models.catalogue import default_folder
-    from gazekey.models.networks import Networks
+def _for_each(people: int, jobs: int | None, trial: Callable[..., T], *arguments: Any) -> list[T]:
+    from joblib import Parallel, delayed
+    from tqdm import tqdm
 
-    return Networks(default_folder())
-
-
-def first_attempt(person: int, seed: int, area: Area) -> Outcome:
-    """The login's outcome, or the enrolment's if that failed."""
-    from gazekey.vision.observer import Observer
-    from gazekey_sim.actors import genuine
-    from gazekey_sim.visit import Visit
-
-    look, outcome = Visit(genuine, person, [seed, 0, 3], area=area).enrol(Observer(_networks()))
-    return (
-        Visit(genuine, person, [seed, 1, 3], area=area).log_in(Observer(_networks()), look)
-        if look
-        else outcome
+    tasks = (delayed(trial)(FIRST_UNSEEN + number, *arguments) for number in range(people))
+    return list(
+        tqdm(Parallel(jobs or -1, return_as="generator")(tasks), total=people, unit=" people", disable=None)
     )
 
 
 @click.command()
 @click.option("--people", type=click.IntRange(1, 400), default=100, show_default=True)
-@click.option("--seed", type=click.IntRange(0), default=0, help="Chooses the seats, light and targets.")
 @click.option(
     "--area",
     type=(click.FloatRange(20, 2000),) * 2,
@@ -48,18 +39,15 @@ def first_attempt(person: int, seed: int, area: Area) -> Outcome:
     metavar="W H",
     help="The dot's range in mm.  [default: a 14-inch screen]",
 )
-@click.option("--jobs", type=click.IntRange(1), help="[default: every core]")
+@seed_option
+@jobs_option
 @json_option
 def logins(people: int, seed: int, area: tuple[float, float], jobs: int | None, as_json: bool) -> None:
-    """Enrol simulated people on rendered video, and let each try one login."""
-    from joblib import Parallel, delayed
-    from tqdm import tqdm
-
+    """Enrol simulated people, and let each try one login from another seat in other light."""
     from gazekey.evaluation.rates import describe
+    from gazekey_sim.cohort_trials import first_attempt
 
-    tasks = (delayed(first_attempt)(FIRST_UNSEEN + number, seed, Area(*area)) for number in range(people))
-    running = Parallel(jobs or -1, return_as="generator")(tasks)
-    outcomes: list[Outcome] = list(tqdm(running, total=people, unit=" people", disable=None))
+    outcomes = _for_each(people, jobs, first_attempt, seed, Area(*area))
     passes: list[Any] = [outcome.details for outcome in outcomes if outcome.status is Status.MATCH]
     failures = [outcome.message for outcome in outcomes if outcome.status is not Status.MATCH]
     facts: dict[str, Any] = {
@@ -77,5 +65,45 @@ def logins(people: int, seed: int, area: tuple[float, float], jobs: int | None, 
         lines.append(
             "First dot to verdict: median {median_seconds:.2f} s ({median_jumps:g} jumps), "
             "90th percentile {p90_seconds:.2f} s".format_map(facts)
+        )
+    report(as_json, facts, lines)
+
+
+@click.command()
+@click.option("--people", type=click.IntRange(1, 400), default=10, show_default=True)
+@click.option("--hours", type=click.FloatRange(0, 100), default=4, show_default=True, help="For each person.")
+@click.option("--takeovers", type=click.IntRange(1, 100), default=10, show_default=True, help="Of each kind.")
+@seed_option
+@jobs_option
+@json_option
+def watch(people: int, hours: float, takeovers: int, seed: int, jobs: int | None, as_json: bool) -> None:
+    """Watch simulated people at work through a webcam, then let strangers take their seats."""
+    from gazekey_sim.cohort_trials import watched_day
+
+    days = _for_each(people, jobs, watched_day, seed, hours, takeovers)
+    counts = {
+        state: sum(day.counts[state] for day in days)
+        for state in (State.WARNING, State.CHALLENGE, State.LOCK)
+    }
+    facts: dict[str, Any] = {
+        "simulated": True,
+        "hours": people * hours,
+        **{f"{s}s": n for s, n in counts.items()},
+    }
+    lines = [
+        "Simulated, {hours:g} h: {warnings} warnings, {challenges} challenges, {locks} locks".format_map(
+            facts
+        )
+    ]
+    for kind in ("ignore", "answer"):
+        seconds = sorted(each for day in days for each in day.seconds_to_lock[kind])
+        facts[kind] = {
+            "takeovers": len(seconds),
+            "median_seconds": statistics.median(seconds),
+            "worst_seconds": seconds[-1],
+        }
+        lines.append(
+            f"{len(seconds)} strangers who {kind} the challenge: locked after a median "
+            f"{statistics.median(seconds):.1f} s, at worst {seconds[-1]:.1f} s"
         )
     report(as_json, facts, lines)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import os
 import pwd
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
 from dbus_fast import DBusError, Message, MessageType
@@ -12,6 +12,7 @@ from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
 from gazekey.bus.calls import DAEMON, Remote
+from gazekey.bus.interface import METHODS
 from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.errors import EngineError
 from gazekey.outcome import Outcome, Status
@@ -22,26 +23,30 @@ ENGINE_USER = "gazekey"
 
 class EngineClient:
     def __init__(self, bus: MessageBus, owner: str) -> None:
-        self._bus = bus
+        self.bus = bus
         self._engine = Remote(owner, PATH, INTERFACE)
 
-    async def call(self, method: str, signature: str, *arguments: Any) -> Outcome:
-        ((status, message, details),) = await self._engine.call(self._bus, method, signature, *arguments)
+    async def call(self, method: str, *arguments: Any) -> Outcome:
+        ((status, message, details),) = await self._engine.call(self.bus, method, METHODS[method], *arguments)
         return Outcome(Status(status), message, {key: variant.value for key, variant in details.items()})
 
     @contextlib.contextmanager
-    def showing(self, show: Callable[[Dot | str], None]) -> Iterator[None]:
-        """Pass the engine's dots and hints, and nobody else's, to `show`."""
+    def listening(self, handlers: Mapping[str, Callable[..., None]]) -> Iterator[None]:
+        """To the engine's signals, and nobody else's."""
 
         def handle(message: Message) -> None:
-            if message.message_type is MessageType.SIGNAL and message.sender == self._engine.name:
-                show(Dot(*message.body) if message.member == "Dot" else message.body[0])
+            ours = message.message_type is MessageType.SIGNAL and message.sender == self._engine.name
+            if ours and (handler := handlers.get(message.member or "")):
+                handler(*message.body)
 
-        self._bus.add_message_handler(handle)
+        self.bus.add_message_handler(handle)
         try:
             yield
         finally:
-            self._bus.remove_message_handler(handle)
+            self.bus.remove_message_handler(handle)
+
+    def showing(self, show: Callable[[Dot | str], None]) -> contextlib.AbstractContextManager[None]:
+        return self.listening({"Dot": lambda x, y: show(Dot(x, y)), "Hint": show})
 
 
 @contextlib.asynccontextmanager

@@ -12,6 +12,7 @@ NAME = "org.freedesktop.login1"
 
 MANAGER = Remote(NAME, "/org/freedesktop/login1", f"{NAME}.Manager")
 SEAT = Remote(NAME, "/org/freedesktop/login1/seat/seat0", f"{NAME}.Seat")
+LOGIND_SECONDS = 2
 ACTIVE_CONSOLE = Path("/sys/class/tty/tty0/active")
 
 

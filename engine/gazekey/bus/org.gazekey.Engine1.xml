@@ -17,8 +17,9 @@
       poor          the enrolment was not good enough, and nothing was saved
       cancelled     the caller left
       busy          the camera is in use, or polkit is asking for this user's password
-      no-camera     the camera is missing or stopped
+      no-camera     a sensor is missing or stopped
       not-enrolled  the user has no template, or is unknown
+      not-watching  no watch is running for the user
       damaged       the template or a model cannot be trusted
       password-due  gaze is off until a password succeeds
       denied        this caller, session or seat may not ask
@@ -72,7 +73,10 @@
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- Deletes one look, or all if `look` is empty. Others than root must pass org.gazekey.manage. -->
+    <!-- 
+      Deletes one look; or, if `look` is empty, all of them and the eye movements. Others than root
+      must pass org.gazekey.manage.
+    -->
     <method name="Delete">
       <arg name="user" type="s" direction="in"/>
       <arg name="look" type="s" direction="in"/>
@@ -80,8 +84,9 @@
     </method>
 
     <!--
-      What Check would say to this caller, with details: failures (x), max_failures (x), and, once a
-      password is on record, password_due_at (d, Unix time).
+      What Check would say to this caller, with details: failures (x), max_failures (x),
+      tracker_enrolled (b); once a password is on record, password_due_at (d, Unix time); and while a
+      watch runs, watch (s), its state.
     -->
     <method name="Status">
       <arg name="user" type="s" direction="in"/>
@@ -93,6 +98,57 @@
       <arg name="user" type="s" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
+
+    <!-- Records `seconds`, 5 to 120, from the eye tracker as the user's eye movements. Guarded as Enroll is. -->
+    <method name="EnrollEyes">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="seconds" type="u" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      Watches the user's active session, and replies when the watch is stopped or the session ends. The
+      caller is the display and gets Watching. If the caller leaves, the engine locks the session. If
+      the engine leaves or falls silent, the caller must lock it.
+    -->
+    <method name="Watch">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      Pauses the watch, or with `camera_only` frees the camera, for up to 4 hours. This connection must
+      have passed Verify in the last 10 s, which serves once; or else pass polkit's org.gazekey.excuse.
+    -->
+    <method name="PauseWatch">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="seconds" type="u" direction="in"/>
+      <arg name="camera_only" type="b" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- Ends a pause early. -->
+    <method name="ResumeWatch">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- Ends the watch without a lock. Guarded as PauseWatch is. -->
+    <method name="StopWatch">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      Sent to Watch's caller alone, at each change and about once a second. `state` is watching, paused,
+      warning, challenge (wait for a key, then call Verify), password (polkit is asking), lock, locked or
+      not-locked. `seconds_left` counts down to the lock, or is 0. `session` is logind's id.
+    -->
+    <signal name="Watching">
+      <arg name="state" type="s"/>
+      <arg name="seconds_left" type="d"/>
+      <arg name="session" type="s"/>
+    </signal>
 
     <!-- Sent to the caller alone: draw the dot here at once. From -1 to 1; right and up are positive. -->
     <signal name="Dot">

@@ -6,22 +6,18 @@ import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from dbus_fast import Message, MessageType, NameFlag, RequestNameReply, Variant
 from dbus_fast.aio import MessageBus
-from dbus_fast.introspection import Node
 
 from gazekey.admission import Requester
 from gazekey.bus.calls import DAEMON
+from gazekey.bus.interface import METHODS, SIGNALS, XML
 from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.errors import EngineError, RefusedError
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot
 
-INTERFACE_XML = Path(__file__).with_name(f"{INTERFACE}.xml").read_text()
-SIGNATURES = {method.name: method.in_signature for method in Node.parse(INTERFACE_XML).interfaces[0].methods}
 DETAIL_SIGNATURES = {bool: "b", int: "x", float: "d", str: "s", list: "as"}
 MAX_CALLS_PER_USER = 16
 
@@ -33,7 +29,7 @@ class Call:
     sender: str
     caller: Requester
     gone: threading.Event  # set when the caller leaves the bus
-    show: Callable[[Dot | str], None]  # to the caller alone, from any thread
+    signal: Callable[..., None]  # to the caller alone, from any thread
 
 
 Handler: TypeAlias = Callable[..., Awaitable[Outcome]]
@@ -63,8 +59,8 @@ class Server:
         if message.message_type is not MessageType.METHOD_CALL or message.path != PATH:
             return False
         if message.member == "Introspect":
-            return Message.new_method_return(message, "s", [INTERFACE_XML])
-        if message.interface != INTERFACE or SIGNATURES.get(message.member or "") != message.signature:
+            return Message.new_method_return(message, "s", [XML])
+        if message.interface != INTERFACE or METHODS.get(message.member or "") != message.signature:
             return False
         gone = threading.Event()
         task = self._loop.create_task(self._answer(message, gone))
@@ -95,19 +91,15 @@ class Server:
         if self._calls_by_uid[caller.uid] >= MAX_CALLS_PER_USER:
             raise RefusedError("Too many calls at once.", Status.BUSY)
 
-        def show(stimulus: Dot | str) -> None:
-            parts: tuple[str, str, list[Any]]
-            parts = (
-                ("Dot", "dd", list(stimulus)) if isinstance(stimulus, Dot) else ("Hint", "s", [str(stimulus)])
-            )
-            signal = Message.new_signal(PATH, INTERFACE, *parts)
+        def send_signal(name: str, *body: Any) -> None:
+            signal = Message.new_signal(PATH, INTERFACE, name, SIGNALS[name], list(body))
             signal.destination = message.sender
             self._loop.call_soon_threadsafe(self._send, signal)
 
         self._calls_by_uid[caller.uid] += 1
         try:
             return await self._handlers[message.member or ""](
-                Call(message.sender, caller, gone, show), *message.body
+                Call(message.sender, caller, gone, send_signal), *message.body
             )
         finally:
             self._calls_by_uid[caller.uid] -= 1

@@ -1,7 +1,6 @@
 """One attempt: fresh eye movements and the enrolled face, in the same frames of one face track."""
 
 import math
-import secrets
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,12 +13,15 @@ from gazekey.challenge.identity import FACE_THRESHOLD, STRANGER_DISTANCE, face_d
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import DotProcedure, Event, Notice
 from gazekey.challenge.sample import Need, Sample
+from gazekey.challenge.second_factor import SecondFactor
 from gazekey.challenge.targets import DOTS, TargetPool
 from gazekey.challenge.timing import WINDOW, settled
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Area, Dot, Hint
 
 MAX_MISMATCHES = 2  # or a look-alike could wait for his lucky frames
+FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()
+EVEN_CHANCES = np.full(len(FACE_DELAYS), 1 / len(FACE_DELAYS))
 HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
 
 NOT_RECOGNISED = "The face was not recognised. With new glasses or a new camera, run: gazekey enroll --add"
@@ -52,12 +54,25 @@ class Login(DotProcedure):
         area: Area,
         strictness: Strictness = STANDARD,
         choose: Chooser = choose_secretly,
+        *,
+        tracker: bool = False,
     ) -> None:
         super().__init__()
         self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
         self._steps: deque[_Step] = deque()
         self._mismatches = 0
         self._first_dot_at: float | None = None
+        self._with_tracker = tracker
+        self._second: SecondFactor | None = None
+
+    @property
+    def evidence(self) -> float:
+        """For evaluation: the log of the martingale. The service tells nobody."""
+        return self._test.evidence if self._begun else 0.0
+
+    def see_tracker(self, time: Array, gaze: Array) -> None:
+        if self._second:
+            self._second.see(time, gaze)
 
     def _begin(self, sample: Sample, now: float) -> list[Event]:
         """Fixes the response model, the geometry and the pace, before any draw."""
@@ -69,6 +84,7 @@ class Login(DotProcedure):
         pool = TargetPool.on_display(self._area, sample.distance_mm)
         noise = np.hypot(self._look.calibration.noise_deg, HASTE_DEG)
         self._test = FreshnessTest(pool, noise, self._strictness.alpha, self._choose)
+        self._second = SecondFactor(pool, self._strictness.alpha) if self._with_tracker else None
         return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
 
     def _open_step(self, time: float) -> _Step | None:
@@ -102,9 +118,11 @@ class Login(DotProcedure):
     def _jump(self, now: float) -> Dot:
         timing = self._look.timing
         # Which frame gives the face is secret, so that no single frame can be swapped.
-        face_due = now + timing.opens + secrets.SystemRandom().uniform(0, WINDOW / 2)
+        face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES)]
         self._steps.append(_Step(now + timing.opens, now + timing.closes, face_due))
         target = self._test.draw()
+        if self._second:
+            self._second.follow(target)
         self._next_jump = now + timing.pace if self._test.can_draw else math.inf
         if self._first_dot_at is None:
             self._first_dot_at = now
@@ -116,11 +134,14 @@ class Login(DotProcedure):
         self._mismatches += distance is not None and not matches
         # Only a window that shows the right face can add evidence.
         self._test.score(settled(np.reshape(step.gaze, (-1, 2))), may_gain=matches)
+        if self._second:
+            self._second.score(step.opens, step.closes)
+        tests = (self._test, self._second or self._test)
         if self._mismatches > MAX_MISMATCHES or (distance or 0) > STRANGER_DISTANCE:
             self._finish(Status.NO_MATCH, NOT_RECOGNISED, now)
-        elif self._test.passed:
+        elif all(test.passed for test in tests):
             self._finish(Status.MATCH, "Recognised.", now)
-        elif self._test.failed:
+        elif any(test.failed for test in tests):
             self._finish(Status.NO_MATCH, NOT_FOLLOWED, now)
 
     def _finish(self, status: Status, message: str, now: float) -> None:

@@ -36,3 +36,4 @@ class Sample:
     brightness: float = 128.0  # of the face, 0-255
     cues: Array | None = None  # None in a blink, or if not asked for
     embedding: Array | None = None
+    confidence: float = np.inf  # log odds that the mesh lies on a face

@@ -37,8 +37,8 @@ class Timing:
 
 def settled(rows: Array) -> Array | None:
     """One reading for a window's frames. The median ignores a saccade or a lid at either end."""
-    rows = rows[np.isfinite(rows).all(axis=1)]
-    return np.median(rows, axis=0) if len(rows) else None
+    rows = np.sort(rows[np.isfinite(rows).all(axis=1)], axis=0)  # far quicker than np.median on a few rows
+    return (rows[len(rows) // 2] + rows[(len(rows) - 1) // 2]) / 2 if len(rows) else None
 
 
 def reaction(time: Array, gaze: Array, jump: Array) -> float | None:

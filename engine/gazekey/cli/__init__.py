@@ -17,6 +17,7 @@ COMMANDS = {
     "models": "gazekey.cli.models:models",
     "status": "gazekey.cli.daily:status",
     "verify": "gazekey.cli.daily:verify",
+    "watch": "gazekey.cli.watch:watch",
 }
 
 

@@ -7,7 +7,7 @@ import click
 
 from gazekey.bus.client import this_process
 from gazekey.cli.output import json_option
-from gazekey.cli.remote import START_SECONDS, ask, default_user, finish, open_terminal
+from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, default_user, finish
 
 user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
 
@@ -21,14 +21,17 @@ left, right, up and down, as the screen says."""
 @user_option
 @click.option("--add", is_flag=True, help="Keep the looks you have: for glasses, or another camera.")
 @click.option("--name", default="", help="What to call this look.")
+@click.option("--tracker", is_flag=True, help="Record your eye movements instead, for `watch`.")
+@click.option("--seconds", type=click.IntRange(5, 120), default=60, help="How long, with --tracker.")
 @json_option
-def enroll(user: str, add: bool, name: str, as_json: bool) -> None:
+def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, as_json: bool) -> None:
     """Record your face and eyes. Without --add, a good result replaces all your looks."""
     if sys.stdin.isatty() and not as_json:
-        click.echo(BRIEFING)
+        click.echo(f"Read or work as you usually do for {seconds} seconds." if tracker else BRIEFING)
         click.pause("Press any key to start.")
-    terminal = open_terminal(f"gazekey: enrolling {user}")
-    finish(ask("Enroll", "ssb(dd)", user, name, add, list(terminal.area), terminal=terminal), as_json)
+    if tracker:
+        finish(ask("EnrollEyes", user, seconds), as_json)
+    finish(ask_with_dot(f"gazekey: enrolling {user}", "Enroll", user, name, add), as_json)
 
 
 @click.command()
@@ -36,10 +39,7 @@ def enroll(user: str, add: bool, name: str, as_json: bool) -> None:
 @json_option
 def verify(user: str, as_json: bool) -> None:
     """Try a login. It unlocks nothing, but a failure counts."""
-    terminal = open_terminal(f"gazekey: trial for {user}")
-    finish(
-        ask("Verify", "s(uusss)(dd)", user, this_process(), list(terminal.area), terminal=terminal), as_json
-    )
+    finish(ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process()), as_json)
 
 
 @click.command("list")
@@ -47,7 +47,7 @@ def verify(user: str, as_json: bool) -> None:
 @json_option
 def list_looks(user: str, as_json: bool) -> None:
     """Name the enrolled looks."""
-    outcome = ask("List", "s", user, seconds=START_SECONDS)
+    outcome = ask("List", user, seconds=START_SECONDS)
     looks = outcome.details.get("looks")
     finish(outcome, as_json, looks if isinstance(looks, list) else None)
 
@@ -55,13 +55,13 @@ def list_looks(user: str, as_json: bool) -> None:
 @click.command()
 @click.argument("look", default="")
 @user_option
-@click.option("--all", "everything", is_flag=True, help="Delete every look.")
+@click.option("--all", "everything", is_flag=True, help="Delete every look, and the eye movements.")
 @json_option
 def delete(look: str, user: str, everything: bool, as_json: bool) -> None:
     """Delete one look, or all."""
     if bool(look) == everything:
         raise click.UsageError("Name one look, or pass --all.")
-    finish(ask("Delete", "ss", user, look), as_json)
+    finish(ask("Delete", user, look), as_json)
 
 
 @click.command()
@@ -69,10 +69,14 @@ def delete(look: str, user: str, everything: bool, as_json: bool) -> None:
 @json_option
 def status(user: str, as_json: bool) -> None:
     """Say whether gaze would work now, and if not, why."""
-    outcome = ask("Status", "s", user, seconds=START_SECONDS)
+    outcome = ask("Status", user, seconds=START_SECONDS)
     lines = [outcome.message]
     if "failures" in outcome.details:
         lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
+    if "watch" in outcome.details:
+        lines.append(f"Watch: {outcome.details['watch']}.")
+    if outcome.details.get("tracker_enrolled"):
+        lines.append("Eye movements are enrolled.")
     if isinstance(due := outcome.details.get("password_due_at"), float):
         lines.append(f"The password is due by {time.strftime('%Y-%m-%d %H:%M', time.localtime(due))}.")
         lines.append(

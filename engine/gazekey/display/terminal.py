@@ -1,5 +1,6 @@
 """Draws the dot on a terminal, and puts the terminal back as it was."""
 
+import asyncio
 import contextlib
 import fcntl
 import os
@@ -16,6 +17,7 @@ ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
 LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l"  # pam_gazekey.c has a copy
 CLEAR = "\x1b[0m\x1b[2J"
 DOT = "\x1b[7m  \x1b[0m"  # two cells in reverse video are square, in any font and colours
+BELL = "\a"
 CELL_MM = (2.0, 4.0)  # a usual font; the engine learns the true scale
 MIN_COLUMNS, MIN_ROWS = 40, 12
 
@@ -24,7 +26,7 @@ class Terminal:
     """Takes the screen over at the first `show`. The top row names what is asking."""
 
     def __init__(self, path: str, title: str) -> None:
-        self._title = printable(title)
+        self._path, self._title = path, printable(title)
         self._dot: Dot | None = None
         self._hint = ""
         self._saved: list[Any] | None = None
@@ -33,7 +35,7 @@ class Terminal:
         except OSError as error:
             raise GazekeyError(f"Gaze needs a terminal, and {path} is none: {error.strerror}.") from error
         try:
-            self._measure(path)
+            self._measure()
         except GazekeyError:
             os.close(self._descriptor)
             raise
@@ -71,9 +73,25 @@ class Terminal:
                 # Keys typed meanwhile may be a password, which the shell must not get.
                 termios.tcflush(self._descriptor, termios.TCIFLUSH)
 
-    def _measure(self, path: str) -> None:
+    def say(self, line: str, *, ring: bool = False) -> None:
+        with contextlib.suppress(OSError):
+            os.write(self._descriptor, f"{BELL * ring}{printable(line)}\r\n".encode())
+
+    async def wait_for_enter(self) -> None:
+        """The line is thrown away unread, in case it is a password."""
+        loop, typed = asyncio.get_running_loop(), asyncio.Event()
+        termios.tcflush(self._descriptor, termios.TCIFLUSH)
+        loop.add_reader(self._descriptor, typed.set)
+        try:
+            await typed.wait()
+        finally:
+            loop.remove_reader(self._descriptor)
+        termios.tcflush(self._descriptor, termios.TCIFLUSH)
+        self._measure()
+
+    def _measure(self) -> None:
         if not os.isatty(self._descriptor):
-            raise GazekeyError(f"Gaze needs a terminal, and {path} is none.")
+            raise GazekeyError(f"Gaze needs a terminal, and {self._path} is none.")
         self._rows, self._columns = struct.unpack(
             "HH4x", fcntl.ioctl(self._descriptor, termios.TIOCGWINSZ, bytes(8))
         )

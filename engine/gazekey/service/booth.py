@@ -4,51 +4,94 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
+from typing import TypeAlias
 
+from gazekey.arrays import Array
 from gazekey.bus.server import Call
 from gazekey.challenge.procedure import Event, Notice, Procedure
 from gazekey.conduct import conduct
 from gazekey.errors import CameraError, RefusedError
 from gazekey.models.networks import Networks
 from gazekey.outcome import Outcome, Status
-from gazekey.sensors.choose import open_camera
+from gazekey.sensors.camera import Camera, Frame
+from gazekey.sensors.choose import open_camera, open_tracker
+from gazekey.sensors.tracker import Tracker
 from gazekey.settings import Settings
+from gazekey.stimulus import Dot
 from gazekey.vision.observer import Observer
 
-# By this machine's clock, in case the camera's own stands still.
-MAX_SECONDS = 90
+MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
+QUEUE_SECONDS = 2  # enough to wait out a watcher's glance, and not another login
+
+GazeSink: TypeAlias = Callable[[Array, Array], None]
 
 
 class Booth:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._networks = Networks(settings.models)
-        self._taken = False
+        self._taken = asyncio.Lock()
 
     async def run(
-        self, procedure: Procedure, call: Call, before_first_draw: Callable[[], None] = lambda: None
+        self,
+        procedure: Procedure,
+        call: Call,
+        before_first_draw: Callable[[], None] = lambda: None,
+        tracked_gaze: GazeSink | None = None,
     ) -> Outcome:
-        if self._taken:
-            raise RefusedError("The camera is serving another request.", Status.BUSY)
-        self._taken = True
         try:
-            return await asyncio.to_thread(self._run, procedure, call, before_first_draw)
-        finally:
-            self._taken = False
+            async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
+                await self._taken.acquire()
+        except TimeoutError:
+            raise RefusedError("The camera is serving another request.", Status.BUSY) from None
+        work = asyncio.ensure_future(
+            asyncio.to_thread(self._run, procedure, call, before_first_draw, tracked_gaze)
+        )
+        # The thread keeps the camera and the models until it ends, even if this task is cancelled.
+        work.add_done_callback(lambda _: self._taken.release())
+        return await asyncio.shield(work)
 
-    def _run(self, procedure: Procedure, call: Call, before_first_draw: Callable[[], None]) -> Outcome:
+    def _run(
+        self,
+        procedure: Procedure,
+        call: Call,
+        before_first_draw: Callable[[], None],
+        tracked_gaze: GazeSink | None,
+    ) -> Outcome:
         deadline = time.monotonic() + MAX_SECONDS
 
         def emit(event: Event) -> None:
             if isinstance(event, Notice):
                 before_first_draw()
+            elif isinstance(event, Dot):
+                call.signal("Dot", *event)
             else:
-                call.show(event)
+                call.signal("Hint", event.value)
 
         def cancelled() -> bool:
             if time.monotonic() > deadline:
                 raise CameraError("The camera is too slow.")
             return call.gone.is_set()
 
-        with contextlib.closing(open_camera(self._settings)) as camera:
+        with contextlib.ExitStack() as sensors:
+            camera = sensors.enter_context(contextlib.closing(open_camera(self._settings)))
+            if tracked_gaze:
+                tracker = sensors.enter_context(contextlib.closing(open_tracker(self._settings)))
+                camera = _BesideTracker(camera, tracker, tracked_gaze)
             return conduct(procedure, camera, Observer(self._networks), emit, cancelled)
+
+
+class _BesideTracker:
+    """Passes on the tracker's samples with each frame, moved onto the camera's clock."""
+
+    def __init__(self, camera: Camera, tracker: Tracker, sink: GazeSink) -> None:
+        self._camera, self._tracker, self._sink = camera, tracker, sink
+
+    def read(self, until: float) -> Frame:
+        frame, samples = self._camera.read(until), self._tracker.read()
+        if len(samples.time):
+            self._sink(samples.time - samples.time[-1] + frame.time, samples.mean_gaze())
+        return frame
+
+    def close(self) -> None:
+        self._camera.close()

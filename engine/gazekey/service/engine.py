@@ -1,5 +1,6 @@
 """The methods of the interface file, each a flat list of guards and then its work."""
 
+import functools
 import itertools
 import logging
 import re
@@ -9,21 +10,25 @@ from typing import Any
 from dbus_fast.aio import MessageBus
 
 from gazekey.admission import ROOT, Account, Requester, believed
+from gazekey.bus import polkit
 from gazekey.bus.server import Call, Handler
 from gazekey.challenge.enrolment import Enrolment
 from gazekey.challenge.login import Login
 from gazekey.challenge.look import Look
 from gazekey.errors import RefusedError
 from gazekey.outcome import Detail, Outcome, Status
-from gazekey.sensors.choose import find_camera
+from gazekey.sensors.choose import find_camera, find_tracker
 from gazekey.service.booth import Booth
 from gazekey.service.gate import Gate
+from gazekey.service.watcher import now
+from gazekey.service.watches import Watches
 from gazekey.settings import Settings
 from gazekey.stimulus import Area
 from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 
+ENROLMENT_SECONDS = 25
 MAX_LOOKS = 5  # each one gives an impostor another chance
 LOOK_NAME = re.compile(r"\w[\w .-]{0,31}")
 
@@ -38,6 +43,7 @@ class Engine:
         self._ledger = Ledger(vault, settings.limits)
         self._gate = Gate(bus, settings.users)
         self._booth = Booth(settings)
+        self.watches = Watches(bus, settings, self._gate, self._booth, self._templates)
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -48,6 +54,7 @@ class Engine:
             "Delete": self.delete,
             "Status": self.status,
             "ConfirmPassword": self.confirm_password,
+            **self.watches.handlers(),
         }
 
     async def check(self, call: Call, user: str, claim: Sequence[Any]) -> Outcome:
@@ -57,10 +64,15 @@ class Engine:
     async def verify(self, call: Call, user: str, claim: Sequence[Any], size: Sequence[float]) -> Outcome:
         account = self._gate.account(call, user)
         looks = await self._admit(call, account, Requester(*claim))
-        login = Login(looks, checked_area(size), self._settings.security)
-        outcome = await self._booth.run(login, call, lambda: self._ledger.count_attempt(account))
+        tracker = self._settings.tracker is not None
+        login = Login(looks, checked_area(size), self._settings.security, tracker=tracker)
+        if watcher := self.watches.of(account):
+            watcher.vigil.attempt_began(now())
+        count = functools.partial(self._ledger.count_attempt, account)
+        outcome = await self._booth.run(login, call, count, login.see_tracker if tracker else None)
         if outcome.status is Status.MATCH:
             self._ledger.record_pass(account)
+        self.watches.note_verdict(call, account, outcome.status)
         log.info("%s for %r: %s", outcome.status, account.name, outcome.message)
         return outcome
 
@@ -71,9 +83,9 @@ class Engine:
             raise RefusedError("A look's name is up to 32 letters, digits, spaces and ._-", Status.INVALID)
         self._kept_looks(account, name, add)
         find_camera(self._settings)
-        if call.caller.uid != ROOT:
-            await self._gate.require_presence(call.caller, account)
-        await self._gate.require_password(call)
+        await self._gate.require_owner(call, account)
+        if watcher := self.watches.of(account):  # it cannot look while the enrolment has the camera
+            watcher.vigil.pause(now(), ENROLMENT_SECONDS, camera_only=True)
         outcome = await self._booth.run(enrolment, call)
         if enrolment.look is None:
             return outcome
@@ -92,8 +104,10 @@ class Engine:
         account = self._gate.account(call, user)
         if name and name not in self._templates.read(account):
             raise RefusedError("There is no look of that name. See: gazekey list", Status.INVALID)
-        await self._gate.require_password(call)
+        await self._gate.require_password(call, polkit.MANAGE)
         self._templates.write(account, self._kept_looks(account, name, add=bool(name)))
+        if not name:
+            self._templates.delete_eyes(account)
         log.info("deleted %r for %r", name or "all looks", account.name)
         return Outcome(Status.OK, f"Deleted {name or 'all looks'}.")
 
@@ -104,6 +118,9 @@ class Engine:
             "failures": counters.failures,
             "max_failures": self._settings.max_failures,
         }
+        details["tracker_enrolled"] = self._templates.has_eyes(account)
+        if watcher := self.watches.of(account):
+            details["watch"] = watcher.state.value
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
@@ -115,7 +132,10 @@ class Engine:
     async def confirm_password(self, call: Call, user: str) -> Outcome:
         if call.caller.uid != ROOT:
             raise RefusedError("Only root can vouch for a password.")
-        self._ledger.record_password(self._gate.account(call, user))
+        account = self._gate.account(call, user)
+        self._ledger.record_password(account)
+        if watcher := self.watches.of(account):
+            watcher.vouched()
         return Outcome(Status.OK, "The password is on record.")
 
     async def _admit(self, call: Call, account: Account, claim: Requester) -> list[Look]:
@@ -125,6 +145,8 @@ class Engine:
             raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
         self._ledger.require_attempt_left(account)
         find_camera(self._settings)
+        if self._settings.tracker:
+            find_tracker(self._settings)
         return list(looks.values())
 
     def _kept_looks(self, account: Account, name: str, add: bool) -> dict[str, Look]:

@@ -14,7 +14,7 @@ from gazekey.bus.server import Call
 from gazekey.errors import RefusedError
 from gazekey.outcome import Status
 
-LOGIND_SECONDS = 2
+PROMPT_SECONDS = 120
 MAX_NAME_LENGTH = 256
 
 
@@ -42,19 +42,28 @@ class Gate:
         if requester.pid == 0:  # logind would take it for the engine itself
             raise RefusedError("The requester has no process id.", Status.INVALID)
         try:
-            async with asyncio.timeout(LOGIND_SECONDS):
+            async with asyncio.timeout(logind.LOGIND_SECONDS):
                 seat = await logind.read_seat(self._bus, requester.pid, account.uid)
         except (DBusError, TimeoutError) as error:
             raise RefusedError(f"logind cannot say who is at the screen: {error}") from error
         require_presence(requester, account, seat)
         return seat
 
-    async def require_password(self, call: Call) -> None:
+    async def require_owner(self, call: Call, account: Account) -> None:
+        """Root, or the user at the screen with their password."""
+        if call.caller.uid != ROOT:
+            await self.require_presence(call.caller, account)
+        await self.require_password(call, polkit.MANAGE)
+
+    async def require_password(self, call: Call, action: str) -> None:
         if call.caller.uid == ROOT:
             return
         self._asking_password[call.caller.uid] += 1
         try:
-            authorized = await polkit.is_authorized(self._bus, call.sender)
+            async with asyncio.timeout(PROMPT_SECONDS):
+                authorized = await polkit.is_authorized(self._bus, call.sender, action)
+        except TimeoutError:
+            authorized = False
         except DBusError as error:
             raise RefusedError(f"polkit cannot check the password: {error}") from error
         finally:

@@ -1,10 +1,11 @@
-"""A user's template: their looks, by name."""
+"""A user's template: their looks, by name, and the profile of their eye movements."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from gazekey.admission import Account
+from gazekey.arrays import Array
 from gazekey.challenge.calibration import Calibration
 from gazekey.challenge.look import Look
 from gazekey.challenge.timing import Timing
@@ -12,7 +13,7 @@ from gazekey.errors import DamagedError
 from gazekey.store.vault import Vault
 from gazekey.vision.embedding import EMBEDDER
 
-KIND = "template"
+KIND, EYES = "template", "eyes"
 
 
 class Templates:
@@ -43,3 +44,20 @@ class Templates:
             parts = {"embeddings": look.embeddings, **vars(look.calibration), **vars(look.timing)}
             arrays |= {f"{number}.{part}": np.asarray(value) for part, value in parts.items()}
         self._vault.write(account, KIND, arrays)
+
+    def has_eyes(self, account: Account) -> bool:
+        return self._vault.path(account, EYES).exists()
+
+    def read_eyes(self, account: Account) -> dict[str, Array] | None:
+        return self._vault.read(account, EYES)
+
+    def write_eyes(self, account: Account, profile: Mapping[str, Array]) -> None:
+        self._vault.write(account, EYES, profile)
+
+    def update_eyes(self, account: Account, profile: Mapping[str, Array]) -> None:
+        """A running watch must not bring back what the user has deleted."""
+        if self.has_eyes(account):
+            self.write_eyes(account, profile)
+
+    def delete_eyes(self, account: Account) -> None:
+        self._vault.path(account, EYES).unlink(missing_ok=True)

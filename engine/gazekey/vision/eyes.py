@@ -1,5 +1,8 @@
 """Lids and iris of each eye."""
 
+import statistics
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +14,8 @@ from gazekey.vision.landmarks import INNER_CORNER, LEFT_EYE, LOWER_LID, OUTER_CO
 
 EYE_PIXELS = 64
 MARGIN = 2.3  # the iris model expects a cut-out of this many eye widths
+SHUT_OPENNESS = 0.14
+SHUT_SHARE = 0.72  # of the recent openness: the model sees a shut eye as only half shut
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,16 @@ class Eye:
         """Height over width: about 0.3 when open."""
         gap = self.lids[UPPER_LID][2:5].mean(axis=0) - self.lids[LOWER_LID][2:5].mean(axis=0)
         return float(np.hypot(*gap) / np.hypot(*(self.lids[OUTER_CORNER] - self.lids[INNER_CORNER])))
+
+
+class Blinks:
+    def __init__(self) -> None:
+        self._recent = deque[float](maxlen=30)
+
+    def shut(self, eyes: Sequence[Eye]) -> bool:
+        openness = statistics.fmean(eye.openness for eye in eyes)
+        self._recent.append(openness)
+        return openness < max(SHUT_OPENNESS, SHUT_SHARE * statistics.median_high(self._recent))
 
 
 def find_eyes(networks: Networks, image: Image, mesh: Array) -> tuple[Eye, Eye]:

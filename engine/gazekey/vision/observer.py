@@ -8,7 +8,7 @@ from gazekey.challenge.sample import Need, Sample
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import shrink
 from gazekey.vision.embedding import embed
-from gazekey.vision.eyes import find_eyes
+from gazekey.vision.eyes import Blinks, find_eyes
 from gazekey.vision.head import Head, HeadAnchor
 from gazekey.vision.landmarks import INNER_CORNER, OUTER_CORNER, UPPER_LID
 from gazekey.vision.limbus import iris_centre
@@ -16,7 +16,6 @@ from gazekey.vision.track import FaceTracker
 
 IRIS_LEVER_MM = 10.5  # from the eyeball's centre to the iris
 FOCAL_LENGTH = 1.25  # in picture heights, for a typical webcam; calibration absorbs the error
-BLINK_OPENNESS = 0.16
 
 
 class Observer:
@@ -25,6 +24,7 @@ class Observer:
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
         self._tracker = FaceTracker(networks)
+        self._blinks = Blinks()
         self._anchor, self._anchored_track = HeadAnchor(), 0
 
     def observe(self, image: Image, time: float, need: Need) -> Sample:
@@ -40,6 +40,7 @@ class Observer:
         return Sample(
             time,
             track=self._tracker.track,
+            confidence=self._tracker.confidence,
             distance_mm=FOCAL_LENGTH * min(image.shape[:2]) / head.pixels_per_mm,
             turn=head.turn,
             brightness=cv2.mean(image[max(int(y), 0) :, max(int(x) - reach, 0) :][:reach, : 2 * reach])[1],
@@ -50,7 +51,7 @@ class Observer:
     def _gaze_cues(self, image: Image, mesh: Array, head: Head) -> Array | None:
         """As `Sample.cues` lists them, or None in a blink."""
         eyes = find_eyes(self._networks, image, mesh)
-        if np.mean([eye.openness for eye in eyes]) < BLINK_OPENNESS:
+        if self._blinks.shut(eyes):
             return None
         if self._anchored_track != self._tracker.track:
             self._anchor, self._anchored_track = HeadAnchor(), self._tracker.track

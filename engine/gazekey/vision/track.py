@@ -12,7 +12,7 @@ DETECTOR_PIXELS = 128
 MESH_PIXELS = 192
 MARGIN = 1.5  # the mesh model expects the face to fill two thirds of its input
 MAX_GAP_SECONDS = 0.35
-MAX_LEAP = 0.15  # of the region's side, between frames
+MAX_LEAP = 0.1  # of the region's side, between frames
 
 ANCHORS = np.array(
     [
@@ -30,6 +30,7 @@ class FaceTracker:
 
     def __init__(self, networks: Networks) -> None:
         self.track = 0
+        self.confidence = 0.0  # the mesh model's log odds, for the last frame
         self._networks = networks
         self._region: Region | None = None
         self._seen_at = -np.inf
@@ -70,7 +71,8 @@ class FaceTracker:
     def _fit(self, image: Image, region: Region) -> Array | None:
         to_frame = region.to_frame(MESH_PIXELS)
         points, presence = self._networks.mesh(as_input(warp(image, to_frame, MESH_PIXELS)))
-        if presence[0] <= 0:
+        self.confidence = float(presence[0])
+        if not self.confidence > 0:
             return None
         points = points.reshape(-1, 3)
         return np.column_stack([apply(to_frame, points), points[:, 2] * region.side / MESH_PIXELS])

@@ -13,7 +13,8 @@ from gazekey.outcome import Outcome, Status
 
 MAX_SECONDS = 1.2  # a camera takes a while to find its exposure
 FRAMES_IF_UNSURE = 3
-MAX_TURN_DEG = 35
+# Past these the owner's face is often not recognised, so a mismatch means nothing.
+MAX_TURN_DEG, MIN_CONFIDENCE = 22, 16
 MIN_BRIGHTNESS = 15
 
 
@@ -27,6 +28,7 @@ class Glance:
         self._looks = looks
         self._distances: list[float] = []
         self._started = False
+        self._faces = 0
 
     @property
     def distance(self) -> float | None:
@@ -36,17 +38,19 @@ class Glance:
         return Need.FACE
 
     def see(self, sample: Sample) -> None:
-        usable = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.brightness >= MIN_BRIGHTNESS
-        if sample.embedding is not None and usable:
-            self.brightness = sample.brightness
-            self._distances.append(
-                min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
-            )
+        if sample.embedding is None or sample.brightness < MIN_BRIGHTNESS:
+            return
+        self._faces += 1
+        self.brightness = sample.brightness
+        distance = min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
+        clear_view = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.confidence >= MIN_CONFIDENCE
+        if clear_view or distance <= FACE_THRESHOLD:
+            self._distances.append(distance)
 
     def advance(self, now: float) -> list[Event]:
         if not self._started:
             self._started, self.due = True, now + MAX_SECONDS
         sure = self.distance is not None and self.distance <= FACE_THRESHOLD
-        if sure or len(self._distances) >= FRAMES_IF_UNSURE or now >= self.due:
+        if sure or self._faces >= FRAMES_IF_UNSURE or now >= self.due:
             self.outcome = Outcome(Status.OK, "")
         return []

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+HEARTBEAT_SECONDS = 1.0
+MAX_PAUSE_SECONDS = 4 * 3600
+
 
 class State(StrEnum):
     WATCHING = "watching"
@@ -11,3 +14,4 @@ class State(StrEnum):
     PASSWORD = "password"  # the same without a camera
     LOCK = "lock"  # wanted, and not yet confirmed
     LOCKED = "locked"
+    NOT_LOCKED = "not-locked"  # no locker confirmed

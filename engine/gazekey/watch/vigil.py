@@ -4,13 +4,14 @@ import math
 
 from gazekey.watch.state import State
 
-LOOK_SECONDS = 3.0
-SECOND_LOOK_SECONDS = 0.4  # after a look that raised suspicion
+TICK_SECONDS = 0.2  # how often a driver calls `advance`
+LOOK_SECONDS = 2.2
+SECOND_LOOK_SECONDS = 0.2  # after a look that raised suspicion
 UNSEEN_SECONDS = 15.0
 WARNING_SECONDS = 10.0
 CHALLENGE_SECONDS = 5.0  # to press the key
 ATTEMPT_SECONDS = 20.0
-PASSWORD_SECONDS = 30.0
+PASSWORD_SECONDS = 20.0
 
 # Each look adds its distance beyond NEUTRAL, in STEPs, to a suspicion that cannot fall below zero.
 NEUTRAL_DISTANCE, DISTANCE_STEP = 0.48, 0.04
@@ -33,10 +34,14 @@ class Vigil:
         self._answering = False
 
     def pause(self, now: float, seconds: float, *, camera_only: bool = False) -> None:
-        """Only for an owner who has just proved it. Zero seconds resumes."""
+        """Only for an owner who has just proved it."""
         self.vouched(now)
         self._camera_lent_until = now + seconds
         self._paused_until = now if camera_only else now + seconds
+
+    def resume(self, now: float) -> None:
+        """Needs no proof, so it clears no doubt."""
+        self._paused_until = self._camera_lent_until = now
 
     def wants_look(self, now: float) -> bool:
         return (

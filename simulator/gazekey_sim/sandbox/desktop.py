@@ -15,12 +15,17 @@ SESSIONS = "/org/freedesktop/login1/session/"
 T = TypeVar("T")
 
 
+def _polkit_reply(request: Message, authorized: bool) -> Message:
+    return Message.new_method_return(request, "(bba{ss})", [[authorized, False, {}]])
+
+
 class Desktop:
     """One user, logged in at the screen, who gives polkit their password. Change the fields at will."""
 
     def __init__(self, address: str, uid: int) -> None:
         self.sessions = [Session("1", uid, "user", remote=False)]  # the first is the active one
         self.callers_session: str | None = "1"
+        self.locked, self.has_locker = False, True
         self.polkit_agrees: bool | None = True  # None leaves the prompt open
         self.polkit_requests: list[Message] = []
         self._loop = asyncio.new_event_loop()
@@ -30,6 +35,9 @@ class Desktop:
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def answer_polkit(self, request: Message, authorized: bool) -> None:
+        self._loop.call_soon_threadsafe(self.bus.send, _polkit_reply(request, authorized))
 
     def close(self) -> None:
         self.wait_for(self._leave())
@@ -55,7 +63,14 @@ class Desktop:
         match call.member if call.message_type is MessageType.METHOD_CALL else None:
             case "CheckAuthorization":
                 self.polkit_requests.append(call)
-                return self.polkit_agrees is None or reply("(bba{ss})", [self.polkit_agrees, False, {}])
+                return self.polkit_agrees is None or _polkit_reply(call, self.polkit_agrees)
+            case "CancelCheckAuthorization":
+                return Message.new_method_return(call)
+            case "LockSession":
+                self.locked = self.has_locker
+                return Message.new_method_return(call)
+            case "GetSession":
+                return reply("o", SESSIONS + call.body[0])
             case "ListSessions":
                 return reply("a(susso)", [[s.id, s.uid, "", "", SESSIONS + s.id] for s in self.sessions])
             case "GetSessionByPID" if self.callers_session:
@@ -75,5 +90,7 @@ class Desktop:
             "Id": Variant("s", session.id),
             "User": Variant("(uo)", [session.uid, "/"]),
             "Class": Variant("s", session.kind),
+            "Active": Variant("b", session == self.sessions[0]),
+            "LockedHint": Variant("b", self.locked),
             "Remote": Variant("b", session.remote),
         }

@@ -33,6 +33,9 @@ class Monitor:
         row, column = map(int, found.groups())
         return Dot(2 * column / COLUMNS - 1, 1 - (2 * row - 1) / ROWS), text
 
+    def press_enter(self) -> None:
+        os.write(self._master, b"\n")
+
     def close(self) -> None:
         self._open = False
         self._thread.join()

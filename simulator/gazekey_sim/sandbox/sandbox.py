@@ -34,6 +34,7 @@ from gazekey_sim.sandbox.processes import child, private_bus
 from gazekey_sim.sandbox.rig import Rig
 from gazekey_sim.visit import Visit
 
+NOBODY = 65534  # alice's uid in root's sandbox; the bus admits only uids that exist
 FIRST_OWNER = 200  # past the people that the engine was tuned on
 ENROLMENT_FPS = 15  # halves the wait
 TRIES = 3
@@ -46,7 +47,7 @@ class Sandbox(contextlib.ExitStack):
     def __init__(self, seed: int = 0, look: Look | None = None) -> None:
         """`look` spares the enrolment, if it is the same seed's."""
         super().__init__()
-        self.alice = Account("alice", os.geteuid() or 1000)
+        self.alice = Account("alice", os.geteuid() or NOBODY)
         self.password = secrets.token_hex(8)
         self._owner = FIRST_OWNER + seed
         self._models = default_folder().absolute()
@@ -69,7 +70,14 @@ class Sandbox(contextlib.ExitStack):
         self._waiting: Visit | None = self._new_visit()
         return self._waiting
 
-    def start_engine(self) -> None:
+    def restart_engine(self, **settings: object) -> None:
+        """Kills it, and starts it with these further settings."""
+        self.engine.kill()
+        self.engine.wait()
+        self._write_settings(settings)
+        self._start_engine()
+
+    def _start_engine(self) -> None:
         log = self.folder / "engine.log"
         command = [sys.executable, "-I", "-m", "gazekey", "engine", "--config", str(self.settings_file)]
         self.engine = self.enter_context(child(command, log))
@@ -102,20 +110,23 @@ class Sandbox(contextlib.ExitStack):
         self.vault = Vault(self.folder / "state")
         Templates(self.vault).write(self.alice, {"look-1": self.look})
         Ledger(self.vault, Limits()).open(self.alice)
-        self._write_settings()
+        self._write_settings({})
         self.module = pam.build_module(self.folder)
         self.pam_folder = self.folder / "pam.d"
         pam.write_stack(self.pam_folder, self.module, self.module_arguments, self.password)
-        self.start_engine()
+        self._start_engine()
 
-    def _write_settings(self) -> None:
+    def _write_settings(self, further: dict[str, object]) -> None:
         values = {
             "bus": self.address,
             "state": self.folder / "state",
             "models": self._models,
             "camera": self.folder / "camera",
+            **further,
         }
-        lines = [f"{key} = {json.dumps(str(value), ensure_ascii=False)}" for key, value in values.items()]
+        lines = [
+            f"{key} = {json.dumps(value, default=str, ensure_ascii=False)}" for key, value in values.items()
+        ]
         self.settings_file = self.folder / "engine.toml"
         self.settings_file.touch(0o600)
         self.settings_file.write_text("\n".join([*lines, f"users.alice = {self.alice.uid}\n"]))

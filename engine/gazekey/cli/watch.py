@@ -1,0 +1,93 @@
+"""`gazekey watch`."""
+
+import contextlib
+import re
+
+import click
+
+from gazekey.bus.client import EngineClient, this_process
+from gazekey.cli.daily import user_option
+from gazekey.cli.output import json_option
+from gazekey.cli.remote import ask, finish, open_terminal, with_engine
+from gazekey.errors import GazekeyError
+from gazekey.outcome import Outcome, Status
+from gazekey.watch.state import MAX_PAUSE_SECONDS
+
+UNITS = {"h": 3600, "m": 60, "s": 1}
+
+
+def _duration(ctx: click.Context, parameter: click.Parameter, text: str) -> int:
+    if not re.fullmatch(r"(\d{1,6}[hms]){1,3}", text := text.lower()):
+        raise click.BadParameter("give a number and a unit, such as 45m or 1h30m")
+    seconds = sum(int(number) * UNITS[unit] for number, unit in re.findall(r"(\d+)(\D)", text))
+    if not 0 < seconds <= MAX_PAUSE_SECONDS:
+        raise click.BadParameter(f"it must be over zero and at most {MAX_PAUSE_SECONDS // 3600}h")
+    return seconds
+
+
+duration_argument = click.argument("duration", callback=_duration)
+
+
+@click.group(invoke_without_command=True)
+@user_option
+@json_option
+@click.pass_context
+def watch(ctx: click.Context, user: str, as_json: bool) -> None:
+    """Keep checking who is at the screen, and lock it in doubt. Ctrl-C locks it too."""
+    if ctx.invoked_subcommand is None:
+        from gazekey.display.watcher import display_watch
+
+        with open_terminal(f"gazekey: is this still {user}?") as terminal:
+            outcome = with_engine(lambda engine: display_watch(engine, user, terminal), seconds=None)
+        finish(outcome, as_json)
+
+
+@watch.command()
+@duration_argument
+@user_option
+@json_option
+def pause(duration: int, user: str, as_json: bool) -> None:
+    """Stop watching for DURATION, as for a talk."""
+    finish(_with_proof("pause the watch", "PauseWatch", user, duration, False), as_json)
+
+
+@watch.command()
+@duration_argument
+@user_option
+@json_option
+def call(duration: int, user: str, as_json: bool) -> None:
+    """Leave the camera to a video call for DURATION. An eye tracker keeps watching."""
+    finish(_with_proof("free the camera", "PauseWatch", user, duration, True), as_json)
+
+
+@watch.command()
+@user_option
+@json_option
+def resume(user: str, as_json: bool) -> None:
+    """End a pause or a call early."""
+    finish(ask("ResumeWatch", user), as_json)
+
+
+@watch.command()
+@user_option
+@json_option
+def stop(user: str, as_json: bool) -> None:
+    """End the watch without locking."""
+    finish(_with_proof("stop the watch", "StopWatch", user), as_json)
+
+
+def _with_proof(purpose: str, method: str, user: str, *arguments: int) -> Outcome:
+    """Offers the dot first. If that does not pass, the engine asks polkit for the password."""
+
+    async def request(engine: EngineClient) -> Outcome:
+        status = await engine.call("Status", user)
+        if status.status is Status.OK and "watch" in status.details:
+            with (
+                contextlib.suppress(GazekeyError),
+                open_terminal(f"gazekey: follow the dot to {purpose}") as terminal,
+                engine.showing(terminal.show),
+            ):
+                await engine.call("Verify", user, this_process(), list(terminal.area))
+        return await engine.call(method, user, *arguments)
+
+    return with_engine(request)

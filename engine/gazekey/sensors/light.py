@@ -1,0 +1,56 @@
+"""The light on the user's eyes, which the pupil answers."""
+
+import asyncio
+import contextlib
+import math
+from pathlib import Path
+
+from dbus_fast import DBusError
+from dbus_fast.aio import MessageBus
+
+from gazekey.bus.calls import Remote
+
+PROXY = Remote("net.hadess.SensorProxy", "/net/hadess/SensorProxy", "net.hadess.SensorProxy")
+BACKLIGHTS = Path("/sys/class/backlight")
+ANSWER_SECONDS = 0.5
+# Only changes matter, and only in proportion, so a rough scale will do where there are no lux.
+LUX_PER_VENDOR_PERCENT = 10
+USUAL_FACE, USUAL_LUX, GAMMA = 110, 50, 2.2
+
+
+class LightMeter:
+    def __init__(self, bus: MessageBus) -> None:
+        self.face_brightness: float | None = None  # from the camera, for want of a sensor
+        self._bus = bus
+        self._claimed = False
+
+    async def ambient_lux(self) -> float:
+        with contextlib.suppress(DBusError, TimeoutError):
+            async with asyncio.timeout(ANSWER_SECONDS):
+                if not self._claimed:  # the level is not updated otherwise
+                    await PROXY.call(self._bus, "ClaimLight")
+                    self._claimed = True
+                facts = await PROXY.properties(self._bus)
+            if facts["HasAmbientLight"]:
+                return float(facts["LightLevel"]) * (
+                    1 if facts["LightLevelUnit"] == "lux" else LUX_PER_VENDOR_PERCENT
+                )
+        self._claimed = False
+        return (
+            math.nan
+            if self.face_brightness is None
+            else USUAL_LUX * (self.face_brightness / USUAL_FACE) ** GAMMA
+        )
+
+    async def release(self) -> None:
+        with contextlib.suppress(DBusError, OSError, EOFError):
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await PROXY.call(self._bus, "ReleaseLight")
+
+
+def screen_brightness() -> float:
+    """From 0 to 1, or NaN without a backlight."""
+    for folder in sorted(BACKLIGHTS.glob("*")):
+        with contextlib.suppress(OSError, ValueError, ZeroDivisionError):
+            return int((folder / "brightness").read_text()) / int((folder / "max_brightness").read_text())
+    return math.nan
