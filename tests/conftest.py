@@ -47,3 +47,19 @@ def networks(models):
     from gazekey.models.networks import Networks
 
     return Networks(models)
+
+
+@pytest.fixture(scope="session")
+def enrolled_look(models):
+    from gazekey_sim.sandbox.sandbox import Sandbox
+
+    return Sandbox().look
+
+
+@pytest.fixture
+def box(enrolled_look):
+    """A private bus, engine and PAM folder, with alice enrolled and at the camera."""
+    from gazekey_sim.sandbox.sandbox import Sandbox
+
+    with Sandbox(look=enrolled_look) as box:
+        yield box

@@ -1,0 +1,117 @@
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from gazekey.admission import Account, Limits
+from gazekey.errors import DamagedError, RefusedError
+from gazekey.store import templates
+from gazekey.store.ledger import Ledger
+from gazekey.store.templates import Templates
+from gazekey.store.vault import HEADER, Vault
+from support.eyes import LOOK
+
+ALICE = Account("alice", 1000)
+
+
+@pytest.fixture
+def vault(tmp_path):
+    vault = Vault(tmp_path / "state")
+    Templates(vault).write(ALICE, {"plain": LOOK, "glasses": LOOK})
+    return vault
+
+
+@pytest.mark.parametrize("source", ["fresh", "format 1"])
+def test_a_template_opens_whole(vault, tmp_path, source):
+    if source != "fresh":
+        vault = Vault(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "old"))
+    looks = Templates(vault).read(ALICE)
+    assert list(looks) == ["plain", "glasses"]
+    assert looks["glasses"].timing == LOOK.timing
+    assert np.array_equal(looks["glasses"].embeddings, LOOK.embeddings)
+    for part, value in vars(LOOK.calibration).items():
+        assert np.array_equal(getattr(looks["glasses"].calibration, part), value)
+
+
+def test_it_is_private_and_encrypted(vault):
+    path = vault.path(ALICE, "template")
+    assert not any(each.stat().st_mode & 0o077 for each in [path.parent, *path.parent.iterdir()])
+    assert b"embeddings" not in path.read_bytes()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(0, 40) | st.integers(0, 10**6), st.booleans())
+def test_any_flipped_bit_or_cut_is_refused_by_name(vault, position, cut):
+    path = vault.path(ALICE, "template")
+    whole = path.read_bytes()
+    position %= len(whole)
+    path.write_bytes(
+        whole[:position] + (b"" if cut else bytes([whole[position] ^ 1]) + whole[position + 1 :])
+    )
+    with pytest.raises(DamagedError, match=path.name):
+        Templates(vault).read(ALICE)
+    path.write_bytes(whole)
+
+
+@pytest.mark.parametrize("other", [Account("bob", 1001), Account("bob", 1000), Account("alice", 1001)])
+def test_it_serves_only_its_own_name_and_uid(vault, other):
+    vault.path(ALICE, "template").rename(vault.path(other, "template"))
+    with pytest.raises(DamagedError):
+        Templates(vault).read(other)
+
+
+def test_a_newer_format_is_named(vault):
+    vault.path(ALICE, "template").write_bytes(HEADER[:-1] + b"\x02" + bytes(64))
+    with pytest.raises(DamagedError, match="newer"):
+        Templates(vault).read(ALICE)
+
+
+def test_another_face_model_is_named(vault, monkeypatch):
+    monkeypatch.setattr(templates, "EMBEDDER", "sface")
+    with pytest.raises(DamagedError, match="another face model"):
+        Templates(vault).read(ALICE)
+
+
+def test_a_failed_write_leaves_the_old_template(vault, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        Templates(vault).write(ALICE, {"new": LOOK})
+    assert list(Templates(vault).read(ALICE)) == ["plain", "glasses"]
+
+
+def test_failures_outlast_a_restart_and_a_new_enrolment_until_a_password(vault):
+    Ledger(vault, Limits()).open(ALICE)
+    for _ in range(5):
+        Ledger(vault, Limits()).count_attempt(ALICE)
+    ledger = Ledger(vault, Limits())
+    ledger.open(ALICE)
+    with pytest.raises(RefusedError):
+        ledger.count_attempt(ALICE)
+    ledger.record_password(ALICE)
+    assert ledger.require_attempt_left(ALICE).failures == 0
+
+
+def test_a_pass_clears_the_failures_but_not_the_clock(vault):
+    now = 1e9
+    ledger = Ledger(vault, Limits(), lambda: now)
+    ledger.open(ALICE)
+    now += 71 * 3600
+    ledger.count_attempt(ALICE)
+    ledger.record_pass(ALICE)
+    assert ledger.read(ALICE).failures == 0
+    now += 3600
+    with pytest.raises(RefusedError, match="72 hours"):
+        ledger.count_attempt(ALICE)
+
+
+def test_a_damaged_ledger_asks_for_the_password(vault):
+    vault.path(ALICE, "ledger").write_bytes(b"")
+    with pytest.raises(RefusedError, match="password"):
+        Ledger(vault, Limits()).count_attempt(ALICE)

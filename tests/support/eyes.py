@@ -1,0 +1,58 @@
+"""Drives a login with made-up samples, in virtual time."""
+
+import numpy as np
+
+from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.login import STANDARD, Login
+from gazekey.challenge.look import Look
+from gazekey.challenge.sample import CUES, Need, Sample
+from gazekey.challenge.targets import to_degrees
+from gazekey.challenge.timing import Timing
+from gazekey.stimulus import Area, Dot
+
+AREA = Area(310, 174)
+DISTANCE = 550
+OWNER = np.zeros(128)
+LOOK = Look(OWNER[None], Calibration(np.eye(CUES, 2), np.zeros(2), np.array([0.7, 0.7])), Timing())
+
+
+def face_at(distance):
+    return OWNER + np.eye(128)[0] * distance
+
+
+def degrees(dot):
+    return to_degrees(np.array(dot), AREA, DISTANCE)
+
+
+def follower(now, shown):
+    """Perfect eyes that arrive 230 ms after each jump."""
+    seen = [dot for time, dot in shown if time <= now - 0.23]
+    return degrees(seen[-1] if seen else (0, 0))
+
+
+def attempt(
+    eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, strictness=STANDARD, login=None, fps=30
+):
+    """`eyes(now, shown)` gives the gaze, or None in a blink. Returns the outcome and the timed events."""
+    login = login or Login([LOOK], AREA, strictness, choose_with(rng))
+    events, shown, frame_at, cues = [], [], 0.0, np.zeros(CUES)
+    while login.outcome is None:
+        now = min(frame_at, login.due)
+        if now == frame_at:
+            frame_at += 1 / fps
+            need = login.needs(now)
+            gaze = eyes(now, shown) if Need.GAZE in need else None
+            if gaze is not None:
+                cues[:2] = gaze
+            embedding = face(now) if gaze is not None and Need.FACE in need else None
+            login.see(
+                Sample(
+                    now, track(now), DISTANCE, cues=None if gaze is None else cues.copy(), embedding=embedding
+                )
+            )
+        for event in login.advance(now):
+            events.append((now, event))
+            if isinstance(event, Dot):
+                shown.append((now, event))
+    return login.outcome, events
