@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# $(call need,TEST,PACKAGES) installs Debian's PACKAGES unless TEST succeeds.
+need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
+
+.PHONY: demo test lint test-slow bench module lock bus test-tools
+
+demo: .venv/installed bus
+	$(BIN)/gazekey demo
+
+test: lint test-tools
+	$(BIN)/gazekey models fetch --allow-copy
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-slow: .venv/installed test-tools
+	$(BIN)/pytest -m slow
+
+bench: .venv/installed bus
+	$(BIN)/gazekey bench
+
+module: build/pam_gazekey.so
+
+build/pam_gazekey.so: pam_module/pam_gazekey.c
+	$(call need,echo '#include <security/pam_ext.h>' | $(CC) -E -,gcc libc6-dev libpam0g-dev)
+	mkdir -p build
+	$(CC) $(PAM_CFLAGS) $(CFLAGS) -shared -Wl,-z,relro,-z,now -o $@ $< -lpam
+
+bus:
+	$(call need,command -v dbus-daemon,dbus-daemon)
+
+test-tools: bus module
+	$(call need,/usr/bin/python3 -c 'import dbusmock',python3-dbusmock)
+
+.venv/installed: pyproject.toml requirements.lock
+	$(call need,$(PYTHON) -c 'import ensurepip',python3-venv)
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --require-hashes --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+		--extra sim --extra bench --extra cluster --extra dev pyproject.toml --output-file requirements.lock
