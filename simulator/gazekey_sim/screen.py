@@ -23,8 +23,8 @@ class Screen:
         self.viewers: list[Callable[[Dot], None]] = []
         self.history: list[tuple[float, Dot]] = []
 
-    def show(self, stimulus: Dot | str) -> None:
-        self.env.timeout(DISPLAY_DELAY).callbacks.append(lambda _: self._light_up(stimulus))
+    def show(self, stimulus: Dot | str, after: float = 0.0) -> None:
+        self.env.timeout(after + DISPLAY_DELAY).callbacks.append(lambda _: self._light_up(stimulus))
 
     def _light_up(self, stimulus: Dot | str) -> None:
         if isinstance(stimulus, str):

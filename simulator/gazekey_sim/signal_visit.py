@@ -15,7 +15,7 @@ from gazekey.challenge.freshness import choose_with
 from gazekey.challenge.login import STANDARD, Login, Strictness
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import Procedure
-from gazekey.challenge.sample import Sample
+from gazekey.challenge.sample import Need, Sample
 from gazekey.outcome import Outcome
 from gazekey.stimulus import Area, Dot
 from gazekey_sim.eyes import SHUT_AT_CLOSURE, Eyes
@@ -30,6 +30,7 @@ Degrees: TypeAlias = tuple[Annotated[float, Between(0, 30)], Annotated[float, Be
 
 DISTANCES_MM = (470, 650)
 FRAMES_DRAWN_AT_ONCE = 64
+_FACING = np.zeros(2)
 _TO_CUES = np.linalg.pinv(PRIOR)
 
 
@@ -37,12 +38,12 @@ _TO_CUES = np.linalg.pinv(PRIOR)
 class GazeNoise:
     """A webcam's errors in degrees, across and up."""
 
-    jitter: Degrees = (0.4, 0.7)  # new in each frame
-    wander: Degrees = (0.4, 0.8)  # follows the head and the lids
+    jitter: Degrees = (0.31, 0.57)  # new in each frame
+    wander: Degrees = (0.35, 0.7)  # follows the head and the lids
     wander_seconds: Annotated[float, Between(0.01, 100)] = 0.5
     offset: Degrees = (2.5, 3.0)  # of a sitting
-    gain_error: Degrees = (0.07, 0.12)  # of a sitting, as a share
-    spread: Annotated[float, Between(0, 2)] = 0.3  # of the logarithm of jitter and wander, between sittings
+    gain_error: Degrees = (0.05, 0.09)  # of a sitting, as a share
+    spread: Annotated[float, Between(0, 2)] = 0.47  # of the logarithm of jitter and wander, between sittings
 
 
 WEBCAM_NOISE = GazeNoise()
@@ -75,42 +76,44 @@ class SignalVisit:
     def enrol(self, gaze: Gaze, face: Callable[[], Array]) -> tuple[Look | None, Outcome]:
         """The head does not turn at this level, so the look holds one pose."""
         enrolment = Enrolment(self.screen.area)
-        outcome = self._conduct(enrolment, gaze, face)
+        outcome = self.conduct(enrolment, gaze, face)
         return enrolment.look, outcome
 
     def log_in(
         self, gaze: Gaze, face: Callable[[], Array], look: Look, strictness: Strictness = STANDARD
     ) -> Outcome:
-        """`face` gives the embedding that the camera would see, and is called once for each dot."""
-        return self._conduct(Login([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face)
+        """`face` gives the embedding that the camera would see whenever the engine asks for one."""
+        return self.conduct(Login([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face)
 
-    def _conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
+    def conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
         """As `gazekey.conduct` does, but frames that the engine would only track are never made."""
         env, errors = self.screen.env, _Errors(self._noise, self.screen.area, self.distance_mm, self.rng)
         now, frame = 0.0, DELAY + self.rng.uniform(0, self._interval)
-        embedding = face()  # in every frame, since the engine picks its frame with a chance of its own
         while procedure.outcome is None:
             now = min(frame, max(procedure.due, now))
             if now == frame:
                 frame += self._interval
-                if procedure.needs(now):
-                    _run(env, now)
+                if need := procedure.needs(now):
+                    _catch_up(env, now)
                     seen = gaze(now - DELAY)
-                    cues, shown = (None, None) if seen is None else (errors.cues(seen, now), embedding)
-                    procedure.see(Sample(now, 1, self.distance_mm, cues=cues, embedding=shown))
+                    cues = None if seen is None else errors.cues(seen, now)
+                    embedding = face() if seen is not None and Need.FACE in need else None
+                    procedure.see(Sample(now, 1, self.distance_mm, _FACING, cues=cues, embedding=embedding))
                 elif now < procedure.due:
                     continue
             for event in procedure.advance(now):
                 if isinstance(event, Dot):
-                    _run(env, now)
-                    self.screen.show(event)
-                    embedding = face()
+                    self.screen.show(event, after=now - env.now)
+        env.run(now + self._interval)
         return procedure.outcome
 
+    _conduct = conduct
 
-def _run(env: simpy.Environment, until: float) -> None:
-    if until > env.now:
-        env.run(until)
+
+def _catch_up(env: simpy.Environment, until: float) -> None:
+    """Much quicker than `env.run`, which adds an event of its own and ends by an exception."""
+    while env.peek() <= until:
+        env.step()
 
 
 class _Errors:
@@ -138,4 +141,4 @@ class _Errors:
         self._wander = memory * self._wander + math.sqrt(1 - memory**2) * push
         error = self._offset + self._wander + jitter
         seen = gaze.real * self._gain[0] + error.real, gaze.imag * self._gain[1] + error.imag
-        return np.asarray(np.dot(seen, _TO_CUES))
+        return np.asarray(np.array(seen).dot(_TO_CUES))

@@ -14,9 +14,10 @@ from gazekey_sim.wander import Wander
 LID_DRAG_DEG = 6.0  # a lid over the pupil's top pulls its centre down
 LOWEST_DEG = -20.0  # the lids hide eyes that look at the keyboard
 GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
+GENERIC_ERROR = 3.0  # times that of a user's own calibration
 FILTER_SECONDS = 0.002
 SEAT_SECONDS = 30.0  # how long an error from leaning or shifting lasts
-UNITS_PER_SQUARE_MM = 190.0
+UNITS_PER_SQUARE_MM = 150.0
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Tracker:
     eyes: Literal[1, 2] = 2
     calibration: Literal["user", "generic"] = "user"
     accuracy_deg: Annotated[float, Between(0, 10)] = 0.4  # each eye's offset on each axis, after calibrating
-    gain_error: Annotated[float, Between(0, 0.3)] = 0.02
+    gain_error: Annotated[float, Between(0, 0.3)] = 0.03
     noise_deg: Annotated[float, Between(0, 5)] = 0.05
     noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory
     losses_per_second: Annotated[float, Between(0, 20)] = 0.05
@@ -54,6 +55,7 @@ Tracker.PRESETS = {
         losses_per_second=1.2,
         loss_seconds=0.12,
         pupil_every=3,
+        pupil_noise=0.02,
         records_light=False,
     ),
     "consumer60": Tracker(60, accuracy_deg=0.7, noise_deg=0.25, losses_per_second=0.3, pupil_noise=0.02),
@@ -68,14 +70,16 @@ class Tracking:
         eyes, generic = tracker.eyes, tracker.calibration == "generic"
         apart = _apart(sitter) - (0 if generic else _apart(owner))
         # A generic calibration is never repeated, so it cannot err differently for the two eyes.
-        missed = rng.normal(0, tracker.accuracy_deg, (1 if generic else eyes, 2)) * (3 if generic else 1)
-        self._offset = missed + np.outer((0.5, -0.5), apart)[:eyes]
-        self._gain = rng.normal(1, tracker.gain_error * (3 if generic else 1), (eyes, 2))
+        missed = (
+            GENERIC_ERROR * rng.standard_normal((2, 1, 2)) if generic else rng.standard_normal((2, eyes, 2))
+        )
+        self._offset = tracker.accuracy_deg * missed[0] + np.outer((0.5, -0.5), apart)[:eyes]
+        self._gain = 1 + tracker.gain_error * missed[1]
         self._noise_deg = tracker.noise_deg * sitter.tracking_noise * (GLASSES_NOISE if sitter.glasses else 1)
         self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
         self._losses *= sitter.tracking_noise**2
         self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng, FILTER_SECONDS)
-        self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2 * eyes, rng)
+        self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2, rng)
         self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)
         self._lost_until = np.full(eyes, -np.inf)
 
@@ -83,8 +87,8 @@ class Tracking:
         """From the truth, with two eyes, to the gaze and pupil of a recording."""
         tracker, rows = self._tracker, len(time)
         gaze = gaze[:, : tracker.eyes]
-        errors = self._noise_deg * self._noise.take(rows) + tracker.accuracy_deg / 3 * self._seat.take(rows)
-        seen = gaze * self._gain + self._offset + errors.reshape(gaze.shape)
+        offset = self._offset + tracker.accuracy_deg / 3 * self._seat.take(rows)[:, None]
+        seen = gaze * self._gain + offset + self._noise_deg * self._noise.take(rows).reshape(gaze.shape)
         seen[..., 1] -= LID_DRAG_DEG * closure[:, None] ** 2
         pupil = pupil_mm[:, : tracker.eyes] * self._pupil_scale * (1 - closure[:, None] ** 2)
         pupil *= self._rng.normal(1, tracker.pupil_noise, pupil.shape)

@@ -25,27 +25,30 @@ class Spread(NamedTuple):
 SPREADS = {
     "reaction_seconds": Spread(0.195, 0.1, 0.03, 0.03),
     "saccade_gain": Spread(0.94, 0.025, 0.008, 0.008),
-    "aim_scatter_deg": Spread(0.4, 0.3, 0.1, 0.15),
-    "lapse_chance": Spread(0.015, 0.6, 0.2, 0.2),
-    "fixation_seconds": Spread(0.2, 0.09, 0.02, 0.03),
+    "aim_scatter_deg": Spread(0.39, 0.4, 0.1, 0.15),
+    "lapse_chance": Spread(0.015, 0.9, 0.2, 0.2),
+    "fixation_seconds": Spread(0.205, 0.085, 0.02, 0.03),
     "reading_step_deg": Spread(2.75, 0.15, 0.03, 0.07),
-    "regression_chance": Spread(0.13, 0.35, 0.1, 0.15),
+    "regression_chance": Spread(0.15, 0.4, 0.1, 0.15),
     "microsaccades_per_second": Spread(1.2, 0.4, 0.1, 0.15),
     "drift_deg": Spread(0.105, 0.22, 0.06, 0.07),
     "blinks_per_second": Spread(0.18, 0.65, 0.15, 0.35),
     "blink_seconds": Spread(0.2, 0.15, 0.05, 0.05),
     "sway": Spread(1, 0.35),
-    "dark_pupil_mm": Spread(7.5, 0.1, 0.025, 0.01),
-    "half_pupil_lux": Spread(8, 0.8, 0.25, 0.1),
+    "dark_pupil_mm": Spread(8.2, 0.085, 0.015, 0.02),
+    "half_pupil_lux": Spread(10, 0.7, 0.15, 0.15),
     "pupil_delay_seconds": Spread(0.26, 0.12, 0.03),
     "narrowing_seconds": Spread(0.35, 0.2, 0.05),
     "widening_seconds": Spread(2.2, 0.3, 0.1),
     "pupil_unrest": Spread(0.065, 0.25, 0.1, 0.15),
     "pupil_difference": Spread(0, 0.033, 0.008, 0.01),
-    "eye_offset_x_deg": Spread(0, 2.2, 0.2, 0.1),
-    "eye_offset_y_deg": Spread(0, 1.0, 0.15, 0.08),
-    "tracking_noise": Spread(1, 0.3, 0.1, 0.06),
+    "eye_offset_x_deg": Spread(0, 3.0, 0.2, 0.1),
+    "eye_offset_y_deg": Spread(0, 1.1, 0.15, 0.08),
+    "tracking_noise": Spread(1, 0.27, 0.08, 0.08),
 }
+ODDNESS = 0.3  # some days and sittings are unusual in every way at once
+# Set so that the fitted people's error rates are met. The fit alone makes people too easy to tell apart.
+SHAPE_SCALES = {"people": 1.0, "days": 1.0, "sittings": 0.75}
 TYPICAL_AGE = 22  # of the people whose gaze was fitted
 # The change in the logarithm for each year of age, and for full fatigue.
 AGEING = {"reaction_seconds": 0.005, "saccade_seconds_per_degree": 0.002, "dark_pupil_mm": -0.006}
@@ -109,10 +112,11 @@ class Traits:
 
     def varied(self, rng: np.random.Generator, between: str) -> "Traits":
         """`between` is people, days or sittings."""
-        draws = zip(SPREADS.items(), rng.standard_normal(len(SPREADS)).tolist(), strict=True)
+        size = 1.0 if between == "people" else rng.lognormal(0, ODDNESS)
+        draws = zip(SPREADS.items(), rng.normal(0, size, len(SPREADS)).tolist(), strict=True)
         moved = self._moved({name: draw * getattr(spread, between) for (name, spread), draw in draws})
         durations = np.log([self.saccade_seconds(SHORT_DEG), self.saccade_seconds(LONG_DEG)])
-        change = rng.standard_normal(len(model()[between])) @ model()[between]
+        change = rng.normal(0, size * SHAPE_SCALES[between], len(model()[between])) @ model()[between]
         return replace(moved, **_saccade_traits(np.r_[durations, self.saccade_shape] + change))
 
     def saccade_seconds(self, degrees: float) -> float:

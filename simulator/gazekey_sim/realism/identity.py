@@ -1,36 +1,55 @@
-"""Both methods' equal error rates, on real people and on as many simulated ones with a matching tracker."""
+"""Both methods' equal error rates with one threshold, on real people and on their simulated twins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019
+from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, person_of, read_sets
 from gazekey.continuous.method import Method
 from gazekey.evaluation.continuous import Outcome, evaluate
 from gazekey.evaluation.eer import Estimate, one_threshold_eer
-from gazekey.recordings.manifest import Entry
-from gazekey.recordings.recording import Recording
+from gazekey_sim.realism.sets import READING, REMOTE, SLOWER_READING, Side
+
+WINDOW_SECONDS = 20
+CASES = {
+    "1000 Hz, same day": (READING, "r2s2"),
+    "1000 Hz, a later day": (READING, "r3s1"),
+    "250 Hz, same day": (SLOWER_READING, "r1s2"),
+    "120 Hz, same day": (REMOTE, "2"),
+}
 
 
-class Group(NamedTuple):
-    """People who are compared with each other, and the default method's model for them."""
+def rows(data: Path, fitted: bool, models: Path | None) -> Iterator[tuple[str, str, str]]:
+    """With `models`, people meet only those of their fold, through a model that saw none of them."""
+    folds = deal_folds(read_sets(data))
+    default = (
+        [load_method(models / f"fold{fold}.npz") for fold in range(FOLDS)] if models else [load_method()]
+    )
+    methods: dict[str, list[Any]] = {"default": default, "eberz2019": [Eberz2019()]}
+    for name, each in methods.items():
+        for case, (twins, probe) in CASES.items():
+            real, simulated = twins.sides(data, fitted)
+            real_folds = {entry.person: folds[person_of(twins.source, entry)] for entry in real.entries}
+            dealt = {entry.person: int(entry.person) for entry in simulated.entries}
+            rates = [
+                _equal_error_rate(each, side, fold_of, twins.visits[0], probe)
+                for side, fold_of in ((real, real_folds), (simulated, dealt))
+            ]
+            ratio = f", {rates[1].value / rates[0].value:.2f} times" if rates[0].value else ""
+            yield f"EER, {name}, {case} ({len(real.of(probe))} people)", str(rates[0]), f"{rates[1]}{ratio}"
 
-    model: Path | None
-    entries: Sequence[Entry]
 
-
-def equal_error_rate(
-    name: str,
-    groups: Sequence[Group],
-    enroll: str,
-    probe: str,
-    window: float,
-    read: Callable[[Path], Recording],
+def _equal_error_rate(
+    methods: list[Method[Any]], side: Side, fold_of: dict[str, int], enroll: str, probe: str
 ) -> Estimate:
     probes = []
-    for model, entries in groups:
-        method: Method[Any] = load_method(model) if name == "default" else Eberz2019()
-        enrolments, probed = ([each for each in entries if each.visit == visit] for visit in (enroll, probe))
-        probes += evaluate(method, enrolments, probed, window=window, read=read).probes
+    for fold, method in enumerate(methods):
+        enrolments, probed = (
+            [entry for entry in side.of(visit) if fold_of[entry.person] % len(methods) == fold]
+            for visit in (enroll, probe)
+        )
+        if enrolments and probed:
+            probes += evaluate(method, enrolments, probed, window=WINDOW_SECONDS, read=side.read).probes
     return one_threshold_eer(Outcome(0, probes).trials())
