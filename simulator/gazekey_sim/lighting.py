@@ -30,7 +30,7 @@ class Schedule:
 
     def at(self, time: Array) -> Array:
         times, levels = np.transpose(self.points)
-        time = time % self.repeat_seconds if self.repeat_seconds else time
+        time = time.clip(0) % self.repeat_seconds if self.repeat_seconds else time
         if self.ramp:
             return np.asarray(np.interp(time, times, levels))
         return np.asarray(levels.take(np.searchsorted(times, time, "right") - 1, mode="clip"), float)
@@ -52,9 +52,13 @@ class Lighting:
     white_screen_lux: Amount = 70.0
     lamp_share_sensed: Annotated[float, Between(0, 10)] = 0.8
 
+    def __post_init__(self) -> None:
+        if isinstance(self.backlight, Schedule) and max(level for _, level in self.backlight.points) > 1:
+            raise BadInputError("backlight must stay between 0 and 1.")
+
     def screen_brightness(self, time: Array, content: Array) -> Array:
         """From 0 to 1, for a picture of mean brightness `content`."""
-        return np.asarray(content * _at(self.backlight, time).clip(0, 1))
+        return np.asarray(content * _at(self.backlight, time))
 
     def at_eyes(self, time: Array, content: Array) -> Array:
         aimed = _at(self.lamp_lux, time) + _at(self.beam_lux, time)

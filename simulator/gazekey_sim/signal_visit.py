@@ -107,8 +107,6 @@ class SignalVisit:
         env.run(now + self._interval)
         return procedure.outcome
 
-    _conduct = conduct
-
 
 def _catch_up(env: simpy.Environment, until: float) -> None:
     """Much quicker than `env.run`, which adds an event of its own and ends by an exception."""

@@ -47,8 +47,8 @@ SPREADS = {
     "tracking_noise": Spread(1, 0.27, 0.08, 0.08),
 }
 ODDNESS = 0.3  # some days and sittings are unusual in every way at once
-# Set so that the fitted people's error rates are met. The fit alone makes people too easy to tell apart.
-SHAPE_SCALES = {"people": 1.0, "days": 1.0, "sittings": 0.75}
+# With these the simulated error rates meet those of the fitted people.
+SHAPE_SCALES = {"people": 1.0, "days": 0.9, "sittings": 0.8}
 TYPICAL_AGE = 22  # of the people whose gaze was fitted
 # The change in the logarithm for each year of age, and for full fatigue.
 AGEING = {"reaction_seconds": 0.005, "saccade_seconds_per_degree": 0.002, "dark_pupil_mm": -0.006}

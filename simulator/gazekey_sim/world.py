@@ -56,7 +56,9 @@ class World:
     owner: Traits | None = None  # whom the tracker is calibrated for; by default the first to sit
 
     def record(self) -> Recording:
-        return joined(list(self.stream()))
+        if not (blocks := list(self.stream())):
+            raise BadInputError("The stints are too short for a single sample.")
+        return joined(blocks)
 
     def stream(self) -> Iterator[Recording]:
         """The recording in blocks of ten seconds at most, each made when it is asked for."""

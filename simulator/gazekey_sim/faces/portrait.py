@@ -19,7 +19,6 @@ from gazekey_sim.faces.model import EYEBALL_DEPTH_MM, PIXELS_PER_MM, Face, grid,
 
 EYE_SPACING_MM = 63
 MOST_TURN_DEG = 20
-LEAST_OPENNESS = 0.16
 IRIS_SAMPLES_MM = np.array([(-3.5, 1), (3.5, 1), (-2.5, 3), (2.5, 3), (0, 3.5)])  # clear of pupil and lid
 
 
@@ -43,8 +42,6 @@ def measure(networks: Networks, portrait: Image) -> tuple[Array, Array]:
         raise BadInputError("the head is turned away.")
     pupils = []
     for points, eye in zip(EYES, find_eyes(networks, portrait, mesh), strict=True):
-        if eye.openness < LEAST_OPENNESS:
-            raise BadInputError("an eye is shut.")
         mesh[points, :2] = eye.lids
         pupils.append((*eye.iris, mesh[points, 2].mean()))
     pixels = np.vstack([mesh, pupils])

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from gazekey.challenge.identity import FACE_THRESHOLD
+from gazekey.challenge.sample import Need
+from gazekey.errors import BadInputError
+from gazekey.recordings.manifest import read_manifest
+from gazekey.vision.observer import Observer
+from gazekey_sim.faces.model import roster_face, shipped_model
+from gazekey_sim.faces.portrait import portrait_face
+from gazekey_sim.faces.render import Posture, Renderer
+from gazekey_sim.light import Light
+
+UPRIGHT = Posture(position=np.array([0, 0, 500.0]), turn=np.zeros(3), looking_at=np.zeros(3))
+
+
+def picture(face, **changes):
+    return Renderer(face, Light()).draw(replace(UPRIGHT, **changes))
+
+
+def embedding(networks, image):
+    found = Observer(networks).observe(image, 0, Need.GAZE | Need.FACE).embedding
+    assert found is not None, "no face with open eyes was tracked"
+    return found
+
+
+def distances(first, second):
+    return np.linalg.norm(np.array(first)[:, None] - second, axis=2)
+
+
+@pytest.fixture(scope="module", params=[32, pytest.param(1, marks=pytest.mark.slow)], ids=["some", "all"])
+def roster(request, networks):
+    numbers = range(0, len(shipped_model().roster), request.param)
+    return [embedding(networks, picture(roster_face(number))) for number in numbers]
+
+
+def test_roster_faces_are_tracked_and_told_apart(roster):
+    assert distances(roster, roster)[np.triu_indices(len(roster), 1)].min() > FACE_THRESHOLD
+
+
+def test_no_roster_face_matches_a_london_portrait(roster, networks, corpus):
+    entries = read_manifest(corpus / "faces/london/manifest.csv")
+    samples = (Observer(networks).observe(cv2.imread(str(entry.file)), 0, Need.FACE) for entry in entries)
+    assert distances(roster, [sample.embedding for sample in samples]).min() > FACE_THRESHOLD
+
+
+def test_glasses_change_the_picture_about_the_eyes_only(networks):
+    face = roster_face(3)
+    bare, worn = picture(face), picture(face, glasses=True)
+    rows = np.flatnonzero((bare != worn).any(axis=(1, 2)))
+    assert 205 < rows.min() < 230 < 250 < rows.max() < 280
+    assert embedding(networks, worn).shape == (128,)
+
+
+def test_a_portrait_becomes_the_same_face_with_eyes_that_move(networks, tmp_path):
+    portrait = picture(roster_face(4), position=np.array([0, 0, 350.0]))
+    cv2.imwrite(str(tmp_path / "me.png"), portrait)
+    face, observer = portrait_face(networks, tmp_path / "me.png"), Observer(networks)
+    assert np.linalg.norm(embedding(networks, picture(face)) - embedding(networks, portrait)) < 0.35
+    ahead, aside = (picture(face, looking_at=np.array([x, 0.0, 0])) for x in (0, -88))
+    *_, before, after = (
+        observer.observe(each, n / 30, Need.GAZE) for n, each in enumerate([ahead, ahead, aside])
+    )
+    assert after.cues[0] - before.cues[0] == pytest.approx(10, abs=3)
+
+
+def test_photographed_composites_keep_their_identity(networks, corpus):
+    files = sorted((corpus / "faces/composites").glob("*.jpg"))[::3]
+    photos = [embedding(networks, cv2.imread(str(file))) for file in files]
+    drawn = [embedding(networks, picture(portrait_face(networks, file))) for file in files]
+    assert distances(photos, drawn).diagonal().max() < FACE_THRESHOLD
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"position": np.array([900, 0, 500.0])}, "shows no face"),
+        ({"turn": np.array([0, 35.0, 0])}, "turned away"),
+    ],
+)
+def test_an_unusable_portrait_is_refused(networks, tmp_path, changes, complaint):
+    cv2.imwrite(str(tmp_path / "me.png"), picture(roster_face(4), **changes))
+    with pytest.raises(BadInputError, match=rf"me\.png.*{complaint}"):
+        portrait_face(networks, tmp_path / "me.png")
