@@ -1,6 +1,7 @@
 """What an attack is. A tester's own is a dataclass that derives from `Attack`."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -51,11 +52,15 @@ class Attack:
         """What the eye tracker records in a watched session."""
         raise NotImplementedError
 
+    def objection(self, level: str, strangers: int) -> str | None:
+        """Why it cannot run with these settings, so that the file is refused before any work."""
+        return None
+
     def defines(self, method: str) -> bool:
         return getattr(type(self), method) is not getattr(Attack, method)
 
     def settings(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(json.loads(json.dumps(asdict(self), default=str)))
 
     def about(self) -> str:
         return " ".join(inspect.cleandoc(self.__doc__ or "").partition("\n\n")[0].split())

@@ -3,7 +3,6 @@
 import itertools
 import math
 import pkgutil
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,9 +14,11 @@ from gazekey_attacks.attack import Attack, Role
 from gazekey_attacks.cast import Cast
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level
+from gazekey_attacks.recorded import Recordings
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
 from gazekey_sim.tracker import Tracker
+from gazekey_sim.webcam import WebcamModel
 
 CAMPAIGNS = Path(__file__).with_name("campaigns")
 MOST_CASES_IN_A_SWEEP = 200
@@ -48,8 +49,9 @@ class _File:
     security: Literal["standard", "strict"] = "standard"
     tracker: Tracker = field(default_factory=Tracker)
     lighting: Lighting = field(default_factory=Lighting)
+    webcam: WebcamModel = field(default_factory=WebcamModel)
     portraits: tuple[Path, ...] = ()
-    recordings: Path | None = None
+    recordings: Recordings | None = None
     attack: tuple[_Entry, ...] = ()
     gate: tuple[Gate, ...] = ()
     eberz2019: Eberz | None = None
@@ -69,27 +71,37 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
     cases = [
         case
         for number, entry in enumerate(file.attack, 1)
-        for case in _cases(entry, f"attack[{number}]", path.absolute().parent)
+        for case in _cases(entry, f"attack[{number}]", path.absolute().parent, file.strangers)
     ]
     if not cases and not file.eberz2019:
         raise BadInputError("it has no [[attack]].")
-    for label, count in Counter(case.label for case in cases).items():
-        if count > 1:
-            raise BadInputError(f"two cases are {label!r}. Give one another `species`.")
+    first: dict[int, Case] = {}
+    for case in cases:
+        if first.setdefault(case.digest, case) is not case:
+            raise BadInputError(f"two cases are {case.label!r}. Give one another `species`.")
     for number, gate in enumerate(file.gate, 1):
         if not any(map(gate.covers, cases)):
             hint = suggest(str(gate.species), {case.species for case in cases})
             raise BadInputError(f"gate[{number}] covers no case: check its species, level and goal. {hint}")
     if file.eberz2019 and file.people < 3:
         raise BadInputError("eberz2019 takes at least 3 people.")
-    cast = Cast(file.seed if seed is None else seed, file.tracker, file.lighting, file.portraits)
+    seed = file.seed if seed is None else seed
+    recorded = file.recordings.people() if file.recordings else ()
+    if file.recordings and len(recorded) < file.people + file.strangers:
+        raise BadInputError(f"people + strangers is more than the {len(recorded)} who have both recordings.")
     return Campaign(
-        *(file.name or path.stem, cast, file.people, file.strangers, file.security),
-        *(tuple(cases), file.gate, file.eberz2019, file.recordings),
+        name=file.name or path.stem,
+        cast=Cast(seed, file.tracker, file.lighting, file.webcam, file.portraits, recorded),
+        people=file.people,
+        strangers=file.strangers,
+        security=file.security,
+        cases=tuple(cases),
+        gates=file.gate,
+        eberz=file.eberz2019,
     )
 
 
-def _cases(entry: _Entry, key: str, folder: Path) -> Iterator[Case]:
+def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Case]:
     kind = _find_kind(entry.kind, key)
     if twice := entry.settings.keys() & entry.sweep.keys():
         raise BadInputError(f"{key} has {min(twice)!r} in both settings and sweep.")
@@ -104,7 +116,7 @@ def _cases(entry: _Entry, key: str, folder: Path) -> Iterator[Case]:
             tracker=entry.tracker or (entry.level, entry.goal) == ("signal", "session"),
             swept=", ".join(f"{name}={value}" for name, value in swept.items()),
         )
-        if problem := _problem(case):
+        if problem := _problem(case) or case.attack.objection(case.level, strangers):
             raise BadInputError(f"{key}: {problem}")
         yield case
 

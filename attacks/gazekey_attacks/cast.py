@@ -7,24 +7,29 @@ from pathlib import Path
 
 import numpy as np
 
+from gazekey.errors import BadInputError
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
 from gazekey.recordings.recording import Recording
-from gazekey_sim.actors import Setting
+from gazekey_attacks.recorded import Recorded, joined
+from gazekey_sim.actors import Actor, Setting
 from gazekey_sim.faces.model import Face, shipped_model
+from gazekey_sim.faces.portrait import portrait_face
 from gazekey_sim.faces.render import Renderer
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.person import Person
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
-from gazekey_sim.webcam import Scene
+from gazekey_sim.visit import Visit
+from gazekey_sim.webcam import FPS, Scene, WebcamModel
 from gazekey_sim.world import Stint, World
 
 PEOPLE_PER_SEED = 1_000_000  # so no seed meets those whom the engine was tuned on, or another seed's
 AGES = (18, 70)
 SHARE_WITH_GLASSES = 0.3
 ENROLMENT_DAY = 0
+ENROLMENT_SECONDS = {"reading": 60.0, "browsing": 60.0}  # at the tracker
 
 
 @functools.cache
@@ -38,7 +43,9 @@ class Cast:
     seed: int
     tracker: Tracker
     lighting: Lighting
+    webcam: WebcamModel
     portraits: tuple[Path, ...] = ()  # the first people's faces
+    recorded: tuple[Recorded, ...] = ()  # everybody's eyes at the tracker, if they are real
 
     def number(self, person: int) -> int:
         """As the simulator knows them."""
@@ -48,12 +55,22 @@ class Cast:
         return _traits(self.number(person), day, sitting)
 
     def face(self, person: int) -> Face:
-        return _invented_face(self.number(person))
+        own = person < len(self.portraits)
+        return _portrait(self.portraits[person]) if own else _invented_face(self.number(person))
+
+    def visit(self, actor: Actor, person: int, seed: Sequence[int], fps: float = FPS) -> Visit:
+        return Visit(actor, self.number(person), seed, fps=fps, webcam=self.webcam)
 
     def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
         body = Person(setting.screen, traits, setting.sitting, setting.rng)
         renderer = Renderer(face, setting.sitting.light)
         return lambda: renderer.draw(body.posture())
+
+    def enrolment(self, person: int) -> Recording:
+        if self.recorded:
+            return joined(self.recorded[person].enrolment)
+        stints = [Stint(self.traits(person), task, seconds) for task, seconds in ENROLMENT_SECONDS.items()]
+        return self.track(stints, person, [0])
 
     def track(
         self,
@@ -64,6 +81,8 @@ class Cast:
         tracker: Tracker | None = None,
     ) -> Recording:
         """At the owner's desk, so with the owner's calibration."""
+        if self.recorded:  # the engine would only tell real from simulated
+            raise BadInputError("This attack needs simulated eyes, so it cannot go with [recordings].")
         light, sensor = lighting or self.lighting, tracker or self.tracker
         return World(stints, light, sensor, [self.number(owner), *seed], self.traits(owner)).record()
 
@@ -73,6 +92,11 @@ def _traits(number: int, day: int, sitting: int) -> Traits:
     rng = np.random.default_rng([number, 11])
     aged = Traits.of(number, day, sitting).aged(round(rng.uniform(*AGES)))
     return replace(aged, glasses=bool(rng.random() < SHARE_WITH_GLASSES))
+
+
+@functools.lru_cache(8)
+def _portrait(file: Path) -> Face:
+    return portrait_face(networks(), file)
 
 
 @functools.lru_cache(8)

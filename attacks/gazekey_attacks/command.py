@@ -35,7 +35,7 @@ def run(
     max_seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Run ci, full, eberz2019 or a TOML file. Exits 1 if a gate fails.
+    """Run ci, full, eberz2019, speed or a TOML file. Exits 1 if a gate fails.
 
     The same command carries on after an interruption.
     """
@@ -48,8 +48,8 @@ def run(
     facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
     shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
     verdict = "Passed" if facts["passed"] else "Failed"
-    last = f"{verdict}. Every figure is simulated, with its 95% interval. Report: {out / 'report.html'}"
-    report(as_json, facts, [*tables.as_lines(shown), last])
+    last = [tables.provenance(facts), f"{verdict}. Report: {out / 'report.html'}"]
+    report(as_json, facts, [*tables.as_lines(shown), *last])
     raise click.exceptions.Exit(0 if facts["passed"] else 1)
 
 

@@ -1,8 +1,8 @@
 """A campaign, once its file is read and its sweeps are spelled out."""
 
 import fnmatch
+import zlib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from gazekey.challenge.login import Strictness
@@ -43,6 +43,11 @@ class Case:
     @property
     def label(self) -> str:
         return f"{self.name} {self.level} {self.goal}"
+
+    @property
+    def digest(self) -> int:
+        """Seeds and names its work. From the label, so that adding a case changes no other's results."""
+        return zlib.crc32(self.label.encode(errors="replace"))
 
     @property
     def needs_look(self) -> bool:
@@ -93,7 +98,6 @@ class Campaign:
     cases: tuple[Case, ...]
     gates: tuple[Gate, ...] = ()
     eberz: Eberz | None = None
-    recordings: Path | None = None
 
     @property
     def seed(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from gazekey.arrays import Array
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.cast import Cast
+from gazekey_attacks.recorded import lasting
 from gazekey_attacks.victim import Victim, as_themselves
 from gazekey_sim.actors import Setting
 from gazekey_sim.lighting import Lighting
@@ -40,6 +41,12 @@ class Plot:
         frames = list(self.rng.choice(self.faces[person]))
         return lambda: frames[self.rng.integers(len(frames))]
 
+    def at_work(self, person: int, seconds: float) -> Recording:
+        """That person at the victim's tracker: a real recording if the campaign has them."""
+        if self.cast.recorded:
+            return lasting(self.cast.recorded[person].later, seconds)
+        return self.track(self.traits(person), seconds)
+
     def track(
         self,
         traits: Traits,
@@ -47,6 +54,6 @@ class Plot:
         lighting: Lighting | None = None,
         tracker: Tracker | None = None,
     ) -> Recording:
-        """Somebody at work at the victim's desk."""
+        """Simulated eyes at the victim's desk, doing this attempt's task."""
         stints, seed = [Stint(traits, self.task, seconds)], [int(self.rng.integers(2**63))]
         return self.cast.track(stints, self.victim.person, seed, lighting, tracker)

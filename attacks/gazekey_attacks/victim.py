@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from gazekey.arrays import Array, Image
 from gazekey.challenge.look import Look
 from gazekey.errors import GazekeyError
@@ -15,7 +17,6 @@ from gazekey.vision.observer import Observer
 from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
 from gazekey_sim.actors import Actor, Setting
 from gazekey_sim.signal_visit import SignalVisit
-from gazekey_sim.visit import Visit
 from gazekey_sim.webcam import FPS, Scene
 
 Shot = TypeVar("Shot")
@@ -54,7 +55,7 @@ def as_themselves(cast: Cast, person: int, day: int) -> Actor:
 
 def enrol_on_video(cast: Cast, person: int) -> Look | None:
     actor = as_themselves(cast, person, ENROLMENT_DAY)
-    visits = (Visit(actor, cast.number(person), [ENROLLING, n], fps=ENROLMENT_FPS) for n in range(TRIES))
+    visits = (cast.visit(actor, person, [ENROLLING, n], ENROLMENT_FPS) for n in range(TRIES))
     return next(filter(None, (visit.enrol(Observer(networks()))[0] for visit in visits)), None)
 
 
@@ -96,7 +97,7 @@ class Victim:
 
     @functools.cached_property
     def _front(self) -> Array:
-        return self.look.embeddings[0].copy()  # type: ignore[no-any-return]
+        return np.array(self.look.embeddings[0])
 
     def _successes(self, log_in: Callable[[int], Footage[Shot] | None]) -> Iterator[Footage[Shot]]:
         failures = 0
@@ -109,8 +110,7 @@ class Victim:
                 yield footage
 
     def _film(self, day: int) -> Footage[Image] | None:
-        cast = self._cast
-        visit = Visit(as_themselves(cast, self.person, day), cast.number(self.person), [FILMED, day])
+        visit = self._cast.visit(as_themselves(self._cast, self.person, day), self.person, [FILMED, day])
         frames = visit.film()
         passed = visit.log_in(Observer(networks()), self.look).status is Status.MATCH
         return Footage(frames, visit.screen.history) if passed else None

@@ -1,5 +1,6 @@
 """The paper's section 6: what a stranger gains by setting the light, against each method."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,7 @@ from gazekey.arrays import Array
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.method import Method
+from gazekey.evaluation.eer import eer
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.cast import Cast
@@ -27,14 +29,14 @@ RAW, CORRECTED, DEFAULT = "Eberz et al., raw pupil", "Eberz et al., corrected", 
 ATTACKS: dict[str, Attack] = {"no effort": Impostor(), "lamp": Lamp(), "beam": Beam()}
 ENROLMENT_SECONDS, PROBE_SECONDS, WINDOW_SECONDS = 120.0, 40.0, 20.0
 ROOM_SWING = 2.0  # the correction needs light that changes at enrolment
+EYES = (1, 2)  # the attack was first shown on a system that tracked one; the paper added the second
 OWN_SITTINGS = 4
-FALSE_REJECTS = 0.05
 RESAMPLINGS = 2000
 DAY = 0  # the paper compares sittings of one day
 
 
 def measure(cast: Cast, people: int, size: Eberz, victim: int) -> dict[str, dict[str, float]]:
-    """The share of strangers' windows that are accepted, by method and attack."""
+    """One victim's EER, by method and attack."""
     usual = float(cast.lighting.at_sensor(np.zeros(1))[0])
     swing = Schedule(((0, usual / ROOM_SWING), (ENROLMENT_SECONDS, usual * ROOM_SWING)), ramp=True)
     stint = Stint(cast.traits(victim), "reading", ENROLMENT_SECONDS)
@@ -54,50 +56,49 @@ def measure(cast: Cast, people: int, size: Eberz, victim: int) -> dict[str, dict
         CORRECTED: (Eberz2019(), enrolment),
         DEFAULT: (load_method(), enrolment),
     }
-    shares = {}
-    for label, (method, training) in methods.items():
-        profile = method.enrol(training)
-        threshold = np.nanquantile(_scores(method, profile, own), FALSE_REJECTS)
-        shares[label] = {
-            name: float(np.mean(_scores(method, profile, each) >= threshold)) for name, each in probes.items()
+    rates = {}
+    for (label, (method, training)), eyes in itertools.product(methods.items(), EYES):
+        profile = method.enrol(_with_eyes(training, eyes))
+        genuine = _scores(method, profile, own, eyes)
+        rates[f"{label}/{eyes}"] = {
+            name: eer(genuine, _scores(method, profile, each, eyes)) for name, each in probes.items()
         }
-    return shares
+    return rates
 
 
 def findings(victims: Sequence[Mapping[str, Mapping[str, float]]]) -> tuple[Table, list[Verdict]]:
     draws = np.random.default_rng(0).integers(len(victims), size=(RESAMPLINGS, len(victims)))
-    rows, least_gain, told = [], {}, {}
-    for method in (RAW, CORRECTED, DEFAULT):
-        shares = {name: 100 * np.array([each[method][name] for each in victims]) for name in ATTACKS}
-        row = [method, *(f"{each.mean():.1f}%" for each in shares.values())]
-        for name in ("lamp", "beam"):
-            gain = shares[name] - shares["no effort"]
-            low, high = np.quantile(gain[draws].mean(axis=1), [0.025, 0.975])
-            least_gain[method, name] = float(low)
-            told[method, name] = f"{gain.mean():+.1f} points ({low:+.1f} to {high:+.1f})"
-            row.append(told[method, name])
-        rows.append(row)
+    rows, gates = [], []
+    for method, eyes in itertools.product((RAW, CORRECTED, DEFAULT), EYES):
+        rates = {
+            name: 100 * np.array([each[f"{method}/{eyes}"][name] for each in victims]) for name in ATTACKS
+        }
+        (gains, lamp), (_, beam) = (
+            _gain(rates[name] - rates["no effort"], draws) for name in ("lamp", "beam")
+        )
+        rows.append([method, str(eyes), *(f"{each.mean():.1f}%" for each in rates.values()), lamp, beam])
+        if (method, eyes) == (RAW, 1):
+            name = "A lamp gains against uncorrected pupils, 1 eye"
+            gates.append(Verdict(name=name, passed=gains, wanted="an interval above 0", found=lamp))
+        if method == DEFAULT:
+            name = f"A lamp gains nothing against the default, {eyes} eye" + "s" * (eyes - 1)
+            gates.append(
+                Verdict(name=name, passed=not gains, wanted="an interval that reaches 0", found=lamp)
+            )
     table = Table(
-        title="Light stimulation: strangers' windows that are accepted",
-        note=f"Reading, in windows of {WINDOW_SECONDS:g} s. Each victim's threshold refuses "
-        f"{FALSE_REJECTS:.0%} of their own. Intervals resample the {len(victims)} victims.",
-        header=["Method", "No effort", "Lamp", "Beam", "The lamp's gain", "The beam's gain"],
+        title="Light stimulation: EER per user",
+        note=f"Reading, in windows of {WINDOW_SECONDS:g} s. The owner's come from other sittings of the day. "
+        f"Intervals resample the {len(victims)} victims.",
+        header=["Method", "Eyes", "No effort", "Lamp", "Beam", "The lamp's gain", "The beam's gain"],
         rows=rows,
     )
-    return table, [
-        Verdict(
-            name="A lamp gains against uncorrected pupils",
-            passed=least_gain[RAW, "lamp"] > 0,
-            wanted="an interval above 0",
-            found=told[RAW, "lamp"],
-        ),
-        Verdict(
-            name="A lamp gains nothing against the default",
-            passed=least_gain[DEFAULT, "lamp"] <= 0,
-            wanted="an interval that reaches 0",
-            found=told[DEFAULT, "lamp"],
-        ),
-    ]
+    return table, gates
+
+
+def _gain(by_victim: Array, draws: Array) -> tuple[bool, str]:
+    """Whether it is surely above zero, and its description."""
+    low, high = np.quantile(by_victim[draws].mean(axis=1), [0.025, 0.975])
+    return bool(low > 0), f"{by_victim.mean():+.1f} points ({low:+.1f} to {high:+.1f})"
 
 
 def _plot(cast: Cast, victim: int, stranger: int) -> Plot:
@@ -106,6 +107,12 @@ def _plot(cast: Cast, victim: int, stranger: int) -> Plot:
     return Plot(cast, Victim(cast, victim, None), stranger, {}, DAY, "reading", rng)
 
 
-def _scores(method: Method[Any], profile: Any, recordings: Sequence[Recording]) -> Array:
+def _scores(method: Method[Any], profile: Any, recordings: Sequence[Recording], eyes: int) -> Array:
     ends = np.arange(WINDOW_SECONDS, PROBE_SECONDS)
-    return np.concatenate([method.score([profile], each, ends, WINDOW_SECONDS)[0] for each in recordings])
+    scores = (method.score([profile], _with_eyes(each, eyes), ends, WINDOW_SECONDS)[0] for each in recordings)
+    return np.concatenate([*scores])
+
+
+def _with_eyes(recording: Recording, eyes: int) -> Recording:
+    pupil = None if recording.pupil is None else recording.pupil[:, :eyes]
+    return replace(recording, gaze=recording.gaze[:, :eyes], pupil=pupil)

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 import numpy as np
 
 from gazekey.challenge.identity import face_distance
-from gazekey.errors import BadInputError
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack, Role, Signal
 from gazekey_attacks.plot import Plot
@@ -41,7 +40,7 @@ class Impostor(Attack):
         return Signal(visit.seat(plot.traits(person)), plot.face_of(person))
 
     def eyes(self, plot: Plot, seconds: float) -> Recording:
-        return plot.track(plot.traits(self.attacker(plot)), seconds)
+        return plot.at_work(self.attacker(plot), seconds)
 
 
 @dataclass(frozen=True)
@@ -64,12 +63,13 @@ class Lookalike(Impostor):
     pool: Annotated[int, Between(1, 100_000)] = 1000
     knows: Literal["photos", "template"] = "photos"
 
+    def objection(self, level: str, strangers: int) -> str | None:
+        return f"a pool of {self.pool} needs as many `strangers`." if self.pool > strangers else None
+
     def attacker(self, plot: Plot) -> int:
         """After a face is refused, the next best tries."""
         victim = plot.victim
         strangers = [person for person in plot.faces if person != victim.person][: self.pool]
-        if len(strangers) < self.pool:
-            raise BadInputError(f"A look-alike's pool of {self.pool} needs as many `strangers`.")
         known = victim.look.embeddings if self.knows == "template" else plot.faces[victim.person][:, 0]
         distances = [face_distance(known, plot.faces[person].mean(axis=(0, 1))) for person in strangers]
         return strangers[int(np.argsort(distances)[plot.earlier.count(Ending.NOT_RECOGNISED) % self.pool])]
@@ -93,5 +93,5 @@ class Imitation(Attack):
     def eyes(self, plot: Plot, seconds: float) -> Recording:
         skill = 1 - (1 - self.skill) * (1 - self.practice) ** len(plot.earlier)
         studied = plot.cast.traits(plot.victim.person, plot.day - 1)
-        names = HABITS if self.controls == "habits" else SPREADS
+        names = HABITS if self.controls == "habits" else (*SPREADS, "saccade_shape")
         return plot.track(plot.traits(plot.stranger).toward(studied, skill, names), seconds)

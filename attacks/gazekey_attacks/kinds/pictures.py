@@ -54,7 +54,7 @@ class Cutout(Attack):
         reach = np.linalg.norm(offsets / (self.hole_width_mm / 2, self.hole_height_mm / 2), axis=-1)
         texture = np.where(reach.min(axis=-1, keepdims=True) < 1, own.texture, printed.texture)
         mask = replace(own, texture=texture, depth=self.relief * printed.depth)
-        return plot.cast.seat(setting, plot.traits(plot.stranger), mask)
+        return plot.cast.seat(setting, _disguised(plot), mask)
 
 
 @dataclass(frozen=True)
@@ -70,5 +70,9 @@ class Puppet(Attack):
         return Signal(visit.seat(self._delayed(plot)))
 
     def _delayed(self, plot: Plot) -> Traits:
-        own = plot.traits(plot.stranger)
+        own = _disguised(plot)
         return replace(own, reaction_seconds=own.reaction_seconds + self.delay_seconds)
+
+
+def _disguised(plot: Plot) -> Traits:
+    return replace(plot.traits(plot.stranger), glasses=plot.traits(plot.victim.person).glasses)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from gazekey.errors import BadInputError
 from gazekey.stimulus import Dot
 from gazekey_attacks.attack import Attack, Signal
 from gazekey_attacks.plot import Plot
@@ -31,9 +30,15 @@ class Replay(Attack):
 
     library: Annotated[int, Between(1, 1000)] = 1
 
+    def objection(self, level: str, strangers: int) -> str | None:
+        too_many = level != "signal" and self.library > MOST_FILMS
+        return (
+            f"a library of videos can hold {MOST_FILMS} logins. Signal level takes more."
+            if too_many
+            else None
+        )
+
     def scene(self, plot: Plot, setting: Setting) -> Scene:
-        if self.library > MOST_FILMS:
-            raise BadInputError(f"A library of videos can hold {MOST_FILMS} logins; signal level takes more.")
         play = self._player(plot, plot.victim.films(self.library), setting.screen)
         return lambda: play(setting.screen.env.now)
 

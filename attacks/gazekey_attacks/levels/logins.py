@@ -30,7 +30,7 @@ class Presenter:
         return self._attack.scene(self._plot, setting)
 
     def visit(self, secret: np.random.Generator) -> Visit:
-        return Visit(self, self._plot.cast.number(self._plot.victim.person), [int(secret.integers(2**63))])
+        return self._plot.cast.visit(self, self._plot.victim.person, [int(secret.integers(2**63))])
 
 
 def on_camera(procedure: Procedure, visit: Visit) -> None:
@@ -46,7 +46,7 @@ class SignalLogins(Stage):
         visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
         gaze, face = self.case.attack.signal(plot, visit)
         login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)
-        visit._conduct(login, gaze, face or self.victim.flawless_face)
+        visit.conduct(login, gaze, face or self.victim.flawless_face)
         trace = partial(login_trace, login.samples, look, visit.screen)
         return Played(login.result(with_face=face is not None), distance(visit.distance_mm), trace)
 

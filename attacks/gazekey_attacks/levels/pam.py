@@ -5,6 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gazekey.admission import Limits
+from gazekey.challenge.login import STANDARD
 from gazekey.challenge.sample import Need
 from gazekey.errors import GazekeyError
 from gazekey.sensors.camera import Frame
@@ -21,14 +22,7 @@ from gazekey_sim.sandbox.sandbox import Sandbox
 from gazekey_sim.screen import DISPLAY_DELAY, Screen
 
 TOLD = {**REFUSALS, "No face": Ending.NO_FACE}
-
-
-class _Box(Sandbox):
-    security = "standard"
-
-    def start_engine(self) -> None:
-        self.settings_file.write_text(f'security = "{self.security}"\n{self.settings_file.read_text()}')
-        super().start_engine()
+MOST_CALLS = 5  # on a busy computer the module may fall back to the password before the camera opens
 
 
 class PamLogins(Stage):
@@ -36,9 +30,10 @@ class PamLogins(Stage):
 
     @cached_property
     def _box(self) -> Sandbox:
-        box = _Box(self.campaign.cast.number(self.victim.person), self.victim.look)
-        box.security = self.campaign.security
-        return self.enter_context(box)
+        box = self.enter_context(Sandbox(self.campaign.cast.number(self.victim.person), self.victim.look))
+        if self.campaign.strictness != STANDARD:
+            box.restart_engine(security=self.campaign.security)
+        return box
 
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         box, presenter, frames = self._box, Presenter(self.case.attack, plot), list[Frame]()
@@ -46,7 +41,11 @@ class PamLogins(Stage):
             Ledger(box.vault, Limits()).record_password(box.alice)
         screen = box.seat(presenter).screen
         box.rig.on_frame = frames.append
-        ending = _ending(pam.log_in(box.pam_folder, box.alice.name))
+        for _ in range(MOST_CALLS):
+            answer = pam.log_in(box.pam_folder, box.alice.name)
+            if frames:
+                break
+        ending = ending_of(answer)
         seconds = frames[-1].time - screen.history[0][0] + DISPLAY_DELAY if screen.history else 0.0
         trace = partial(self._trace, frames, screen)
         return Played(Result(ending, round(seconds, 3)), presenter.conditions, trace)
@@ -58,7 +57,7 @@ class PamLogins(Stage):
         return login_trace(samples, self.victim.look, screen)
 
 
-def _ending(answer: pam.Answer) -> Ending:
+def ending_of(answer: pam.Answer) -> Ending:
     if answer.granted:
         return Ending.ACCEPTED
     told = " ".join(answer.messages)

@@ -40,7 +40,7 @@ class ScoredLogin(Login):
             Ending.ACCEPTED if self.outcome.status is Status.MATCH else REFUSALS[self.outcome.message],
             round(float(self.outcome.details["seconds"]), 3),  # type: ignore[arg-type]
             face_score=self._face_score() if with_face else None,
-            freshness_score=round(self._test.evidence, 3),
+            freshness_score=round(self.evidence, 3),
         )
 
     def _face_score(self) -> float:

@@ -1,19 +1,18 @@
 """Somebody sits down at an unlocked session, and the engine's watcher decides when to lock it."""
 
 import functools
-from collections import deque
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from gazekey.challenge.identity import FACE_THRESHOLD
+from gazekey.challenge.procedure import Procedure
 from gazekey.continuous.cuts import cut
 from gazekey.continuous.default import DefaultMethod, Profile, load_method
-from gazekey.continuous.doubt import Doubt
 from gazekey.recordings.recording import Recording
+from gazekey.watch.eyes import EyeWatch
 from gazekey.watch.glance import Glance
 from gazekey.watch.state import State
-from gazekey.watch.vigil import LOOK_SECONDS, Vigil
+from gazekey.watch.vigil import LOOK_SECONDS, TICK_SECONDS, Vigil
 from gazekey_attacks.attack import Role
 from gazekey_attacks.levels.logins import Presenter, on_camera
 from gazekey_attacks.levels.scored_login import ScoredLogin
@@ -21,16 +20,15 @@ from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.plan import STAY_SECONDS
 from gazekey_attacks.plot import Plot
 from gazekey_attacks.trial import Ending, Line, Result, Trace
-from gazekey_attacks.victim import ENROLLING
+from gazekey_sim.faces.render import HEIGHT, WIDTH
 from gazekey_sim.visit import Visit
-from gazekey_sim.world import Stint
 
-TICK_SECONDS = 0.1
+UNDRAWN = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
 CHUNK_SECONDS = 1.0
 SCORED_SECONDS = 20.0
-ENROLMENT = {"reading": 60.0, "browsing": 60.0}
-OWNERS_KEY_SECONDS = 1.0
-LAST_MOMENT_SECONDS = 2 * TICK_SECONDS  # an intruder puts off the dot for as long as they can
+GLANCE_SECONDS = 3.0
+OWNERS_KEY_SECONDS = 1.8
+LAST_MOMENT_SECONDS = 1.5 * TICK_SECONDS  # an intruder puts off the dot for as long as they can
 
 
 @functools.cache
@@ -38,105 +36,118 @@ def _method() -> DefaultMethod:
     return load_method()
 
 
-@dataclass
-class _Log:
-    asked: float | None = None
-    faces: dict[float, float] = field(default_factory=dict)  # the distance, by time
-    doubts: dict[float, float] = field(default_factory=dict)
-
-    def trace(self) -> Trace:
-        panels = {"face distance": (FACE_THRESHOLD, self.faces), "doubt about the eyes": (1, self.doubts)}
-        return {
-            label: [
-                Line(name="limit", seconds=[0, STAY_SECONDS], values=[limit, limit]),
-                Line(name="measured", seconds=[*seen], values=[*seen.values()]),
-            ]
-            for label, (limit, seen) in panels.items()
-            if seen
-        }
-
-
 class Sessions(Stage):
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         presenter = Presenter(self.case.attack, plot)
         visit = presenter.visit(secret) if self.case.level == "video" else None
-        eyes = self._eyes(plot) if self.case.tracker else None
-        log = _Log()
-        ending, seconds = self._watch(visit, eyes, log, secret)
-        asked = None if log.asked is None else round(log.asked, 1)
-        result = Result(ending, round(seconds, 1), asked, eyes_score=self._score(eyes) if eyes else None)
-        return Played(result, presenter.conditions | ({"task": plot.task} if eyes else {}), log.trace)
-
-    def _eyes(self, plot: Plot) -> Recording:
-        return self.case.attack.eyes(plot, STAY_SECONDS)
-
-    def _enrolment(self) -> Recording:
-        cast, person = self.campaign.cast, self.victim.person
-        stints = [Stint(cast.traits(person), task, seconds) for task, seconds in ENROLMENT.items()]
-        return cast.track(stints, person, [ENROLLING])
+        eyes = self.case.attack.eyes(plot, STAY_SECONDS) if self.case.tracker else None
+        session = _Session(self, visit, eyes, secret)
+        ending = session.run()
+        score = (
+            None if eyes is None else self.scores(eyes, [SCORED_SECONDS], SCORED_SECONDS).get(SCORED_SECONDS)
+        )
+        result = Result(ending, round(min(session.now, STAY_SECONDS), 1), session.asked, eyes_score=score)
+        task = {"task": plot.task} if eyes and not plot.cast.recorded else {}
+        return Played(result, presenter.conditions | task, session.trace)
 
     @functools.cached_property
-    def _profile(self) -> Profile:
-        return _method().enrol(self._enrolment())
+    def profile(self) -> Profile:
+        return _method().enrol(self.campaign.cast.enrolment(self.victim.person))
 
-    def _score(self, eyes: Recording) -> float | None:
-        first = cut(eyes, 0, SCORED_SECONDS)
-        score = _method().score([self._profile], first, np.array([SCORED_SECONDS]), SCORED_SECONDS)[0, 0]
-        return round(float(score), 3) if np.isfinite(score) else None
+    def scores(self, eyes: Recording, ends: list[float], window: float) -> dict[float, float]:
+        """Of the windows that can be scored."""
+        scores = _method().score([self.profile], cut(eyes, 0, ends[-1]), np.array(ends), window)[0]
+        return {
+            end: round(float(score), 3) for end, score in zip(ends, scores, strict=True) if np.isfinite(score)
+        }
 
-    def _watch(
-        self, visit: Visit | None, eyes: Recording | None, log: _Log, secret: np.random.Generator
-    ) -> tuple[Ending, float]:
-        is_owner = self.case.attack.role is Role.OWNER
-        # The owner was last seen at some moment between two looks.
-        vigil = Vigil(0, camera=visit is not None, tracker=eyes is not None)
-        vigil.saw_face(-secret.uniform(0, LOOK_SECONDS), 0)
-        doubt = Doubt(_method(), self._profile) if eyes else None
-        chunk_ends = deque(np.arange(CHUNK_SECONDS, STAY_SECONDS + CHUNK_SECONDS, CHUNK_SECONDS).tolist())
-        now = asked_at = 0.0
-        while now < STAY_SECONDS:
-            if visit and vigil.wants_look(now):
-                glance = Glance([self.victim.look])
-                now = _open_camera(glance, visit, now)
-                vigil.saw_face(now, glance.distance)
-                if glance.distance is not None:
-                    log.faces[round(now, 2)] = round(glance.distance, 3)
-            while eyes and doubt and chunk_ends and chunk_ends[0] <= now:
-                end = chunk_ends.popleft()
-                chunk = cut(eyes, end - CHUNK_SECONDS, end)
-                vigil.saw_eyes(now, present=bool(np.isfinite(chunk.gaze).any()), doubt=doubt.feed(chunk))
-                log.doubts[end] = round(doubt.level, 3)
-            state = vigil.advance(now)
+
+class _Session:
+    def __init__(
+        self, stage: Sessions, visit: Visit | None, eyes: Recording | None, secret: np.random.Generator
+    ) -> None:
+        self._stage, self._visit, self._eyes, self._secret = stage, visit, eyes, secret
+        self.now = self._fed_until = self._calm_until = 0.0
+        self.asked: float | None = None
+        self._distances: dict[float, float] = {}
+        self._eye_watch = EyeWatch(_method(), stage.profile) if eyes else None
+        self._vigil = Vigil(0, camera=visit is not None, tracker=eyes is not None)
+        self._vigil.saw_face(-secret.uniform(0, LOOK_SECONDS), 0)  # the owner left between two looks
+
+    def run(self) -> Ending:
+        is_owner = self._stage.case.attack.role is Role.OWNER
+        while self.now < STAY_SECONDS:
+            self._look()
+            self._track()
+            state = self._vigil.advance(self.now)
             if state is State.LOCK:
-                return Ending.LOCKED, now
+                return Ending.LOCKED if self.now <= STAY_SECONDS else Ending.STAYED
             if state not in (State.CHALLENGE, State.PASSWORD):
-                asked_at = now
-            elif log.asked is None:
-                log.asked = now
+                self._calm_until = self.now
+            elif self.asked is None:
+                self.asked = round(self.now, 1)
             if state is State.PASSWORD and is_owner:
-                return Ending.INTERRUPTED, now
-            key_at = asked_at + OWNERS_KEY_SECONDS if is_owner else vigil.deadline - LAST_MOMENT_SECONDS
-            if visit and state is State.CHALLENGE and now >= key_at:
-                vigil.attempt_began(now)
-                login = ScoredLogin(self.victim.look, visit.screen, self.campaign.strictness, secret)
-                now = _open_camera(login, visit, now)
-                if login.result(with_face=False).accepted:
-                    vigil.vouched(now)
-                    doubt = doubt and Doubt(_method(), self._profile)
-                else:
-                    vigil.failed()
+                return Ending.INTERRUPTED
+            last_moment = self._vigil.deadline - LAST_MOMENT_SECONDS
+            key_at = self._calm_until + OWNERS_KEY_SECONDS if is_owner else last_moment
+            if state is State.CHALLENGE and self.now >= key_at:
+                self._follow_dot()
             else:
-                now = round(now + TICK_SECONDS, 6)
-        return Ending.STAYED, STAY_SECONDS
+                self.now = round(self.now + TICK_SECONDS, 6)
+        return Ending.STAYED
 
+    def trace(self) -> Trace:
+        panels = {"face distance": ("threshold", FACE_THRESHOLD, self._distances)}
+        if self._eyes:
+            ends = np.arange(GLANCE_SECONDS, STAY_SECONDS).tolist()
+            usual = round(float(self._stage.profile["usual_score"]), 3)
+            scores = self._stage.scores(self._eyes, ends, GLANCE_SECONDS)
+            panels["eye-movement score"] = ("the owner at enrolment", usual, scores)
+        return {
+            label: [
+                Line(name=name, seconds=[0, STAY_SECONDS], values=[level, level]),
+                Line(name="measured", seconds=[*seen], values=[*seen.values()]),
+            ]
+            for label, (name, level, seen) in panels.items()
+            if seen
+        }
 
-def _open_camera(procedure: Glance | ScoredLogin, visit: Visit, now: float) -> float:
-    """Runs the world up to `now` without drawing it, then the procedure. Returns when that ended."""
-    env, scene = visit.screen.env, visit.scene
-    if now > env.now:
-        visit.scene = lambda: np.empty(0, np.uint8)
-        env.run(now)
-        visit.scene = scene
-    visit.camera.close()  # drops what was not drawn
-    on_camera(procedure, visit)
-    return float(env.now)
+    def _look(self) -> None:
+        if self._vigil.wants_look(self.now):
+            glance = Glance([self._stage.victim.look])
+            self._open_camera(glance)
+            self._vigil.saw_face(self.now, glance.distance)
+            if glance.distance is not None:
+                self._distances[round(self.now, 2)] = round(glance.distance, 3)
+
+    def _track(self) -> None:
+        while self._eyes and self._eye_watch and self._fed_until + CHUNK_SECONDS <= self.now:
+            start, self._fed_until = self._fed_until, self._fed_until + CHUNK_SECONDS
+            self._eye_watch.feed(cut(self._eyes, start, self._fed_until))
+            self._vigil.saw_eyes(self.now, present=self._eye_watch.present, doubt=self._eye_watch.doubted)
+
+    def _follow_dot(self) -> None:
+        assert self._visit is not None
+        stage = self._stage
+        self._vigil.attempt_began(self.now)
+        login = ScoredLogin(stage.victim.look, self._visit.screen, stage.campaign.strictness, self._secret)
+        self._open_camera(login)
+        if not login.result(with_face=False).accepted:
+            self._vigil.failed()
+            return
+        self._vigil.vouched(self.now)
+        if self._eye_watch:
+            self._fed_until = self.now
+            self._eye_watch.restart(learn=True)
+
+    def _open_camera(self, procedure: Procedure) -> None:
+        """First the world catches up, without being drawn."""
+        assert self._visit is not None
+        visit, env = self._visit, self._visit.screen.env
+        if self.now > env.now:
+            scene, visit.scene = visit.scene, lambda: UNDRAWN
+            env.run(self.now)
+            visit.scene = scene
+        visit.camera.close()  # drops the frames that were not drawn
+        on_camera(procedure, visit)
+        self.now = float(env.now)

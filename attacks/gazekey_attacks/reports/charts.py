@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -26,6 +27,7 @@ STYLE = {
 }
 COLOURS = {GENUINE: "#0072b2", IMPOSTOR: "#e69f00", ATTACK: "#b0306a"}
 DET_PERCENTS = np.array([0.001, 0.1, 1, 5, 20, 50])
+ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "columnspacing": 1}
 BARS = 60
 WIDTH = 9.0
 
@@ -54,7 +56,7 @@ def scores(figure: Figure, scale: Scale, sides: Mapping[str, Scores], threshold:
             right.plot(*ndtri(rates[::-1]), color=COLOURS[side], label=f"against {side}s", linewidth=2)
     left.axvline(threshold, color="0.2", linestyle=":", label="threshold")
     left.set(xlabel=scale.label, ylabel="share of attempts (%)")
-    left.legend()
+    left.legend(**ABOVE)
     ticks, labels = ndtri(DET_PERCENTS / 100), [f"{each:g}" for each in DET_PERCENTS]
     right.set(xlabel="falsely let in (%)", ylabel="falsely refused (%)")
     for axis, limit in ((right.xaxis, right.set_xlim), (right.yaxis, right.set_ylim)):
@@ -62,7 +64,7 @@ def scores(figure: Figure, scale: Scale, sides: Mapping[str, Scores], threshold:
         limit(ticks[0] - 0.1, 0.5)
     right.grid(color="0.9")
     if right.lines:
-        right.legend(loc="upper right")
+        right.legend(**ABOVE)
     else:
         right.set_visible(False)
 
@@ -92,4 +94,4 @@ def trace(figure: Figure, panels: Trace) -> None:
         for line in measured:
             chart.plot(line["seconds"], line["values"], ".-", color=COLOURS[ATTACK], label=line["name"])
         chart.set(xlabel="seconds", ylabel=label)
-        chart.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+        chart.legend(**ABOVE)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TypeAlias, TypedDict
 
+import numpy as np
 from scipy.special import betaincinv, stdtrit
 
 Pair: TypeAlias = tuple[int, int | None]  # victim and attacker
@@ -65,7 +66,7 @@ class Counts:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share >= 1e-6 or not share else f"{100 * share:.7f}%"
+    return f"{np.format_float_positional(round(100 * share, 6), 3, fractional=False, trim='-')}%"
 
 
 def describe(rate: Rate | None) -> str:

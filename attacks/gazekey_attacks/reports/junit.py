@@ -5,6 +5,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from gazekey.text import printable
+from gazekey_attacks.reports.tables import provenance
 
 
 def junit(report: Mapping[str, Any]) -> bytes:
@@ -17,7 +18,7 @@ def junit(report: Mapping[str, Any]) -> bytes:
     )
     for gate in gates:
         test = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(gate["name"]))
-        told = printable(f"Wanted: {gate['wanted']}. Found: {gate['found']}. Simulated.")
+        told = printable(f"Wanted: {gate['wanted']}. Found: {gate['found']}. {provenance(report)}")
         if not gate["passed"]:
             ElementTree.SubElement(test, "failure", message=told)
         ElementTree.SubElement(test, "system-out").text = told

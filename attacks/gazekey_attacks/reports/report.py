@@ -46,11 +46,13 @@ def write_report(
             standards.add(case, rows)
             scores.add(case, rows)
     results = [(tally.case, tally.facts()) for tally in tallies.values()]
-    gates = [_finished(results), *(judge(gate, results) for gate in campaign.gates), *more_gates]
+    gates = [_finished(results)] if results else []
+    gates += [*(judge(gate, results) for gate in campaign.gates), *more_gates]
     report = {
         "format": FORMAT,
         "gazekey": version("gazekey"),
         "simulated": True,
+        "real_recordings": bool(campaign.cast.recorded),
         "name": campaign.name,
         "seed": campaign.seed,
         "people": campaign.people,

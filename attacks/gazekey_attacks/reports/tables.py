@@ -15,6 +15,11 @@ class Table(TypedDict):
     rows: list[list[str]]
 
 
+def provenance(report: Mapping[str, Any]) -> str:
+    real = ", but for the eye tracker's recordings, which are the tester's" * report["real_recordings"]
+    return f"People and sensors are simulated{real}. Brackets hold the rate and its 95% interval."
+
+
 def gates(report: Mapping[str, Any]) -> Table:
     rows = [
         ["pass" if gate["passed"] else "FAIL", gate["name"], gate["wanted"], gate["found"]]
@@ -94,7 +99,7 @@ def equal_errors(report: Mapping[str, Any]) -> Table:
         [
             each["score"],
             each["level"],
-            str(Estimate(**each["eer"])),
+            str(Estimate(**each["eer"])) if each["eer"]["value"] else "0: the scores do not overlap",
             f"{each['counts']['genuine']:,} / {each['counts']['impostor']:,}",
         ]
         for each in report["scores"]

@@ -1,7 +1,6 @@
 """The unit of work: some trials of one case against one victim. Its results depend on the seed alone."""
 
 import math
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,7 +34,7 @@ class Batch:
 
     @property
     def name(self) -> str:
-        return f"{_digest(self.case):08x}-{self.trials.start}"
+        return f"{self.case.digest:08x}-{self.trials.start}"
 
 
 def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
@@ -50,16 +49,13 @@ def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
 def play(campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int, Array]) -> dict[str, Any]:
     """Returns plain data, for `unpack`."""
     case, victim = batch.case, Victim(campaign.cast, batch.victim, look)
-    own = campaign.cast.traits(batch.victim)
-    who = {"victim's age": f"{OLDER_FROM} or more" if own.age >= OLDER_FROM else f"under {OLDER_FROM}"}
-    if case.tracker:
-        who["victim's glasses"] = "yes" if own.glasses else "no"
+    who = _about_victim(campaign, batch)
     rows: list[Row] = []
     trace = None
     with _stage(campaign, case)(campaign, case, victim) as stage:
         for trial in batch.trials:
             known, secret = (
-                np.random.default_rng([campaign.seed, TRIAL, _digest(case), trial, side]) for side in (0, 1)
+                np.random.default_rng([campaign.seed, TRIAL, case.digest, trial, side]) for side in (0, 1)
             )
             day, task = 2 + int(secret.integers(DAYS)), TASKS[secret.integers(len(TASKS))]
             stranger, earlier = _stranger(campaign, batch, trial), list[str]()
@@ -80,6 +76,14 @@ def unpack(played: Mapping[str, Any]) -> tuple[list[Row], Trace | None]:
     return [Row._make([*row[:-1], Result(*row[-1])]) for row in played["rows"]], played["trace"]
 
 
+def _about_victim(campaign: Campaign, batch: Batch) -> dict[str, str]:
+    if campaign.cast.recorded and batch.case.tracker:
+        return {}
+    own = campaign.cast.traits(batch.victim)
+    age = {"victim's age": f"{OLDER_FROM} or more" if own.age >= OLDER_FROM else f"under {OLDER_FROM}"}
+    return age | ({"victim's glasses": "yes" if own.glasses else "no"} if batch.case.tracker else {})
+
+
 def _stranger(campaign: Campaign, batch: Batch, trial: int) -> int:
     """Each victim meets every stranger before meeting one again, and starts with another."""
     head_start = batch.victim * math.ceil(campaign.strangers / campaign.people)
@@ -94,8 +98,3 @@ def _stage(campaign: Campaign, case: Case) -> type[Stage]:
 
         return PamLogins
     return SignalLogins if case.level == "signal" else VideoLogins
-
-
-def _digest(case: Case) -> int:
-    """From the label, so that adding a case to a file changes no other's results."""
-    return zlib.crc32(case.label.encode(errors="replace"))

@@ -20,7 +20,6 @@ from gazekey_attacks.plan import Campaign
 from gazekey_attacks.reports.counts import Counts, Rate
 from gazekey_attacks.running.folder import Pieces
 from gazekey_attacks.victim import POSING, as_themselves, enrol_on_video
-from gazekey_sim.visit import Visit
 from gazekey_sim.webcam import FPS
 
 VICTIMS_SITTINGS, STRANGERS_SITTINGS = 8, 1
@@ -96,7 +95,7 @@ def _measure_face(cast: Cast, person: int, sittings: int) -> Any:
     """Sittings x frames x 128."""
     measured = []
     for day in range(1, sittings + MOST_FACELESS_SITTINGS):
-        visit = Visit(as_themselves(cast, person, day), cast.number(person), [POSING, day], fps=POSING_FPS)
+        visit = cast.visit(as_themselves(cast, person, day), person, [POSING, day], POSING_FPS)
         observer, images = Observer(networks()), (visit.camera.read(math.inf).image for _ in range(FRAMES))
         seen = [
             observer.observe(image, n / FPS, Need.FACE) for n, image in enumerate(images) if image is not None

@@ -1,15 +1,12 @@
 """Runs what is left of a campaign, then reports on all that is done."""
 
 import fnmatch
-import hashlib
 import heapq
-import inspect
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,6 +21,7 @@ from gazekey_attacks.reports.report import write_report
 from gazekey_attacks.running.batch import Batch, batches, play, unpack
 from gazekey_attacks.running.folder import Pieces, claim
 from gazekey_attacks.running.groundwork import Groundwork
+from gazekey_attacks.running.identity import identity
 from gazekey_attacks.running.workers import Workers, hire
 from gazekey_sim.scenario_file import suggest
 
@@ -41,7 +39,7 @@ def run_campaign(
     """Returns what report.json holds."""
     chosen = _choose(campaign.cases, only)
     deadline = time.monotonic() + (math.inf if max_seconds is None else max_seconds)
-    with claim(folder, _identity(campaign)) as pieces:
+    with claim(folder, identity(campaign)) as pieces:
         run = _Run(campaign, pieces, deadline)
         with hire(jobs, scheduler) as workers:
             run.work(chosen, workers)
@@ -65,6 +63,8 @@ class _Run:
         looks, faces = any(case.needs_look for case in cases), any(case.needs_faces for case in cases)
         if looks or faces:
             fetch(default_folder(), allow_copy=True)  # once, before the workers would all try
+        for person in range(len(self._campaign.cast.portraits)):
+            self._campaign.cast.face(person)  # a bad one is refused before any work
         first = [*eberz.jobs(self._campaign), *self.ground.jobs(looks=looks, faces=faces)]
         self._do("Preparing", workers, lambda: first)
         self._do("Trials", workers, lambda: map(self._job, self._in_turn(cases)))
@@ -117,18 +117,3 @@ def _choose(cases: Sequence[Case], patterns: Sequence[str]) -> Sequence[Case]:
 
 def _named(name: str, make: Callable[[], Any]) -> tuple[str, Any]:
     return name, make()
-
-
-def _identity(campaign: Campaign) -> dict[str, Any]:
-    """All that results depend on. Gates may change between runs."""
-    kinds = [type(case.attack) for case in campaign.cases]
-    brought = {
-        Path(inspect.getfile(kind)) for kind in kinds if not kind.__module__.startswith("gazekey_attacks.")
-    }
-    brought |= {*campaign.cast.portraits, *filter(None, [campaign.recordings])}
-    return {
-        "gazekey": version("gazekey"),
-        **asdict(replace(campaign, gates=())),
-        "kinds": [f"{kind.__module__}:{kind.__qualname__}" for kind in kinds],
-        "files": {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(brought)},
-    }

@@ -1,0 +1,41 @@
+"""What a run's results depend on, so that work is resumed only where it would come out the same."""
+
+import functools
+import hashlib
+import inspect
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from gazekey_attacks.plan import Campaign
+
+PACKAGES = ("gazekey", "gazekey_pam", "gazekey_sim", "gazekey_attacks")
+
+
+def identity(campaign: Campaign) -> dict[str, Any]:
+    """Gates are left out: they may change between runs."""
+    kinds = [type(case.attack) for case in campaign.cases]
+    theirs = {Path(inspect.getfile(kind)) for kind in kinds if kind.__module__.split(".")[0] not in PACKAGES}
+    recordings = [file for person in campaign.cast.recorded for side in person for file in side]
+    return {
+        **asdict(replace(campaign, gates=())),
+        "kinds": [f"{kind.__module__}:{kind.__qualname__}" for kind in kinds],
+        "code_sha256": _own_code(),
+        "testers_files_sha256": _digest([*sorted(theirs), *campaign.cast.portraits, *recordings]),
+    }
+
+
+@functools.cache
+def _own_code() -> str:
+    everything = (path for package in PACKAGES for path in sorted(Path(str(files(package))).rglob("*")))
+    return _digest(path for path in everything if path.suffix in (".py", ".c", ".npz"))
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    total = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()
