@@ -5,8 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+import cv2
+import numpy as np
+
+from gazekey.arrays import Array, Image
 from gazekey.stimulus import Dot
+from gazekey.vision.track import FaceTracker
 from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.cast import networks
 from gazekey_attacks.plot import Plot
 from gazekey_attacks.victim import Footage, Shot
 from gazekey_sim.actors import Setting
@@ -64,6 +70,18 @@ class Splice(Replay):
     def attacker(self, plot: Plot) -> None:
         return None
 
+    def scene(self, plot: Plot, setting: Setting) -> Scene:
+        """Each film has its own seat, so heads are moved to one place. A leap would end the attempt."""
+        cut = super().scene(plot, setting)
+        place, moved = _landmarks(cut()), dict[int, Image]()
+
+        def aligned() -> Image:
+            if id(shot := cut()) not in moved:
+                moved[id(shot)] = _moved(shot, place)
+            return moved[id(shot)]
+
+        return aligned
+
     def _player(
         self, plot: Plot, library: Sequence[Footage[Shot]], screen: Screen
     ) -> Callable[[float], Shot]:
@@ -79,3 +97,15 @@ class Splice(Replay):
         cuts: list[tuple[float, Shot]] = []
         screen.viewers.append(lambda dot: cuts.append((screen.env.now + self.delay_seconds, nearest(dot))))
         return lambda time: next((shot for due, shot in cuts[::-1] if due <= time), library[0].at(time))
+
+
+def _landmarks(shot: Image) -> Array | None:
+    mesh = FaceTracker(networks()).follow(shot, 0)
+    return None if mesh is None else mesh[:, :2].astype(np.float32)
+
+
+def _moved(shot: Image, place: Array | None) -> Image:
+    if place is None or (found := _landmarks(shot)) is None:
+        return shot
+    move, _ = cv2.estimateAffinePartial2D(found, place, method=cv2.LMEDS)
+    return cv2.warpAffine(shot, move, shot.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)

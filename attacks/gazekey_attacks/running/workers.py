@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeVar
 
@@ -22,7 +23,9 @@ class Workers(Protocol):
 @contextlib.contextmanager
 def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
-        with parallel_config("loky", inner_max_num_threads=1):
+        with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+            # A worker that has held films is taken for leaking and replaced, which loses nothing.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             yield lambda work: _on_cores(jobs or -1, work)
     else:
         with _connect(scheduler) as client:
