@@ -29,15 +29,15 @@
 #include <security/pam_modules.h>
 
 #ifndef GAZEKEY_PYTHON
-#define GAZEKEY_PYTHON "/opt/gazekey/bin/python"
+#define GAZEKEY_PYTHON "/usr/lib/gazekey/bin/python"
 #endif
 
 /* The client keeps shorter deadlines of its own; these catch a client that hangs. */
-enum { START_MS = 3000, ATTEMPT_MS = 35000, EXIT_MS = 300, MAX_OPTIONS = 16, MAX_LINE = 512 };
+enum { START_MS = 3000, ATTEMPT_MS = 45000, EXIT_MS = 300, MAX_OPTIONS = 16, MAX_LINE = 512 };
 static const char PASSED[] = "gazekey-passed";
 static const char LEAVE_SCREEN[] = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l";
 
-struct options { const char *python, *terminal; bool confirm; };
+struct options { const char *python, *terminal; bool confirm, second_factor; };
 struct client { pid_t pid; int socket; };
 
 static long long now_ms(void) {
@@ -69,16 +69,17 @@ static _Noreturn void become_client(int socket, pid_t parent, char *const argume
     _exit(1);
 }
 
-static bool start(struct client *client, pam_handle_t *pam, const char *python, int argc, const char **argv) {
+static bool start(struct client *client, pam_handle_t *pam, const char *python, bool silent, int argc,
+                  const char **argv) {
     char uid[16], pid[16];
     pid_t parent = getpid();
     snprintf(uid, sizeof uid, "%u", (unsigned)getuid());
     snprintf(pid, sizeof pid, "%d", (int)parent);
-    const char *arguments[10 + MAX_OPTIONS + 1] = {
+    const char *arguments[11 + MAX_OPTIONS + 1] = {
         python, "-I", "-m", "gazekey_pam", item(pam, PAM_USER), uid, pid,
-        item(pam, PAM_SERVICE), item(pam, PAM_TTY), item(pam, PAM_RHOST),
+        item(pam, PAM_SERVICE), item(pam, PAM_TTY), item(pam, PAM_RHOST), silent ? "silent" : "aloud",
     };
-    for (int index = 0; index < argc; index++) arguments[10 + index] = argv[index];
+    for (int index = 0; index < argc; index++) arguments[11 + index] = argv[index];
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
@@ -121,15 +122,15 @@ static void stop(const struct client *client) {
     close(client->socket);
 }
 
-/* True after a bare Enter. A password is left for the next module. */
-static bool wants_gaze(pam_handle_t *pam, const char *prompt) {
+/* True after a bare Enter. A password is left for the next module, unless one has been accepted already. */
+static bool wants_gaze(pam_handle_t *pam, const char *prompt, bool second_factor) {
     char *answer = NULL;
     bool answered = pam_prompt(pam, PAM_PROMPT_ECHO_OFF, &answer, "%s", prompt) == PAM_SUCCESS && answer;
-    bool empty = answered && !*answer;
-    if (answered && !empty) pam_set_item(pam, PAM_AUTHTOK, answer);
+    bool gaze = answered && (second_factor || !*answer);
+    if (answered && !gaze) pam_set_item(pam, PAM_AUTHTOK, answer);
     if (answer) explicit_bzero(answer, strlen(answer));
     free(answer);
-    return empty;
+    return gaze;
 }
 
 static int attempt(pam_handle_t *pam, const struct client *client, const char *terminal, bool silent) {
@@ -158,11 +159,12 @@ static int attempt(pam_handle_t *pam, const struct client *client, const char *t
 }
 
 static struct options read_options(int argc, const char **argv) {
-    struct options options = {GAZEKEY_PYTHON, "/dev/tty", false};
+    struct options options = {GAZEKEY_PYTHON, "/dev/tty", false, false};
     for (int index = 0; index < argc; index++) {
         if (strncmp(argv[index], "python=", 7) == 0) options.python = argv[index] + 7;
         if (strncmp(argv[index], "terminal=", 9) == 0) options.terminal = argv[index] + 9;
         if (strcmp(argv[index], "confirm") == 0) options.confirm = true;
+        if (strcmp(argv[index], "second_factor") == 0) options.second_factor = true;
     }
     return options;
 }
@@ -174,25 +176,24 @@ int pam_sm_authenticate(pam_handle_t *pam, int flags, int argc, const char **arg
     if (options.confirm) {
         pam_get_data(pam, PASSED, &passed);
         if (!typed || passed || geteuid() != 0) return PAM_AUTHINFO_UNAVAIL;
-    } else if (pam_set_data(pam, PASSED, NULL, NULL) != PAM_SUCCESS || typed) {
+    } else if (pam_set_data(pam, PASSED, NULL, NULL) != PAM_SUCCESS || typed != options.second_factor) {
         return PAM_AUTHINFO_UNAVAIL;
     }
     const char *user;
     struct client client;
     if (argc > MAX_OPTIONS || pam_get_user(pam, &user, NULL) != PAM_SUCCESS) return PAM_AUTHINFO_UNAVAIL;
-    if (!start(&client, pam, options.python, argc, argv)) return PAM_AUTHINFO_UNAVAIL;
+    if (!start(&client, pam, options.python, silent, argc, argv)) return PAM_AUTHINFO_UNAVAIL;
 
     char line[MAX_LINE];
     bool spoke = read_line(&client, line, now_ms() + START_MS) && !options.confirm;
     if (spoke && strncmp(line, "info ", 5) == 0 && !silent) pam_info(pam, "%s", line + 5);
-    if (!spoke || strncmp(line, "prompt ", 7) != 0 || !wants_gaze(pam, line + 7)) {
+    if (!spoke || strncmp(line, "prompt ", 7) != 0 || !wants_gaze(pam, line + 7, options.second_factor)) {
         stop(&client);
         return PAM_AUTHINFO_UNAVAIL;
     }
     int result = attempt(pam, &client, options.terminal, silent);
-    if (result == PAM_SUCCESS && pam_set_data(pam, PASSED, (void *)PASSED, NULL) != PAM_SUCCESS)
-        return PAM_AUTHINFO_UNAVAIL;
-    return result;
+    if (result != PAM_SUCCESS || options.second_factor) return result;
+    return pam_set_data(pam, PASSED, (void *)PASSED, NULL) == PAM_SUCCESS ? PAM_SUCCESS : PAM_AUTHINFO_UNAVAIL;
 }
 
 int pam_sm_setcred(pam_handle_t *pam, int flags, int argc, const char **argv) {

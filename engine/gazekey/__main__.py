@@ -1,3 +1,3 @@
 from gazekey.cli import main
 
-main()
+main(prog_name="gazekey")

@@ -30,6 +30,7 @@ class Session(NamedTuple):
     uid: int
     kind: str  # logind's class
     remote: bool
+    locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Seat:
     requesters: Session | None  # the one that the requester runs in
     users: tuple[Session, ...] = ()  # all of the target user's
     console: str = ""  # the active virtual terminal
+    falling_asleep: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,18 @@ def require_self_or_root(uid: int, account: Account) -> None:
 def require_presence(requester: Requester, account: Account, seat: Seat) -> None:
     require_self_or_root(requester.uid, account)
     session = seat.requesters
+    if seat.falling_asleep:
+        raise RefusedError("The machine is going to sleep.")
     if requester.remote_host or (session and session.remote):
         raise RefusedError("Gaze does not serve remote sessions.")
-    if session and session != seat.active:
+    if session and not (seat.active and session.id == seat.active.id):
         raise RefusedError("Gaze serves only the session that is on the screen.")
     if _is_login_screen(requester, seat):
         return
     if seat.active is None or seat.active.uid != account.uid:
         raise RefusedError(f"{account.name} is not the user at this screen.")
-    if session is None and any(each.remote for each in seat.users):
+    # A remote shell can reach into any local process of the user's, as by attaching to tmux.
+    if any(each.remote for each in seat.users):
         raise RefusedError(f"{account.name} is also logged in remotely, and may be asking from there.")
 
 

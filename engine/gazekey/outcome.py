@@ -16,6 +16,7 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
     BUSY = "busy"
     NO_CAMERA = "no-camera"
+    NO_DISPLAY = "no-display"
     NOT_ENROLLED = "not-enrolled"
     NOT_WATCHING = "not-watching"
     DAMAGED = "damaged"

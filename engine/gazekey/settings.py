@@ -23,7 +23,7 @@ class Settings:
     bus: str = SYSTEM_BUS
     state: Path = Path("/var/lib/gazekey/users")
     models: Path = Path("/var/lib/gazekey/models")
-    camera: Path | None = None
+    camera: tuple[Path, ...] = ()  # in order of preference
     tracker: Path | None = None
     sensor_uid: int = field(default_factory=os.geteuid)
     security: Strictness = STANDARD
@@ -46,6 +46,10 @@ def _path(value: Any) -> Path:
     if not isinstance(value, str) or not value.startswith("/") or "\0" in value:
         raise ValueError("an absolute path in quotes")
     return Path(value)
+
+
+def _paths(value: Any) -> tuple[Path, ...]:
+    return tuple(map(_path, value if isinstance(value, list) else [value]))
 
 
 def _whole(low: int, high: int) -> Callable[[Any], int]:
@@ -74,7 +78,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "bus": _text,
     "state": _path,
     "models": _path,
-    "camera": _path,
+    "camera": _paths,
     "tracker": _path,
     "sensor_uid": _uid,
     "security": _level,
@@ -82,6 +86,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "password_hours": _whole(1, Limits.password_hours),
     "users": _users,
 }
+
+
+def system_settings() -> Settings:
+    return read_settings(DEFAULT_FILE) if DEFAULT_FILE.exists() else Settings()
 
 
 def read_settings(path: Path) -> Settings:

@@ -18,8 +18,18 @@ class Dot(NamedTuple):
     y: float
 
 
+class Drawer(StrEnum):
+    """Who shows the dot."""
+
+    CALLER = "caller"
+    ANY = "any"  # the user's window agent if it can, else the caller
+    CUES = "cues"  # the caller, in words
+
+
 class Hint(StrEnum):
     FOLLOW = "Follow the dot with your eyes"
+    FIT = "Face the camera, in light"
+    CLOSER = "Sit closer"
     TURN_LEFT = "Eyes on the dot, head a little left"
     TURN_RIGHT = "Eyes on the dot, head a little right"
     TURN_UP = "Eyes on the dot, chin a little up"

@@ -1,6 +1,6 @@
 """The client's end of the line protocol that pam_gazekey.c describes.
 
-python -I -m gazekey_pam USER UID PID SERVICE TTY REMOTE_HOST [MODULE_ARGUMENT...]
+python -I -m gazekey_pam USER UID PID SERVICE TTY REMOTE_HOST silent|aloud [MODULE_ARGUMENT...]
 """
 
 import asyncio
@@ -11,7 +11,8 @@ from gazekey.errors import BadInputError, GazekeyError
 from gazekey.interrupts import run_until_signalled
 from gazekey.outcome import Outcome, Status
 from gazekey.text import printable
-from gazekey_pam.client import Options, Request, authenticate, confirm
+from gazekey_pam.client import serve
+from gazekey_pam.request import Options, Request
 
 MAX_TEXT_BYTES = 400
 # Before the prompt, other refusals go unsaid: gaze is simply not on offer.
@@ -35,22 +36,21 @@ class Conversation:
         self.started = os.read(0, 3) == b"go\n"
         return self.started
 
+    def tell(self, text: str) -> None:
+        say("info", text)
+
 
 def main() -> None:
-    user, uid, pid, service, tty, remote_host, *words = sys.argv[1:]
-    request, conversation = Request(user, int(uid), int(pid), service, tty, remote_host), Conversation()
+    user, uid, pid, service, tty, remote_host, voice, *words = sys.argv[1:]
+    request = Request(user, int(uid), int(pid), service, tty, remote_host, silent=voice == "silent")
+    conversation = Conversation()
     try:
-        options = Options.parse(words)
-        work = (
-            confirm(request, options)
-            if options.confirm
-            else authenticate(request, options, conversation.agreed)
-        )
-        outcome = run_until_signalled(work)
+        outcome = run_until_signalled(serve(request, Options.parse(words), conversation))
     except GazekeyError as error:
         outcome = Outcome(Status.INVALID if isinstance(error, BadInputError) else Status.ERROR, str(error))
-    if outcome.status is not Status.MATCH and (conversation.started or outcome.status in WORTH_SAYING):
-        say("info", f"gazekey: {outcome.message}")
+    needed = conversation.started or "second_factor" in words  # then the user must learn why it failed
+    if outcome.status is not Status.MATCH and (needed or outcome.status in WORTH_SAYING):
+        conversation.tell(f"gazekey: {outcome.message}")
     say(outcome.status)
 
 

@@ -1,87 +1,90 @@
 """Asks the engine on behalf of one PAM call."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+import contextlib
+from typing import Protocol
 
-from gazekey.bus.client import connect
-from gazekey.bus.names import SYSTEM_BUS
+from gazekey.bus.client import EngineClient, connect
+from gazekey.display.cues import Cues
 from gazekey.display.terminal import Terminal
-from gazekey.errors import BadInputError
+from gazekey.errors import GazekeyError
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot
+from gazekey.stimulus import Dot, Drawer
+from gazekey_pam.request import Options, Request
 
 # A sick engine must not hold up the password.
-ANSWER_SECONDS = 0.45
-CONFIRM_SECONDS = 0.15
+ANSWER_SECONDS, CONFIRM_SECONDS = 0.45, 0.15
 SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
+WINDOW_SECONDS = 28  # the dots go to the agent, so only the verdict comes here
+KEY_SECONDS = 10
+
+# Login and lock screens hide every window and terminal. Some show PAM's messages at once; GNOME
+# holds each for seconds, and the others show none.
+SHOW_MESSAGES = {"kde", "sddm"}
+SHOW_NOTHING = {
+    "gdm-password", "lightdm", "greetd", "swaylock", "hyprlock", "i3lock", "gtklock", "waylock",
+    "xscreensaver", "cinnamon-screensaver", "mate-screensaver", "xfce4-screensaver",
+}  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Options:
-    """The module's arguments, which only root's PAM files can set."""
+class Conversation(Protocol):
+    async def agreed(self, prompt: str) -> bool:
+        """Whether the user chose gaze."""
 
-    bus: str = SYSTEM_BUS
-    engine_uid: int | None = None
-    terminal: str = "/dev/tty"
-    confirm: bool = False
-
-    @classmethod
-    def parse(cls, words: Sequence[str]) -> "Options":
-        values = dict(word.partition("=")[::2] for word in words)
-        if unknown := values.keys() - {"bus", "engine_uid", "terminal", "confirm", "python"}:
-            raise BadInputError(f"pam_gazekey has no argument {min(unknown)!r}.")
-        if not values.get("engine_uid", "0").isdecimal():
-            raise BadInputError("pam_gazekey's engine_uid must be a number.")
-        return cls(
-            bus=values.get("bus", cls.bus),
-            engine_uid=int(values["engine_uid"]) if "engine_uid" in values else None,
-            terminal=values.get("terminal", cls.terminal),
-            confirm="confirm" in values,
-        )
+    def tell(self, text: str) -> None: ...
 
 
-@dataclass(frozen=True)
-class Request:
-    user: str
-    uid: int
-    pid: int
-    service: str
-    tty: str
-    remote_host: str
-
-    @property
-    def requester(self) -> list[int | str]:
-        return [self.uid, self.pid, self.service, self.tty, self.remote_host]
-
-
-async def authenticate(
-    request: Request, options: Options, agreed: Callable[[str], Awaitable[bool]]
-) -> Outcome:
-    """`agreed` puts a prompt to the user, and says whether they chose gaze."""
-    title = f"{request.service} is asking for {request.user}"
-    deadline = asyncio.get_running_loop().time() + ANSWER_SECONDS
-    with Terminal(options.terminal, title) as terminal:
+async def serve(request: Request, options: Options, conversation: Conversation) -> Outcome:
+    if options.confirm:
+        async with (
+            connect(options.bus, options.engine_uid, CONFIRM_SECONDS) as engine,
+            asyncio.timeout(CONFIRM_SECONDS),
+        ):
+            return await engine.call("ConfirmPassword", request.user, False)
+    cues = options.cues or request.service in SHOW_MESSAGES
+    if request.silent if cues else request.service in SHOW_NOTHING:
+        return Outcome(Status.NO_DISPLAY, f"{request.service} cannot show the dot.")
+    with contextlib.ExitStack() as stack:
+        screen: Cues | Terminal | None = Cues(conversation.tell) if cues else None
+        with contextlib.suppress(GazekeyError):  # the engine may have a window
+            screen = screen or stack.enter_context(Terminal(options.terminal or "/dev/tty", request.title))
         async with connect(options.bus, options.engine_uid, ANSWER_SECONDS) as engine:
-            async with asyncio.timeout_at(deadline):
-                ready = await engine.call("Check", request.user, request.requester)
-            if ready.status is not Status.OK:
-                return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
-            if not await agreed(f"[{request.service}] Password for {request.user}, or Enter for gaze: "):
-                return Outcome(Status.CANCELLED, "")
-            async with asyncio.timeout(SILENCE_SECONDS) as silence:
-
-                def show(stimulus: Dot | str) -> None:
-                    silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
-                    terminal.show(stimulus)
-
-                with engine.showing(show):
-                    return await engine.call("Verify", request.user, request.requester, list(terminal.area))
+            return await _authenticate(engine, request, options, conversation, screen)
 
 
-async def confirm(request: Request, options: Options) -> Outcome:
-    async with (
-        connect(options.bus, options.engine_uid, CONFIRM_SECONDS) as engine,
-        asyncio.timeout(CONFIRM_SECONDS),
-    ):
-        return await engine.call("ConfirmPassword", request.user)
+async def _authenticate(
+    engine: EngineClient,
+    request: Request,
+    options: Options,
+    conversation: Conversation,
+    screen: Cues | Terminal | None,
+) -> Outcome:
+    area = screen.area if isinstance(screen, Terminal) else (0.0, 0.0)
+    question = (
+        request.user,
+        request.requester,
+        [Drawer.CUES if isinstance(screen, Cues) else Drawer.ANY, *area],
+    )
+    async with asyncio.timeout(ANSWER_SECONDS):
+        if options.second_factor:  # the password has just been accepted
+            await engine.call("ConfirmPassword", request.user, True)
+        ready = await engine.call("Check", *question)
+    if ready.status is not Status.OK:
+        return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
+    choice = "Press" if options.second_factor else f"Password for {request.user}, or"
+    if not await conversation.agreed(f"[{request.service}] {choice} Enter for gaze: "):
+        return Outcome(Status.CANCELLED, "")
+    in_window = bool(ready.details.get("window"))
+    if isinstance(screen, Terminal) and not (in_window or options.terminal or request.reads_a_terminal()):
+        screen.draw("Press Enter and follow the dot")  # that Enter may have come from a script's pipe
+        async with asyncio.timeout(KEY_SECONDS):
+            await screen.wait_for_enter()
+    async with asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence:
+
+        def show(stimulus: Dot | str) -> None:
+            silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+            if screen:
+                screen.draw(stimulus)
+
+        with engine.showing(show):
+            return await engine.call("Verify", *question)

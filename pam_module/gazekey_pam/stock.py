@@ -9,11 +9,16 @@ import sys
 from gazekey.errors import GazekeyError
 from gazekey.interrupts import run_until_signalled
 from gazekey.outcome import Outcome, Status
-from gazekey_pam.client import Options, Request, authenticate, confirm
+from gazekey_pam.client import serve
+from gazekey_pam.request import Options, Request
 
 
-async def _agreed(prompt: str) -> bool:
-    return True
+class Conversation:
+    async def agreed(self, prompt: str) -> bool:
+        return True
+
+    def tell(self, text: str) -> None:
+        print(text, flush=True)
 
 
 def main() -> int:
@@ -25,9 +30,7 @@ def main() -> int:
         Options.parse(sys.argv[1:]),
     )
     try:
-        outcome = run_until_signalled(
-            confirm(request, options) if options.confirm else authenticate(request, options, _agreed)
-        )
+        outcome = run_until_signalled(serve(request, options, Conversation()))
     except GazekeyError as error:
         outcome = Outcome(Status.ERROR, str(error))
     if outcome.status not in (Status.MATCH, Status.OK):

@@ -27,7 +27,6 @@ GETTY = Requester(0, 7, "login", "/dev/tty2")
     ("requester", "seat"),
     [
         (SUDO, Seat(DESK, DESK, (DESK,))),
-        (SUDO, Seat(DESK, DESK, (DESK, SSH))),
         (SUDO, Seat(DESK, None, (DESK,))),
         (ROOT, Seat(GREETER, None)),
         (GETTY, Seat(None, None, console="tty2")),
@@ -44,6 +43,8 @@ def test_admitted(requester, seat):
         (SUDO, Seat(DESK, SSH, (DESK, SSH)), "remote sessions"),
         (Requester(0, 7, "sshd", "ssh", "127.0.0.1"), Seat(GREETER, None), "remote sessions"),
         (SUDO, Seat(DESK, None, (DESK, SSH)), "also logged in remotely"),
+        (SUDO, Seat(DESK, DESK, (DESK, SSH)), "also logged in remotely"),
+        (SUDO, Seat(DESK, DESK, falling_asleep=True), "going to sleep"),
         (SUDO, Seat(DESK, OTHER_CONSOLE), "on the screen"),
         (SUDO, Seat(BOBS, None), "not the user"),
         (ROOT, Seat(BOBS, BOBS), "not the user"),

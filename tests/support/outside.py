@@ -18,7 +18,7 @@ from gazekey.stimulus import Dot
 from gazekey.store.ledger import Ledger
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can call as other uids, or vouch")
-AREA = [310.0, 174.0]
+AREA = ["caller", 310.0, 174.0]
 
 
 class Caller:
@@ -35,7 +35,7 @@ class Caller:
 
         def draw(message):
             if message.member in ("Dot", "Hint"):
-                terminal.show(Dot(*message.body) if message.member == "Dot" else message.body[0])
+                terminal.draw(Dot(*message.body) if message.member == "Dot" else message.body[0])
             elif message.message_type is MessageType.METHOD_RETURN:
                 terminal.restore()
 

@@ -7,7 +7,7 @@ import pwd
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
-from dbus_fast import DBusError, Message, MessageType
+from dbus_fast import Message, MessageType
 from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
@@ -19,6 +19,7 @@ from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Dot
 
 ENGINE_USER = "gazekey"
+ACTIVATION_SECONDS = 0.8
 
 
 class EngineClient:
@@ -54,9 +55,12 @@ async def connect(address: str, engine_uid: int | None, patience: float) -> Asyn
     """Any fault of the bus or the engine, here or in the block, becomes an `EngineError`."""
     try:
         with contextlib.ExitStack() as stack:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(patience) as timeout:
                 bus = await MessageBus(address).connect()
                 stack.callback(bus.disconnect)
+                if not (await DAEMON.call(bus, "NameHasOwner", "s", NAME))[0]:
+                    timeout.reschedule(asyncio.get_running_loop().time() + max(patience, ACTIVATION_SECONDS))
+                    await DAEMON.call(bus, "StartServiceByName", "su", NAME, 0)
                 owner = await _find_engine(bus, engine_uid)
             yield EngineClient(bus, owner)
     except TimeoutError as error:
@@ -66,11 +70,7 @@ async def connect(address: str, engine_uid: int | None, patience: float) -> Asyn
 
 
 async def _find_engine(bus: MessageBus, engine_uid: int | None) -> str:
-    try:
-        (owner,) = await DAEMON.call(bus, "GetNameOwner", "s", NAME)
-    except DBusError:
-        await DAEMON.call(bus, "StartServiceByName", "su", NAME, 0)
-        (owner,) = await DAEMON.call(bus, "GetNameOwner", "s", NAME)
+    (owner,) = await DAEMON.call(bus, "GetNameOwner", "s", NAME)
     (uid,) = await DAEMON.call(bus, "GetConnectionUnixUser", "s", owner)
     if uid not in (_system_engine_uids() if engine_uid is None else {engine_uid}):
         raise EngineError(f"The engine's name is held by uid {uid}, which is not the engine's.")

@@ -1,5 +1,7 @@
 """What logind knows of the camera's seat."""
 
+import asyncio
+import contextlib
 from pathlib import Path
 
 from dbus_fast import DBusError
@@ -29,7 +31,15 @@ async def read_seat(bus: MessageBus, requester_pid: int, uid: int) -> Seat:
         requesters=await _session_of(bus, requester_pid),
         users=tuple([await _read_session(bus, path) for _, owner, _, _, path in listed if owner == uid]),
         console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",
+        falling_asleep=(await MANAGER.properties(bus))["PreparingForSleep"],
     )
+
+
+async def is_lid_closed(bus: MessageBus) -> bool:
+    with contextlib.suppress(DBusError, TimeoutError):
+        async with asyncio.timeout(LOGIND_SECONDS):
+            return bool((await MANAGER.properties(bus)).get("LidClosed"))
+    return False
 
 
 async def _session_of(bus: MessageBus, pid: int) -> Session | None:
@@ -46,4 +56,4 @@ async def _session_of(bus: MessageBus, pid: int) -> Session | None:
 
 async def _read_session(bus: MessageBus, path: str) -> Session:
     facts = await session_at(path).properties(bus)
-    return Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"])
+    return Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"], facts["LockedHint"])

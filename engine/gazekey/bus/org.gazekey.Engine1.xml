@@ -15,9 +15,10 @@
       ok            done, or possible
       no-face       nobody was seen; no attempt was counted
       poor          the enrolment was not good enough, and nothing was saved
-      cancelled     the caller left
+      cancelled     the caller left, or the user refused
       busy          the camera is in use, or polkit is asking for this user's password
       no-camera     a sensor is missing or stopped
+      no-display    nothing can show the dot
       not-enrolled  the user has no template, or is unknown
       not-watching  no watch is running for the user
       damaged       the template or a model cannot be trusted
@@ -29,32 +30,37 @@
     `requester` is (uid, pid, PAM service, terminal, remote host) of the process that wants the user
     authenticated. From others than root, only the remote host is read.
 
-    `area` is the width and height, 20 to 2000 mm, over which the caller can draw the dot. A wrong
-    estimate slows the user down; it cannot help an attacker.
+    `display` is who draws, and the width and height over which the caller can: 20 to 2000 mm, or 0 and
+    0 if it cannot. A wrong size slows the user down; it cannot help an attacker.
+
+      caller  the caller draws the dot
+      any     the user's agent draws it if its session is on the screen and unlocked; else the caller
+      cues    the caller names the places in words: eight places, a slower pace, and no size
   -->
   <interface name="org.gazekey.Engine1">
 
-    <!-- "ok" if Verify could start now. Leaves the camera closed. -->
+    <!-- "ok" if Verify could start now. Leaves the camera closed. Details: window (b), if the agent would draw. -->
     <method name="Check">
       <arg name="user" type="s" direction="in"/>
       <arg name="requester" type="(uusss)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
     <!--
-      One attempt. The caller is the display, and gets Hint and Dot until the reply. The attempt counts
+      One attempt. The display gets Hint and Dot until the reply. The attempt counts
       as a failure from just before the first Dot, until it passes.
       Details: jumps (x), seconds (d) from the first dot to the verdict.
     -->
     <method name="Verify">
       <arg name="user" type="s" direction="in"/>
       <arg name="requester" type="(uusss)" direction="in"/>
-      <arg name="area" type="(dd)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
     <!--
-      Records a look, in at most 25 s, with the caller as the display. With `add` it joins the other
+      Records a look, in at most 25 s from the user's key. With `add` it joins the other
       looks; without, it replaces them all. An empty `look` picks a name. Others than root must be at
       the seat and pass polkit's org.gazekey.manage.
       Details: look (s), quality (s: good or usable), error_deg (d), reaction_ms (x), poses (x).
@@ -63,7 +69,7 @@
       <arg name="user" type="s" direction="in"/>
       <arg name="look" type="s" direction="in"/>
       <arg name="add" type="b" direction="in"/>
-      <arg name="area" type="(dd)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
@@ -85,7 +91,7 @@
 
     <!--
       What Check would say to this caller, with details: failures (x), max_failures (x),
-      tracker_enrolled (b); once a password is on record, password_due_at (d, Unix time); and while a
+      tracker_enrolled (b), agent (b); once a password is on record, password_due_at (d, Unix time); and while a
       watch runs, watch (s), its state.
     -->
     <method name="Status">
@@ -93,11 +99,39 @@
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- Root only: the user has just given the right password. Clears the failures, restarts the clock. -->
+    <!--
+      Root only: the user has just given the right password. Restarts its clock, and clears the failures
+      unless told to keep them, as it is before gaze as a second factor.
+    -->
     <method name="ConfirmPassword">
       <arg name="user" type="s" direction="in"/>
+      <arg name="keep_failures" type="b" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
+
+    <!--
+      Makes the caller the user's window agent, for the session that is now on the screen, until it leaves
+      the bus. One for each user. It gets Asking, Hint, Dot and Finished. `area` is width and height in mm.
+    -->
+    <method name="ServeDisplay">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="area" type="(dd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- From the agent, after Asking: the user pressed a key to start, or refused. No dot is drawn before it. -->
+    <method name="AnswerDisplay">
+      <arg name="agreed" type="b" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- Sent to the agent alone: show this title and wait, at most 10 s, for the user's key. -->
+    <signal name="Asking">
+      <arg name="title" type="s"/>
+    </signal>
+
+    <!-- Sent to the agent alone: hide the window. -->
+    <signal name="Finished"/>
 
     <!-- Records `seconds`, 5 to 120, from the eye tracker as the user's eye movements. Guarded as Enroll is. -->
     <method name="EnrollEyes">
@@ -150,13 +184,13 @@
       <arg name="session" type="s"/>
     </signal>
 
-    <!-- Sent to the caller alone: draw the dot here at once. From -1 to 1; right and up are positive. -->
+    <!-- Sent to the display alone: draw the dot here at once. From -1 to 1; right and up are positive. -->
     <signal name="Dot">
       <arg name="x" type="d"/>
       <arg name="y" type="d"/>
     </signal>
 
-    <!-- Sent to the caller alone: show this text near the middle, in place of the last. -->
+    <!-- Sent to the display alone: show this text near the middle, in place of the last. -->
     <signal name="Hint">
       <arg name="text" type="s"/>
     </signal>

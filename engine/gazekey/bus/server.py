@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 class Call:
     sender: str
     caller: Requester
-    gone: threading.Event  # set when the caller leaves the bus
+    gone: threading.Event  # set when the caller leaves the bus, or the request is called off
+    left: asyncio.Event  # set when the caller leaves the bus
     signal: Callable[..., None]  # to the caller alone, from any thread
 
 
@@ -39,7 +40,7 @@ class Server:
     def __init__(self, bus: MessageBus, handlers: Mapping[str, Handler]) -> None:
         self._bus, self._handlers = bus, handlers
         self._loop = asyncio.get_running_loop()
-        self._running: dict[asyncio.Task[None], tuple[str, threading.Event]] = {}
+        self._running: dict[asyncio.Task[None], tuple[str, threading.Event, asyncio.Event]] = {}
         self._calls_by_uid = Counter[int]()
 
     async def start(self) -> None:
@@ -49,9 +50,10 @@ class Server:
             raise EngineError(f"Another process already serves {NAME}.")
 
     def cancel_calls(self, of: str | None = None) -> None:
-        for sender, gone in self._running.values():
+        for sender, gone, left in self._running.values():
             if of in (None, sender):
                 gone.set()
+                left.set()
 
     def _receive(self, message: Message) -> Message | bool:
         if message.sender == DAEMON.name and message.member == "NameOwnerChanged" and not message.body[2]:
@@ -62,15 +64,15 @@ class Server:
             return Message.new_method_return(message, "s", [XML])
         if message.interface != INTERFACE or METHODS.get(message.member or "") != message.signature:
             return False
-        gone = threading.Event()
-        task = self._loop.create_task(self._answer(message, gone))
-        self._running[task] = (message.sender, gone)
+        gone, left = threading.Event(), asyncio.Event()
+        task = self._loop.create_task(self._answer(message, gone, left))
+        self._running[task] = (message.sender, gone, left)
         task.add_done_callback(self._running.pop)
         return True
 
-    async def _answer(self, message: Message, gone: threading.Event) -> None:
+    async def _answer(self, message: Message, gone: threading.Event, left: asyncio.Event) -> None:
         try:
-            outcome = await self._dispatch(message, gone)
+            outcome = await self._dispatch(message, gone, left)
         except RefusedError as refusal:
             outcome = refusal.outcome
         except Exception:
@@ -85,7 +87,7 @@ class Server:
             )
         )
 
-    async def _dispatch(self, message: Message, gone: threading.Event) -> Outcome:
+    async def _dispatch(self, message: Message, gone: threading.Event, left: asyncio.Event) -> Outcome:
         (credentials,) = await DAEMON.call(self._bus, "GetConnectionCredentials", "s", message.sender)
         caller = Requester(credentials["UnixUserID"].value, credentials["ProcessID"].value)
         if self._calls_by_uid[caller.uid] >= MAX_CALLS_PER_USER:
@@ -99,7 +101,7 @@ class Server:
         self._calls_by_uid[caller.uid] += 1
         try:
             return await self._handlers[message.member or ""](
-                Call(message.sender, caller, gone, send_signal), *message.body
+                Call(message.sender, caller, gone, left, send_signal), *message.body
             )
         finally:
             self._calls_by_uid[caller.uid] -= 1

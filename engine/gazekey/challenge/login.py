@@ -14,7 +14,7 @@ from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import DotProcedure, Event, Notice
 from gazekey.challenge.sample import Need, Sample
 from gazekey.challenge.second_factor import SecondFactor
-from gazekey.challenge.targets import DOTS, TargetPool
+from gazekey.challenge.targets import CUE_DOTS, DOTS, TargetPool
 from gazekey.challenge.timing import WINDOW, settled
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Area, Dot, Hint
@@ -56,13 +56,14 @@ class Login(DotProcedure):
         choose: Chooser = choose_secretly,
         *,
         tracker: bool = False,
+        cues: bool = False,
     ) -> None:
         super().__init__()
         self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
         self._steps: deque[_Step] = deque()
         self._mismatches = 0
         self._first_dot_at: float | None = None
-        self._with_tracker = tracker
+        self._with_tracker, self._cues = tracker, cues
         self._second: SecondFactor | None = None
 
     @property
@@ -81,7 +82,10 @@ class Login(DotProcedure):
         self._look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
         self._track = sample.track
         self._next_jump = now
-        pool = TargetPool.on_display(self._area, sample.distance_mm)
+        self._timing = self._look.timing.for_cues() if self._cues else self._look.timing
+        self._dots = CUE_DOTS if self._cues else DOTS
+        lay_out = TargetPool.for_cues if self._cues else TargetPool.on_display
+        pool = lay_out(self._area, sample.distance_mm)
         noise = np.hypot(self._look.calibration.noise_deg, HASTE_DEG)
         self._test = FreshnessTest(pool, noise, self._strictness.alpha, self._choose)
         self._second = SecondFactor(pool, self._strictness.alpha) if self._with_tracker else None
@@ -116,7 +120,7 @@ class Login(DotProcedure):
         return events
 
     def _jump(self, now: float) -> Dot:
-        timing = self._look.timing
+        timing = self._timing
         # Which frame gives the face is secret, so that no single frame can be swapped.
         face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES)]
         self._steps.append(_Step(now + timing.opens, now + timing.closes, face_due))
@@ -126,7 +130,7 @@ class Login(DotProcedure):
         self._next_jump = now + timing.pace if self._test.can_draw else math.inf
         if self._first_dot_at is None:
             self._first_dot_at = now
-        return Dot(*DOTS[target].tolist())
+        return Dot(*self._dots[target].tolist())
 
     def _close(self, step: _Step, now: float) -> None:
         distance = step.face_distance

@@ -14,8 +14,9 @@ from gazekey.arrays import Array
 
 HYPOTHESES = 12
 NOISE_SCALES = {0.6: 0.3, 1.0: 0.4, 1.6: 0.2, 2.6: 0.1}  # each with its prior weight
-OFFSET_SPREADS_DEG = {3.0: 0.7, 12.0: 0.3}  # the wide one is a window at an unknown place
-GAIN_SPREAD, SKEW_SPREAD = 0.1, 0.04
+# The spread of the offset in degrees and of the gain. The wide one is a display of unknown place and size.
+PLACEMENTS = {(3.0, 0.09): 0.7, (12.0, 0.3): 0.3}
+SKEW_SPREAD = 0.04
 UNDERSHOOT, UNDERSHOOT_SPREAD = 0.02, 0.025
 SCATTER_PER_DEGREE = 0.025
 DRIFT_DEG = 0.15  # a step
@@ -29,14 +30,12 @@ class ResponseModel:
         self._targets = targets - self._middle
         # A lapse could put the gaze anywhere near the targets.
         self._lapse_density = LAPSE_CHANCE / np.prod(np.ptp(targets, axis=0) + 8)
-        kinds = list(itertools.product(NOISE_SCALES, OFFSET_SPREADS_DEG))
-        self._weights = np.array(
-            [NOISE_SCALES[scale] * OFFSET_SPREADS_DEG[offset] for scale, offset in kinds]
-        )
+        kinds = list(itertools.product(NOISE_SCALES, PLACEMENTS))
+        self._weights = np.array([NOISE_SCALES[scale] * PLACEMENTS[placement] for scale, placement in kinds])
         self._noise = np.array([(scale * noise_deg) ** 2 for scale, _ in kinds])
         # Hypotheses x axes x terms. The terms are 1, this axis, the other axis and the jump.
         self._mean = np.tile([0, 1, 0, -UNDERSHOOT], (len(kinds), 2, 1))
-        spreads = np.array([[offset, GAIN_SPREAD, SKEW_SPREAD, UNDERSHOOT_SPREAD] for _, offset in kinds])
+        spreads = np.array([[*placement, SKEW_SPREAD, UNDERSHOOT_SPREAD] for _, placement in kinds])
         self._covariance = np.repeat((spreads[:, :, None] ** 2 * np.eye(4))[:, None], 2, axis=1)
 
     def densities(self, gaze: Array, jumps: Array) -> Array:

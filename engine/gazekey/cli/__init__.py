@@ -7,14 +7,17 @@ import click
 from gazekey.cli.output import Commands
 
 COMMANDS = {
+    "agent": "gazekey.cli.agent:agent",
     "bridge": "gazekey.cli.bridge:bridge",
     "delete": "gazekey.cli.daily:delete",
+    "doctor": "gazekey.cli.system:doctor",
     "engine": "gazekey.cli.engine:engine",
     "enroll": "gazekey.cli.daily:enroll",
     "evaluate": "gazekey.cli.evaluate:evaluate",
     "inspect": "gazekey.cli.inspect:inspect",
     "list": "gazekey.cli.daily:list_looks",
     "models": "gazekey.cli.models:models",
+    "setup": "gazekey.cli.system:setup",
     "status": "gazekey.cli.daily:status",
     "verify": "gazekey.cli.daily:verify",
     "watch": "gazekey.cli.watch:watch",

@@ -17,6 +17,12 @@ First follow the dot with your eyes. Then keep looking at it while you turn your
 left, right, up and down, as the screen says."""
 
 
+def wait_for_key(briefing: str) -> None:
+    if sys.stdin.isatty():
+        click.echo(briefing, err=True)
+        click.pause("Press any key to start.", err=True)
+
+
 @click.command()
 @user_option
 @click.option("--add", is_flag=True, help="Keep the looks you have: for glasses, or another camera.")
@@ -26,9 +32,7 @@ left, right, up and down, as the screen says."""
 @json_option
 def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, as_json: bool) -> None:
     """Record your face and eyes. Without --add, a good result replaces all your looks."""
-    if sys.stdin.isatty() and not as_json:
-        click.echo(f"Read or work as you usually do for {seconds} seconds." if tracker else BRIEFING)
-        click.pause("Press any key to start.")
+    wait_for_key(f"Read or work as you usually do for {seconds} seconds." if tracker else BRIEFING)
     if tracker:
         finish(ask("EnrollEyes", user, seconds), as_json)
     finish(ask_with_dot(f"gazekey: enrolling {user}", "Enroll", user, name, add), as_json)

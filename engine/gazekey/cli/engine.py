@@ -15,8 +15,7 @@ def engine(config: Path | None) -> None:
     import logging
 
     from gazekey.service.run import serve
-    from gazekey.settings import DEFAULT_FILE, Settings, read_settings
+    from gazekey.settings import read_settings, system_settings
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    settings = read_settings(config or DEFAULT_FILE) if config or DEFAULT_FILE.exists() else Settings()
-    asyncio.run(serve(settings))
+    asyncio.run(serve(read_settings(config) if config else system_settings()))

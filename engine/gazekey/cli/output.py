@@ -43,7 +43,7 @@ class Commands(click.Group):
         except (GazekeyError, OSError, ModuleNotFoundError) as error:
             message = str(error)
             if isinstance(error, ModuleNotFoundError):
-                message += ". The README names the extra (sim, bench or train) that this command needs."
+                message += ". The README names the extra that this command needs."
             failure = click.ClickException(printable(message))
             bad_path = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
             failure.exit_code = 2 if bad_path or isinstance(error, BadInputError) else 1  # type: ignore[misc]

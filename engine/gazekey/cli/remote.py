@@ -1,10 +1,11 @@
 """How the daily commands reach the engine and end."""
 
 import asyncio
+import contextlib
 import os
 import pwd
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import click
 
@@ -12,13 +13,20 @@ from gazekey.bus.client import EngineClient, connect
 from gazekey.bus.names import SYSTEM_BUS
 from gazekey.cli.output import report
 from gazekey.display.terminal import Terminal
-from gazekey.errors import BadInputError
+from gazekey.errors import BadInputError, GazekeyError
 from gazekey.interrupts import run_until_signalled
 from gazekey.outcome import Outcome, Status
+from gazekey.stimulus import Area, Drawer
 
 START_SECONDS = 10
 ANSWER_SECONDS = 300  # a password prompt and an enrolment
 EXIT_STATUS = {Status.MATCH: 0, Status.OK: 0, Status.INVALID: 2}
+
+Work: TypeAlias = Callable[[EngineClient], Awaitable[Outcome]]
+
+screen_option = click.option(
+    "--screen", metavar="NAME", help="The monitor that the camera is on, such as DP-1."
+)
 
 
 def default_user() -> str:
@@ -30,36 +38,32 @@ def open_terminal(title: str) -> Terminal:
     return Terminal(os.environ.get("GAZEKEY_TERMINAL", "/dev/tty"), title)
 
 
-def with_engine(
-    work: Callable[[EngineClient], Awaitable[Outcome]], seconds: float | None = ANSWER_SECONDS
-) -> Outcome:
+async def reach_engine(work: Work, seconds: float | None = ANSWER_SECONDS) -> Outcome:
     """The environment may name a sandbox's engine: these commands grant nothing."""
     address, uid = os.environ.get("GAZEKEY_BUS", SYSTEM_BUS), os.environ.get("GAZEKEY_ENGINE_UID")
     if uid is not None and not uid.isdecimal():
         raise BadInputError("GAZEKEY_ENGINE_UID must be a number.")
-
-    async def request() -> Outcome:
-        async with (
-            connect(address, int(uid) if uid else None, START_SECONDS) as engine,
-            asyncio.timeout(seconds),
-        ):
-            return await work(engine)
-
-    return run_until_signalled(request())
+    async with connect(address, int(uid) if uid else None, START_SECONDS) as engine, asyncio.timeout(seconds):
+        return await work(engine)
 
 
 def ask(method: str, *arguments: Any, seconds: float = ANSWER_SECONDS) -> Outcome:
-    return with_engine(lambda engine: engine.call(method, *arguments), seconds)
+    return run_until_signalled(reach_engine(lambda engine: engine.call(method, *arguments), seconds))
+
+
+async def call_with_dot(engine: EngineClient, title: str, method: str, *arguments: Any) -> Outcome:
+    """For a method whose last argument is the display: the user's window, or else this terminal."""
+    with contextlib.ExitStack() as stack:
+        area = Area(0.0, 0.0)
+        with contextlib.suppress(GazekeyError):
+            terminal = stack.enter_context(open_terminal(title))
+            stack.enter_context(engine.showing(terminal.draw))
+            area = terminal.area
+        return await engine.call(method, *arguments, [Drawer.ANY, *area])
 
 
 def ask_with_dot(title: str, method: str, *arguments: Any) -> Outcome:
-    """For a method whose last argument is the display's area."""
-
-    async def work(engine: EngineClient) -> Outcome:
-        with open_terminal(title) as terminal, engine.showing(terminal.show):
-            return await engine.call(method, *arguments, list(terminal.area))
-
-    return with_engine(work)
+    return run_until_signalled(reach_engine(lambda engine: call_with_dot(engine, title, method, *arguments)))
 
 
 def finish(outcome: Outcome, as_json: bool, lines: Iterable[str] | None = None) -> NoReturn:

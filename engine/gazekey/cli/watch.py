@@ -1,15 +1,16 @@
 """`gazekey watch`."""
 
-import contextlib
+import os
 import re
+from importlib.util import find_spec
 
 import click
 
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.cli.daily import user_option
 from gazekey.cli.output import json_option
-from gazekey.cli.remote import ask, finish, open_terminal, with_engine
-from gazekey.errors import GazekeyError
+from gazekey.cli.remote import ask, call_with_dot, finish, open_terminal, reach_engine, screen_option
+from gazekey.interrupts import run_until_signalled
 from gazekey.outcome import Outcome, Status
 from gazekey.watch.state import MAX_PAUSE_SECONDS
 
@@ -30,16 +31,31 @@ duration_argument = click.argument("duration", callback=_duration)
 
 @click.group(invoke_without_command=True)
 @user_option
+@screen_option
+@click.option("--terminal", "in_terminal", is_flag=True, help="Warn and ask here, even on a desktop.")
 @json_option
 @click.pass_context
-def watch(ctx: click.Context, user: str, as_json: bool) -> None:
+def watch(ctx: click.Context, user: str, screen: str | None, in_terminal: bool, as_json: bool) -> None:
     """Keep checking who is at the screen, and lock it in doubt. Ctrl-C locks it too."""
-    if ctx.invoked_subcommand is None:
-        from gazekey.display.watcher import display_watch
+    if ctx.invoked_subcommand:
+        return
+    from gazekey.display.watcher import display_watch
 
-        with open_terminal(f"gazekey: is this still {user}?") as terminal:
-            outcome = with_engine(lambda engine: display_watch(engine, user, terminal), seconds=None)
-        finish(outcome, as_json)
+    title = f"gazekey: is this still {user}?"
+    on_desktop = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+
+    async def run() -> Outcome:
+        if in_terminal or "GAZEKEY_TERMINAL" in os.environ or not (on_desktop and find_spec("PySide6")):
+            with open_terminal(title) as terminal:
+                return await reach_engine(lambda engine: display_watch(engine, user, terminal), None)
+        from gazekey.display.window import open_window
+
+        async with open_window(screen) as window:
+            window.caption = title
+            click.echo("End the watch with `gazekey watch stop`; Ctrl-C locks the session.", err=True)
+            return await reach_engine(lambda engine: display_watch(engine, user, window), None)
+
+    finish(run_until_signalled(run()), as_json)
 
 
 @watch.command()
@@ -82,12 +98,9 @@ def _with_proof(purpose: str, method: str, user: str, *arguments: int) -> Outcom
     async def request(engine: EngineClient) -> Outcome:
         status = await engine.call("Status", user)
         if status.status is Status.OK and "watch" in status.details:
-            with (
-                contextlib.suppress(GazekeyError),
-                open_terminal(f"gazekey: follow the dot to {purpose}") as terminal,
-                engine.showing(terminal.show),
-            ):
-                await engine.call("Verify", user, this_process(), list(terminal.area))
+            await call_with_dot(
+                engine, f"gazekey: follow the dot to {purpose}", "Verify", user, this_process()
+            )
         return await engine.call(method, user, *arguments)
 
-    return with_engine(request)
+    return run_until_signalled(reach_engine(request))

@@ -23,7 +23,7 @@ MIN_COLUMNS, MIN_ROWS = 40, 12
 
 
 class Terminal:
-    """Takes the screen over at the first `show`. The top row names what is asking."""
+    """Takes the screen over at the first `draw`. The top row names what is asking."""
 
     def __init__(self, path: str, title: str) -> None:
         self._path, self._title = path, printable(title)
@@ -51,7 +51,7 @@ class Terminal:
     def area(self) -> Area:
         return Area((self._columns - 2) * CELL_MM[0], (self._rows - 2) * CELL_MM[1])
 
-    def show(self, stimulus: Dot | str) -> None:
+    def draw(self, stimulus: Dot | str) -> None:
         if isinstance(stimulus, Dot):
             self._dot = stimulus
         else:
@@ -77,7 +77,7 @@ class Terminal:
         with contextlib.suppress(OSError):
             os.write(self._descriptor, f"{BELL * ring}{printable(line)}\r\n".encode())
 
-    async def wait_for_enter(self) -> None:
+    async def wait_for_enter(self) -> bool:
         """The line is thrown away unread, in case it is a password."""
         loop, typed = asyncio.get_running_loop(), asyncio.Event()
         termios.tcflush(self._descriptor, termios.TCIFLUSH)
@@ -88,6 +88,7 @@ class Terminal:
             loop.remove_reader(self._descriptor)
         termios.tcflush(self._descriptor, termios.TCIFLUSH)
         self._measure()
+        return True
 
     def _measure(self) -> None:
         if not os.isatty(self._descriptor):

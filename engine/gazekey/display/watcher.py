@@ -1,14 +1,15 @@
-"""The watch as the user sees it, in a terminal. It locks the session itself if the engine goes."""
+"""The watch as the user sees it. It locks the session itself if the engine goes."""
 
 import asyncio
 import math
+from typing import Protocol
 
 from dbus_fast import DBusError
 
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.bus.locking import lock
-from gazekey.display.terminal import Terminal
 from gazekey.outcome import Outcome, Status
+from gazekey.stimulus import Area, Dot, Drawer
 from gazekey.watch.state import State
 
 SILENCE_SECONDS = 15  # the engine is quiet for longest while it tries to lock
@@ -25,8 +26,23 @@ LINES = {
 QUIET = (State.WATCHING, State.PAUSED, State.LOCK, State.LOCKED)
 
 
-async def display_watch(engine: EngineClient, user: str, terminal: Terminal) -> Outcome:
-    display = _Display(engine, user, terminal)
+class Screen(Protocol):
+    """A terminal or a window."""
+
+    @property
+    def area(self) -> Area: ...
+
+    def draw(self, stimulus: Dot | str) -> None: ...
+
+    def say(self, line: str, *, ring: bool = False) -> None: ...
+
+    async def wait_for_enter(self) -> bool: ...
+
+    def restore(self) -> None: ...
+
+
+async def display_watch(engine: EngineClient, user: str, screen: Screen) -> Outcome:
+    display = _Display(engine, user, screen)
     try:
         async with asyncio.timeout(SILENCE_SECONDS) as silence:
 
@@ -34,7 +50,7 @@ async def display_watch(engine: EngineClient, user: str, terminal: Terminal) -> 
                 silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
                 display.update(State(state), seconds_left, session)
 
-            with engine.listening({"Watching": hear}), engine.showing(terminal.show):
+            with engine.listening({"Watching": hear}), engine.showing(screen.draw):
                 return await engine.call("Watch", user)
     except (DBusError, TimeoutError):
         if not display.session:
@@ -48,9 +64,9 @@ async def display_watch(engine: EngineClient, user: str, terminal: Terminal) -> 
 
 
 class _Display:
-    def __init__(self, engine: EngineClient, user: str, terminal: Terminal) -> None:
+    def __init__(self, engine: EngineClient, user: str, screen: Screen) -> None:
         self.session = ""
-        self._engine, self._user, self._terminal = engine, user, terminal
+        self._engine, self._user, self._screen = engine, user, screen
         self._state: State | None = None
         self._challenge: asyncio.Task[None] | None = None
 
@@ -59,17 +75,20 @@ class _Display:
             return
         self._state, self.session = state, session
         self.withdraw()
-        self._terminal.say(LINES[state].format(math.ceil(seconds_left)), ring=state not in QUIET)
+        self._screen.say(LINES[state].format(math.ceil(seconds_left)), ring=state not in QUIET)
         if state is State.CHALLENGE:
             self._challenge = asyncio.create_task(self._answer())
 
     def withdraw(self) -> None:
         if self._challenge:
             self._challenge.cancel()
-        self._terminal.restore()
+        self._screen.restore()
 
     async def _answer(self) -> None:
-        await self._terminal.wait_for_enter()
-        outcome = await self._engine.call("Verify", self._user, this_process(), list(self._terminal.area))
-        self._terminal.restore()
-        self._terminal.say(outcome.message)
+        while not await self._screen.wait_for_enter():
+            pass  # a challenge cannot be waved away
+        outcome = await self._engine.call(
+            "Verify", self._user, this_process(), [Drawer.CALLER, *self._screen.area]
+        )
+        self._screen.restore()
+        self._screen.say(outcome.message)

@@ -1,30 +1,37 @@
 """Opens the sensors that the settings name."""
 
+import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from gazekey.errors import CameraError
 from gazekey.sensors.camera import Camera
+from gazekey.sensors.devices import is_built_in, real_cameras
 from gazekey.sensors.frame_socket import SocketCamera
 from gazekey.sensors.tracker import Tracker
 from gazekey.sensors.v4l2 import V4L2Camera
 from gazekey.settings import Settings
 
-# These names outlast a reboot, and udev gives none to a loopback device.
-STABLE_NAMES = Path("/dev/v4l/by-id")
+
+def find_cameras(settings: Settings, *, lid_closed: bool) -> list[Path]:
+    """Those that could serve now, in order."""
+    present = [
+        path for path in settings.camera or real_cameras() if path.is_char_device() or path.is_socket()
+    ]
+    if not present:
+        named = " or ".join(map(str, settings.camera))
+        raise CameraError(f"There is no camera at {named}." if named else "No camera was found.")
+    if not (usable := [path for path in present if not (lid_closed and is_built_in(path))]):
+        raise CameraError("The only camera is in the closed lid.")
+    return usable
 
 
-def find_camera(settings: Settings) -> Path:
-    path = settings.camera or min(STABLE_NAMES.glob("*-video-index0"), default=None)
-    if path is None:
-        raise CameraError("No camera was found.")
-    if not (path.is_char_device() or path.is_socket()):
-        raise CameraError(f"There is no camera at {path}.")
-    return path
-
-
-def open_camera(settings: Settings) -> Camera:
-    path = find_camera(settings)
-    return SocketCamera(path, settings.sensor_uid) if path.is_socket() else V4L2Camera(path)
+def open_camera(paths: Sequence[Path], socket_uid: int) -> Camera:
+    """The first that is not busy."""
+    for path in paths[:-1]:
+        with contextlib.suppress(CameraError):
+            return open_camera([path], socket_uid)
+    return SocketCamera(paths[-1], socket_uid) if paths[-1].is_socket() else V4L2Camera(paths[-1])
 
 
 def find_tracker(settings: Settings) -> Path:

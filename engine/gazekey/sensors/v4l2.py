@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from pathlib import Path
 
 import cv2
@@ -10,7 +11,10 @@ from gazekey.errors import CameraError
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.peer import SILENCE_SECONDS
 
+# OpenCV agrees on a format that it can convert: YUYV, MJPEG and grey among others.
 WANTED = {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FPS: 30}
+UNLIT_SHARE = 0.4  # an infrared camera's lamp is off in every other frame
+MAX_AGE_SECONDS = 0.5
 
 
 class V4L2Camera:
@@ -36,26 +40,36 @@ class V4L2Camera:
             now = time.monotonic()
             if not self._running or now >= self._heard_at + SILENCE_SECONDS:
                 raise CameraError("The camera sends no frames. Is it unplugged, or in use?")
+            # A deadline gets the true time: a jump dated by an older frame would be followed too soon.
+            if self._latest is None or self._latest.time >= until:
+                return Frame(now, None)
             frame, self._latest = self._latest, None
-        # A late frame must not date a jump, or the next one would follow too soon.
-        return frame if frame and frame.time < until else Frame(now, None)
+            return frame
 
     def close(self) -> None:
         self._running = False
         self._thread.join(SILENCE_SECONDS)
 
     def _drain(self) -> None:
+        levels = deque[float](maxlen=3)
         try:
             while self._running:
                 read, image = self._capture.read()
                 if not read:
                     break
+                levels.append(float(image[::8, ::8].mean()))
                 with self._changed:
                     self._heard_at = time.monotonic()
-                    self._latest = Frame(self._heard_at, image)
-                    self._changed.notify()
+                    if levels[-1] >= UNLIT_SHARE * max(levels):
+                        self._latest = Frame(self._captured_at(self._heard_at), image)
+                        self._changed.notify()
         finally:
             self._capture.release()
             with self._changed:
                 self._running = False
                 self._changed.notify()
+
+    def _captured_at(self, arrival: float) -> float:
+        """The driver's stamp, if it is on the monotonic clock as nearly all are."""
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        return stamp if 0 <= arrival - stamp < MAX_AGE_SECONDS else arrival

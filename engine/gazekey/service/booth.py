@@ -4,9 +4,13 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
+from dbus_fast.aio import MessageBus
+
 from gazekey.arrays import Array
+from gazekey.bus.logind import is_lid_closed
 from gazekey.bus.server import Call
 from gazekey.challenge.procedure import Event, Notice, Procedure
 from gazekey.conduct import conduct
@@ -14,7 +18,7 @@ from gazekey.errors import CameraError, RefusedError
 from gazekey.models.networks import Networks
 from gazekey.outcome import Outcome, Status
 from gazekey.sensors.camera import Camera, Frame
-from gazekey.sensors.choose import open_camera, open_tracker
+from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
 from gazekey.sensors.tracker import Tracker
 from gazekey.settings import Settings
 from gazekey.stimulus import Dot
@@ -27,10 +31,14 @@ GazeSink: TypeAlias = Callable[[Array, Array], None]
 
 
 class Booth:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, bus: MessageBus, settings: Settings) -> None:
+        self._bus, self._settings = bus, settings
         self._networks = Networks(settings.models)
         self._taken = asyncio.Lock()
+
+    async def cameras(self) -> list[Path]:
+        """Looked up for each use, so that unplugging, docking and suspend need no care."""
+        return find_cameras(self._settings, lid_closed=await is_lid_closed(self._bus))
 
     async def run(
         self,
@@ -39,13 +47,14 @@ class Booth:
         before_first_draw: Callable[[], None] = lambda: None,
         tracked_gaze: GazeSink | None = None,
     ) -> Outcome:
+        cameras = await self.cameras()
         try:
             async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
                 await self._taken.acquire()
         except TimeoutError:
             raise RefusedError("The camera is serving another request.", Status.BUSY) from None
         work = asyncio.ensure_future(
-            asyncio.to_thread(self._run, procedure, call, before_first_draw, tracked_gaze)
+            asyncio.to_thread(self._run, cameras, procedure, call, before_first_draw, tracked_gaze)
         )
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.
         work.add_done_callback(lambda _: self._taken.release())
@@ -53,6 +62,7 @@ class Booth:
 
     def _run(
         self,
+        cameras: list[Path],
         procedure: Procedure,
         call: Call,
         before_first_draw: Callable[[], None],
@@ -74,7 +84,9 @@ class Booth:
             return call.gone.is_set()
 
         with contextlib.ExitStack() as sensors:
-            camera = sensors.enter_context(contextlib.closing(open_camera(self._settings)))
+            camera = sensors.enter_context(
+                contextlib.closing(open_camera(cameras, self._settings.sensor_uid))
+            )
             if tracked_gaze:
                 tracker = sensors.enter_context(contextlib.closing(open_tracker(self._settings)))
                 camera = _BesideTracker(camera, tracker, tracked_gaze)

@@ -9,7 +9,7 @@ from typing import Any
 
 from dbus_fast.aio import MessageBus
 
-from gazekey.admission import ROOT, Account, Requester, believed
+from gazekey.admission import ROOT, Account, Requester, Seat, believed
 from gazekey.bus import polkit
 from gazekey.bus.server import Call, Handler
 from gazekey.challenge.enrolment import Enrolment
@@ -17,18 +17,18 @@ from gazekey.challenge.login import Login
 from gazekey.challenge.look import Look
 from gazekey.errors import RefusedError
 from gazekey.outcome import Detail, Outcome, Status
-from gazekey.sensors.choose import find_camera, find_tracker
+from gazekey.sensors.choose import find_tracker
+from gazekey.service.agents import Agents
 from gazekey.service.booth import Booth
 from gazekey.service.gate import Gate
 from gazekey.service.watcher import now
 from gazekey.service.watches import Watches
 from gazekey.settings import Settings
-from gazekey.stimulus import Area
 from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 
-ENROLMENT_SECONDS = 25
+ENROLMENT_SECONDS = 35  # with the wait for a key
 MAX_LOOKS = 5  # each one gives an impostor another chance
 LOOK_NAME = re.compile(r"\w[\w .-]{0,31}")
 
@@ -42,7 +42,8 @@ class Engine:
         self._templates = Templates(vault)
         self._ledger = Ledger(vault, settings.limits)
         self._gate = Gate(bus, settings.users)
-        self._booth = Booth(settings)
+        self._booth = Booth(bus, settings)
+        self._agents = Agents(self._gate)
         self.watches = Watches(bus, settings, self._gate, self._booth, self._templates)
 
     def handlers(self) -> dict[str, Handler]:
@@ -54,39 +55,42 @@ class Engine:
             "Delete": self.delete,
             "Status": self.status,
             "ConfirmPassword": self.confirm_password,
+            **self._agents.handlers(),
             **self.watches.handlers(),
         }
 
-    async def check(self, call: Call, user: str, claim: Sequence[Any]) -> Outcome:
-        await self._admit(call, self._gate.account(call, user), Requester(*claim))
-        return Outcome(Status.OK, "Gaze is ready.")
-
-    async def verify(self, call: Call, user: str, claim: Sequence[Any], size: Sequence[float]) -> Outcome:
+    async def check(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
         account = self._gate.account(call, user)
-        looks = await self._admit(call, account, Requester(*claim))
-        tracker = self._settings.tracker is not None
-        login = Login(looks, checked_area(size), self._settings.security, tracker=tracker)
-        if watcher := self.watches.of(account):
-            watcher.vigil.attempt_began(now())
-        count = functools.partial(self._ledger.count_attempt, account)
-        outcome = await self._booth.run(login, call, count, login.see_tracker if tracker else None)
-        if outcome.status is Status.MATCH:
-            self._ledger.record_pass(account)
-        self.watches.note_verdict(call, account, outcome.status)
-        log.info("%s for %r: %s", outcome.status, account.name, outcome.message)
+        _, seat = await self._admit(account, believed(call.caller, Requester(*claim)))
+        surface = self._agents.choose(account, seat, display)
+        return Outcome(Status.OK, "Gaze is ready.", {"window": surface.agent is not None})
+
+    async def verify(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
+        account, requester = self._gate.account(call, user), believed(call.caller, Requester(*claim))
+        try:
+            outcome = await self._attempt(call, account, requester, display)
+        except RefusedError as refusal:
+            outcome = refusal.outcome
+        log.info(
+            "%s for %r from %r: %s", outcome.status, account.name, requester.service[:40], outcome.message
+        )
         return outcome
 
-    async def enroll(self, call: Call, user: str, name: str, add: bool, size: Sequence[float]) -> Outcome:
+    async def enroll(self, call: Call, user: str, name: str, add: bool, display: Sequence[Any]) -> Outcome:
         account = self._gate.account(call, user)
-        enrolment = Enrolment(checked_area(size))
         if name and not LOOK_NAME.fullmatch(name):
             raise RefusedError("A look's name is up to 32 letters, digits, spaces and ._-", Status.INVALID)
         self._kept_looks(account, name, add)
-        find_camera(self._settings)
+        surface = self._agents.choose(account, await self._gate.seat_if_present(call, account), display)
+        if surface.cues:
+            raise RefusedError("Enrolment needs the dot.", Status.INVALID)
+        await self._booth.cameras()
         await self._gate.require_owner(call, account)
         if watcher := self.watches.of(account):  # it cannot look while the enrolment has the camera
             watcher.vigil.pause(now(), ENROLMENT_SECONDS, camera_only=True)
-        outcome = await self._booth.run(enrolment, call)
+        enrolment = Enrolment(surface.area)
+        with surface.taken(call, enrolment, f"gazekey is enrolling {account.name}") as routed:
+            outcome = await self._booth.run(enrolment, routed)
         if enrolment.look is None:
             return outcome
         looks = self._kept_looks(account, name, add)  # again, since they may have changed meanwhile
@@ -117,37 +121,55 @@ class Engine:
         details: dict[str, Detail] = {
             "failures": counters.failures,
             "max_failures": self._settings.max_failures,
+            "tracker_enrolled": self._templates.has_eyes(account),
+            "agent": self._agents.has(account),
         }
-        details["tracker_enrolled"] = self._templates.has_eyes(account)
         if watcher := self.watches.of(account):
             details["watch"] = watcher.state.value
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
-            outcome = await self.check(call, user, call.caller)
-        except RefusedError as error:
-            outcome = error.outcome
-        return outcome._replace(details=details)
+            await self._admit(account, call.caller)
+        except RefusedError as refusal:
+            return refusal.outcome._replace(details=details)
+        return Outcome(Status.OK, "Gaze is ready.", details)
 
-    async def confirm_password(self, call: Call, user: str) -> Outcome:
+    async def confirm_password(self, call: Call, user: str, keep_failures: bool) -> Outcome:
         if call.caller.uid != ROOT:
             raise RefusedError("Only root can vouch for a password.")
         account = self._gate.account(call, user)
-        self._ledger.record_password(account)
-        if watcher := self.watches.of(account):
-            watcher.vouched()
+        self._ledger.record_password(account, keep_failures=keep_failures)
         return Outcome(Status.OK, "The password is on record.")
 
-    async def _admit(self, call: Call, account: Account, claim: Requester) -> list[Look]:
-        await self._gate.require_presence(believed(call.caller, claim), account)
+    async def _admit(self, account: Account, requester: Requester) -> tuple[list[Look], Seat]:
+        seat = await self._gate.require_presence(requester, account)
         self._gate.require_no_password_prompt(account)
         if not (looks := self._templates.read(account)):
             raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
         self._ledger.require_attempt_left(account)
-        find_camera(self._settings)
+        await self._booth.cameras()
         if self._settings.tracker:
             find_tracker(self._settings)
-        return list(looks.values())
+        return list(looks.values()), seat
+
+    async def _attempt(
+        self, call: Call, account: Account, requester: Requester, display: Sequence[Any]
+    ) -> Outcome:
+        looks, seat = await self._admit(account, requester)
+        surface, tracker = self._agents.choose(account, seat, display), self._settings.tracker is not None
+        login = Login(looks, surface.area, self._settings.security, tracker=tracker, cues=surface.cues)
+        if watcher := self.watches.of(account):
+            watcher.vigil.attempt_began(now())
+        count = functools.partial(self._ledger.count_attempt, account)
+        with surface.taken(
+            call, login, f"{requester.service or 'gazekey'} is asking for {account.name}"
+        ) as routed:
+            outcome = await self._booth.run(login, routed, count, login.see_tracker if tracker else None)
+        if outcome.status is Status.MATCH:
+            await self._gate.require_presence(requester, account)  # the lid may have shut meanwhile
+            self._ledger.record_pass(account)
+        self.watches.note_verdict(call, account, outcome.status)
+        return outcome
 
     def _kept_looks(self, account: Account, name: str, add: bool) -> dict[str, Look]:
         """The looks that stay when `name` is written or deleted."""
@@ -156,9 +178,3 @@ class Engine:
         if len(looks) >= MAX_LOOKS:
             raise RefusedError(f"There are {MAX_LOOKS} looks already. Delete one first.", Status.INVALID)
         return looks
-
-
-def checked_area(size: Sequence[float]) -> Area:
-    if not all(20 <= side <= 2000 for side in size):
-        raise RefusedError("The display must be 20 to 2000 mm on each side.", Status.INVALID)
-    return Area(*size)

@@ -1,6 +1,7 @@
 """Gathers the facts that admission needs: accounts, the seat, and polkit's answer."""
 
 import asyncio
+import contextlib
 import pwd
 from collections import Counter
 from collections.abc import Mapping
@@ -48,6 +49,18 @@ class Gate:
             raise RefusedError(f"logind cannot say who is at the screen: {error}") from error
         require_presence(requester, account, seat)
         return seat
+
+    async def own_session(self, call: Call, account: Account) -> str:
+        """The id of the user's session at this screen, which the caller must be able to speak for."""
+        session = (await self.require_presence(call.caller, account)).active
+        if session is None or session.uid != account.uid:
+            raise RefusedError(f"{account.name} has no session at this screen.")
+        return session.id
+
+    async def seat_if_present(self, call: Call, account: Account) -> Seat | None:
+        with contextlib.suppress(RefusedError):
+            return await self.require_presence(call.caller, account)
+        return None
 
     async def require_owner(self, call: Call, account: Account) -> None:
         """Root, or the user at the screen with their password."""

@@ -16,7 +16,6 @@ from gazekey.challenge.look import Look
 from gazekey.continuous.cuts import join
 from gazekey.errors import BadInputError, CameraError, RefusedError
 from gazekey.outcome import Outcome, Status
-from gazekey.sensors.choose import find_camera
 from gazekey.sensors.light import LightMeter
 from gazekey.service.booth import Booth
 from gazekey.service.eye_feed import READ_SECONDS, EyeFeed
@@ -78,27 +77,26 @@ class Watches:
 
     async def watch(self, call: Call, user: str) -> Outcome:
         account = self._gate.account(call, user)
-        session = (await self._gate.require_presence(call.caller, account)).active
-        if session is None or session.uid != account.uid:
-            raise RefusedError(f"{account.name} has no session at this screen.")
+        session = await self._gate.own_session(call, account)
+        looks = await self._looks(account)
         if self.of(account):
             raise RefusedError("A watch is running already.", Status.BUSY)
         meter = LightMeter(self._bus)
-        looks, tracking = self._looks(account), self._tracking(account, meter)
+        tracking = self._tracking(account, meter)
         if not (looks or tracking):
-            find_camera(self._settings)
+            await self._booth.cameras()
             raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
         watcher = Watcher(
             self._bus,
             call,
-            session.id,
+            session,
             booth=self._booth,
             looks=looks,
             tracking=tracking,
             meter=meter,
             password_given=functools.partial(self._password_given, call),
         )
-        self._leases.take(account.uid, session.id)
+        self._leases.take(account.uid, session)
         self._running[account.uid] = watcher
         try:
             return await watcher.run()
@@ -133,7 +131,7 @@ class Watches:
         meter = LightMeter(self._bus)
         async with contextlib.aclosing(EyeFeed(self._settings, meter)) as feed:
             await self._gate.require_owner(call, account)
-            if looks := self._looks(account):
+            if looks := await self._looks(account):
                 await self._booth.run(glance := Glance(looks), call)
                 meter.face_brightness = glance.brightness
             recording = await feed.read()
@@ -154,10 +152,10 @@ class Watches:
 
         return load_method()
 
-    def _looks(self, account: Account) -> list[Look]:
+    async def _looks(self, account: Account) -> list[Look]:
         """None to watch with, if there is no camera."""
         try:
-            find_camera(self._settings)
+            await self._booth.cameras()
         except CameraError:
             return []
         return list(self._templates.read(account).values())

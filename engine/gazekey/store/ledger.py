@@ -46,9 +46,9 @@ class Ledger:
         with self._lock:
             self._write(account, replace(self.read(account), failures=0))
 
-    def record_password(self, account: Account) -> None:
+    def record_password(self, account: Account, *, keep_failures: bool = False) -> None:
         with self._lock:
-            self._write(account, Counters(0, self._clock()))
+            self._write(account, Counters(self.read(account).failures if keep_failures else 0, self._clock()))
 
     def open(self, account: Account) -> None:
         """The first enrolment starts the password's clock. Later ones leave it running."""

@@ -26,6 +26,7 @@ class Desktop:
         self.sessions = [Session("1", uid, "user", remote=False)]  # the first is the active one
         self.callers_session: str | None = "1"
         self.locked, self.has_locker = False, True
+        self.falling_asleep = False
         self.polkit_agrees: bool | None = True  # None leaves the prompt open
         self.polkit_requests: list[Message] = []
         self._loop = asyncio.new_event_loop()
@@ -82,6 +83,8 @@ class Desktop:
         return False
 
     def _properties(self, path: str) -> dict[str, Variant]:
+        if path == logind.MANAGER.path:
+            return {"PreparingForSleep": Variant("b", self.falling_asleep), "LidClosed": Variant("b", False)}
         if path == logind.SEAT.path:
             active = self.sessions[0].id
             return {"ActiveSession": Variant("(so)", [active, SESSIONS + active])}

@@ -5,6 +5,7 @@ import re
 import select
 import termios
 import threading
+from collections.abc import Callable
 
 from gazekey.display.terminal import CLEAR, DOT
 from gazekey.stimulus import Dot
@@ -15,11 +16,13 @@ _CONTROL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 class Monitor:
-    def __init__(self) -> None:
+    def __init__(self, columns: int = COLUMNS, rows: int = ROWS) -> None:
+        """A smaller terminal sits in the screen's top left corner."""
         self._master, self.terminal = os.openpty()
-        termios.tcsetwinsize(self.terminal, (ROWS, COLUMNS))
+        termios.tcsetwinsize(self.terminal, (rows, columns))
         self.path = os.ttyname(self.terminal)
         self.written = ""  # since the screen was last cleared
+        self.on_output: Callable[[str], None] = lambda text: None
         self.redrawn = threading.Event()
         self._open = True
         self._thread = threading.Thread(target=self._listen, daemon=True)
@@ -33,8 +36,8 @@ class Monitor:
         row, column = map(int, found.groups())
         return Dot(2 * column / COLUMNS - 1, 1 - (2 * row - 1) / ROWS), text
 
-    def press_enter(self) -> None:
-        os.write(self._master, b"\n")
+    def type(self, keys: str) -> None:
+        os.write(self._master, keys.encode())
 
     def close(self) -> None:
         self._open = False
@@ -47,4 +50,5 @@ class Monitor:
             if select.select([self._master], [], [], 0.1)[0]:
                 more = os.read(self._master, 65536).decode(errors="replace")
                 self.written = (self.written + more).rpartition(CLEAR)[2]
+                self.on_output(more)
                 self.redrawn.set()

@@ -7,24 +7,37 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
+import numpy as np
+
+from gazekey.display.cues import WORDS
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
 from gazekey.stimulus import Dot
-from gazekey_sim.sandbox.monitor import Monitor
 from gazekey_sim.visit import Visit
 
 DRAWING_SECONDS = 0.03
+CUE_READING_SECONDS = 0.6  # a look back at the text, and one fixation on it
+
+
+class Sight(Protocol):
+    """What is on the screen."""
+
+    redrawn: threading.Event
+
+    def picture(self) -> tuple[Dot | None, str]: ...
 
 
 class _Sitting:
     """Virtual time never outruns the wall clock, and waits when the machine cannot keep up."""
 
-    def __init__(self, visit: Visit, monitor: Monitor, on_frame: Callable[[Frame], None]) -> None:
+    def __init__(self, visit: Visit, monitor: Sight, on_frame: Callable[[Frame], None]) -> None:
         self._visit, self._monitor, self._on_frame = visit, monitor, on_frame
         self._dot: Dot | None = None
-        self._text = ""
+        self._text = monitor.picture()[1]
+        self._rng = np.random.default_rng(0)
         self._may_have_drawn = False
         self._wall_at_zero = time.monotonic() - visit.screen.env.now
 
@@ -50,13 +63,27 @@ class _Sitting:
             self._visit.screen.show(dot)
         if text != self._text:
             self._visit.screen.show(text)
+        if text != self._text and (cue := _last_cue(text)):
+            self._read(cue)
         self._dot, self._text = dot, text
+
+    def _read(self, cue: Dot) -> None:
+        """New words draw the eyes to the middle; once they are read, the eyes go where they say."""
+        screen = self._visit.screen
+        screen.show(Dot(0, 0))
+        reading = screen.env.timeout(CUE_READING_SECONDS * self._rng.lognormal(0, 0.15))
+        reading.callbacks.append(lambda _: screen.show(cue))
+
+
+def _last_cue(text: str) -> Dot | None:
+    return next((place for place, words in WORDS.items() if text.rstrip().endswith(words)), None)
 
 
 class Rig:
-    def __init__(self, path: Path, monitor: Monitor, next_visit: Callable[[], Visit]) -> None:
+    def __init__(self, path: Path, monitor: Sight, next_visit: Callable[[], Visit]) -> None:
         self.on_frame: Callable[[Frame], None] = lambda frame: None
-        self._monitor, self._next_visit = monitor, next_visit
+        self.engine_uid = os.geteuid()
+        self.sight, self._next_visit = monitor, next_visit
         self._listener = socket.create_server(str(path), family=socket.AF_UNIX)
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -69,5 +96,5 @@ class Rig:
             while True:
                 connection, _ = self._listener.accept()
                 with connection, contextlib.suppress(ConnectionError):
-                    if peer_uid(connection) == os.geteuid():
-                        serve(connection, _Sitting(self._next_visit(), self._monitor, self.on_frame))
+                    if peer_uid(connection) == self.engine_uid:
+                        serve(connection, _Sitting(self._next_visit(), self.sight, self.on_frame))

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from gazekey.errors import CameraError
-from gazekey.sensors import v4l2
+from gazekey.sensors import devices, v4l2
+from gazekey.sensors.choose import find_cameras
 from gazekey.sensors.frame_socket import HEADER, SocketCamera
+from gazekey.settings import Settings
 
 PIXELS = bytes(range(3)) * 160 * 120
 
@@ -73,6 +75,7 @@ class Device:
     def __init__(self):
         self.frames, self.released, self._delivered = queue.Queue(), False, False
         self.isOpened = self.set = lambda *_: True
+        self.get = lambda _: 0
 
     def read(self):
         if self._delivered:
@@ -84,14 +87,14 @@ class Device:
         self.released = True
 
 
-def test_v4l2_skips_stale_frames_and_reports_unplugging(monkeypatch):
+def test_v4l2_skips_stale_and_unlit_frames_and_reports_unplugging(monkeypatch):
     device = Device()
     monkeypatch.setattr(v4l2.cv2, "VideoCapture", lambda *_: device)
     camera = v4l2.V4L2Camera("/dev/null")
-    for frame in ("old", "new"):
-        device.frames.put(frame)
+    for level in (100, 120, 10):  # the last is an infrared frame without its lamp
+        device.frames.put(np.full((8, 8, 3), level))
     device.frames.join()
-    assert camera.read(time.monotonic() + 1).image == "new"
+    assert camera.read(time.monotonic() + 1).image.mean() == 120
     assert camera.read(0).image is None
     device.frames.put(None)
     with pytest.raises(CameraError):
@@ -103,3 +106,29 @@ def test_v4l2_skips_stale_frames_and_reports_unplugging(monkeypatch):
 def test_a_device_that_is_no_camera_is_named():
     with pytest.raises(CameraError, match="/dev/null"):
         v4l2.V4L2Camera("/dev/null")
+
+
+def test_cameras_are_ordered_and_neither_virtual_nor_in_a_closed_lid(tmp_path, monkeypatch):
+    for folder in ("by-id", "class", "dev"):
+        (tmp_path / folder).mkdir()
+    monkeypatch.setattr(devices, "STABLE_NAMES", tmp_path / "by-id")
+    monkeypatch.setattr(devices, "SYSFS", tmp_path / "class")
+    with contextlib.ExitStack() as stack:
+        for name, port in (("built-in", "fixed"), ("dock", "removable"), ("loopback", None)):
+            (tmp_path / name / "video").mkdir(parents=True)
+            if port:
+                (tmp_path / name / "idVendor").touch()
+                (tmp_path / name / "removable").write_text(f"{port}\n")
+            (tmp_path / "class" / name).symlink_to(tmp_path / name / "video")
+            stack.enter_context(socket.create_server(str(tmp_path / "dev" / name), family=socket.AF_UNIX))
+            (tmp_path / "by-id" / f"{name}-video-index0").symlink_to(tmp_path / "dev" / name)
+
+    def found(lid_closed, *named):
+        settings = Settings(camera=tuple(tmp_path / "dev" / name for name in named))
+        return [path.resolve().name for path in find_cameras(settings, lid_closed=lid_closed)]
+
+    assert found(False) == ["dock", "built-in"]
+    assert found(True) == ["dock"]
+    assert found(False, "unplugged", "loopback", "dock") == ["loopback", "dock"]
+    with pytest.raises(CameraError, match="closed lid"):
+        found(True, "built-in")

@@ -58,15 +58,16 @@ def test_the_attempt_is_on_disk_before_a_dot_which_only_the_caller_gets(box):
 
 def test_the_seat_and_the_arguments_are_checked(box):
     for area in ([0.0, 100.0], [float("nan"), 100.0], [1e9, 100.0]):
-        assert call(box, "Verify", "alice", me(), area)["status"] == "invalid"
+        assert call(box, "Verify", "alice", me(), ["caller", *area])["status"] == "invalid"
     assert call(box, "Enroll", "alice", "\x1b[2J", True, AREA)["status"] == "invalid"
     Templates(box.vault).write(box.alice, dict.fromkeys("abcde", box.look))
     assert call(box, "Enroll", "alice", "sixth", True, AREA)["status"] == "invalid"
     box.desktop.sessions.append(Session("2", box.alice.uid, "user", remote=True))
-    for session, status in (("1", "ok"), ("2", "denied"), (None, "denied")):
+    for session, status in (("1", "denied"), ("2", "denied"), (None, "denied")):
         box.desktop.callers_session = session
-        assert call(box, "Check", "alice", me())["status"] == status
-    box.desktop.callers_session = "1"
+        assert call(box, "Check", "alice", me(), AREA)["status"] == status
+    box.desktop.sessions.pop()
+    assert call(box, "Check", "alice", me(), AREA)["status"] == "ok"
     box.desktop.wait_for(box.desktop.bus.release_name("org.freedesktop.login1"))
     assert call(box, "Verify", "alice", me(), AREA)["status"] == "denied"
 
@@ -81,17 +82,21 @@ def test_introspection_shows_the_interface_file(box):
 @needs_root
 def test_another_user_can_do_nothing_to_alice(box):
     for method, *body in [
-        ("Check", me(0)),
+        ("Check", me(0), AREA),
         ("Verify", me(box.alice.uid), AREA),
         ("Enroll", "", False, AREA),
         ("List",),
         ("Delete", ""),
         ("Status",),
-        ("ConfirmPassword",),
+        ("ConfirmPassword", False),
+        ("ServeDisplay", AREA[1:]),
+        ("Watch",),
+        ("StopWatch",),
+        ("EnrollEyes", 60),
     ]:
         assert call(box, method, "alice", *body, uid=BOB)["status"] == "denied", method
     assert call(box, "Verify", "alice", me(BOB), AREA)["status"] == "denied"  # as through su
-    assert call(box, "ConfirmPassword", "alice", uid=box.alice.uid)["status"] == "denied"
+    assert call(box, "ConfirmPassword", "alice", False, uid=box.alice.uid)["status"] == "denied"
     assert not box.desktop.polkit_requests
 
 
@@ -112,7 +117,7 @@ def test_changes_need_the_password_and_gaze_cannot_give_it(box, request_):
         assert (await root.call("Verify", "alice", me(), AREA))["status"] == "busy"
         box.desktop.answer_polkit(asked, authorized=False)
         assert (await change)["status"] == "denied"
-        assert (await root.call("Check", "alice", me()))["status"] == "ok"
+        assert (await root.call("Check", "alice", me(), AREA))["status"] == "ok"
 
     asyncio.run(scene())
     box.desktop.polkit_agrees = True

@@ -22,7 +22,7 @@ from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.world import Stint, World
 from support.eyes import follower
-from support.outside import call, cli, eventually, me, start
+from support.outside import AREA, call, cli, eventually, me, start
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_a_tracker_is_only_ever_a_second_factor(box, send, actor, tracker_follow
 
 def test_a_missing_tracker_turns_gaze_off(box):
     box.restart_engine(tracker=box.folder / "nowhere")
-    assert call(box, "Check", "alice", me())["status"] == "no-camera"
+    assert call(box, "Check", "alice", me(), AREA)["status"] == "no-camera"
 
 
 def test_other_eyes_behind_the_owners_face_bring_up_the_challenge(box, send):

@@ -71,12 +71,12 @@ def test_a_passed_challenge_clears_doubt_and_a_failed_one_locks(box, watch):
     box.seat(impostor)
     eventually(lambda: "Is it still you?" in box.monitor.written)
     box.seat(genuine)
-    box.monitor.press_enter()
+    box.monitor.type("\n")
     eventually(lambda: state(box) == "watching")
     assert not box.desktop.locked
     box.seat(impostor)
     eventually(lambda: "Is it still you?" in box.monitor.written)
-    box.monitor.press_enter()
+    box.monitor.type("\n")
     eventually(lambda: box.desktop.locked)
     assert ledger(box).read(box.alice).failures == 1
     box.seat(genuine)

@@ -1,0 +1,36 @@
+"""`gazekey agent`."""
+
+import asyncio
+from functools import partial
+
+import click
+
+from gazekey.cli.daily import user_option
+from gazekey.cli.remote import finish, reach_engine, screen_option
+from gazekey.errors import EngineError
+from gazekey.interrupts import run_until_signalled
+from gazekey.outcome import Outcome, Status
+
+RETRY_SECONDS = 5
+
+
+@click.command()
+@user_option
+@screen_option
+def agent(user: str, screen: str | None) -> None:
+    """Show the dot in a full-screen window. Your desktop starts this when you log in."""
+    from gazekey.display.agent import lend
+    from gazekey.display.window import open_window
+
+    async def serve() -> Outcome:
+        async with open_window(screen) as window:
+            while True:  # through restarts of the engine, and while the session is not yet on the screen
+                try:
+                    outcome = await reach_engine(partial(lend, window, user=user), seconds=None)
+                except EngineError as error:
+                    outcome = Outcome(Status.ERROR, str(error))
+                if outcome.status not in (Status.ERROR, Status.DENIED):
+                    return outcome
+                await asyncio.sleep(RETRY_SECONDS)
+
+    finish(run_until_signalled(serve()), as_json=False)

@@ -1,0 +1,163 @@
+"""A full-screen window on X11 or Wayland. Qt runs inside asyncio's loop, and rests while it is hidden."""
+
+import asyncio
+import contextlib
+import os
+import time
+from collections.abc import AsyncIterator
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QRasterWindow,
+    QScreen,
+)
+
+from gazekey.errors import BadInputError, GazekeyError
+from gazekey.sensors.devices import is_built_in, real_cameras
+from gazekey.stimulus import Area, Dot
+
+BACKGROUND, INK, LIGHT = QColor(128, 128, 128), QColor(0, 0, 0), QColor(255, 255, 255)
+MARGIN = 0.025  # of the height, and the dot's radius is half of it
+TURNS_PER_SECOND = 0.5
+FRAME_SECONDS, RESTING_SECONDS = 1 / 60, 2
+PANELS = ("eDP", "LVDS", "DSI")
+
+
+class Window(QRasterWindow):
+    def __init__(self, screen: QScreen) -> None:
+        super().__init__()
+        self.setScreen(screen)
+        self.setTitle("gazekey")
+        self.setFlags(Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.caption = ""
+        self._screen = screen
+        self._dot: Dot | None = None
+        self._hint = self._notice = ""
+        self._key: asyncio.Future[bool] | None = None
+        self._shown = asyncio.Event()
+
+    @property
+    def area(self) -> Area:
+        """Some monitors report no size, or a wild one."""
+        size = self._screen.physicalSize()
+        known = 150 <= size.width() <= 1500 and 100 <= size.height() <= 1000
+        width, height = (size.width(), size.height()) if known else (310, 174)
+        return Area(width - 2 * MARGIN * height, height * (1 - 2 * MARGIN))
+
+    def draw(self, stimulus: Dot | str) -> None:
+        if isinstance(stimulus, Dot):
+            self._dot, self._notice = stimulus, ""
+        else:
+            self._hint = stimulus
+        self._raise()
+
+    def say(self, line: str, *, ring: bool = False) -> None:
+        """Only what would ring a terminal's bell is worth covering the screen for."""
+        if ring:
+            self._notice = line
+            self._raise()
+
+    async def wait_for_enter(self) -> bool:
+        """False for Escape."""
+        self._key = asyncio.get_running_loop().create_future()
+        agreed = await self._key
+        self._notice = ""
+        return agreed
+
+    def restore(self) -> None:
+        self._dot, self._hint, self._notice = None, "", ""
+        self._shown.clear()
+        self.hide()
+        QGuiApplication.processEvents()
+
+    async def animate(self) -> None:
+        while True:
+            self.update()
+            QGuiApplication.processEvents()
+            await asyncio.sleep(FRAME_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(RESTING_SECONDS):
+                    await self._shown.wait()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:  # noqa: N802
+        agreed = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if event.isAutoRepeat() or not (agreed or event.key() == Qt.Key.Key_Escape):
+            return
+        if self._key and not self._key.done():
+            self._key.set_result(agreed)
+        elif not (agreed or self._dot):
+            self.restore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:  # noqa: N802
+        width, height = self.width(), self.height()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(0, 0, width, height, BACKGROUND)
+            font = painter.font()
+            font.setPixelSize(max(height // 36, 1))
+            painter.setFont(font)
+            painter.setPen(QPen(INK, 2))
+            for text, level in ((self.caption, 0.1), (self._hint, 0.58), (self._notice, 0.85)):
+                painter.drawText(
+                    QRectF(0, (level - 0.05) * height, width, 0.1 * height),
+                    Qt.AlignmentFlag.AlignCenter,
+                    text,
+                )
+            if self._dot:
+                self._paint_dot(painter, self._dot)
+            elif self._hint:  # the guide goes with the first dot: it would pull the eyes away
+                painter.drawEllipse(QPointF(width / 2, 0.36 * height), 0.12 * height, 0.16 * height)
+
+    def _paint_dot(self, painter: QPainter, dot: Dot) -> None:
+        """A small spinning cross holds the gaze better than a still disc."""
+        margin = MARGIN * self.height()
+        painter.translate(
+            self.width() / 2 + dot.x * (self.width() / 2 - margin),
+            self.height() / 2 - dot.y * (self.height() / 2 - margin),
+        )
+        painter.rotate(360 * (time.monotonic() * TURNS_PER_SECOND % 1))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for quarter in range(4):
+            painter.setBrush((LIGHT, INK)[quarter % 2])
+            painter.drawPie(QRectF(-margin / 2, -margin / 2, margin, margin), quarter * 90 * 16, 90 * 16)
+
+    def _raise(self) -> None:
+        if not self._shown.is_set():
+            self._shown.set()
+            self.setGeometry(self._screen.geometry())
+            self.showFullScreen()
+            self.requestActivate()
+        self.update()
+        QGuiApplication.processEvents()
+
+
+@contextlib.asynccontextmanager
+async def open_window(screen_name: str | None = None) -> AsyncIterator[Window]:
+    if not (os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")):
+        raise GazekeyError("There is no desktop here: neither WAYLAND_DISPLAY nor DISPLAY is set.")
+    application = QGuiApplication(["gazekey"])
+    application.setQuitOnLastWindowClosed(False)
+    window = Window(_cameras_screen(screen_name))
+    animation = asyncio.create_task(window.animate())
+    try:
+        yield window
+    finally:
+        animation.cancel()
+        window.restore()
+
+
+def _cameras_screen(name: str | None) -> QScreen:
+    """A built-in camera sits on the laptop's panel; any other is taken to be on the primary screen."""
+    screens = {screen.name(): screen for screen in QGuiApplication.screens()}
+    if name and name not in screens:
+        raise BadInputError(f"There is no screen {name!r}. Choose from: {', '.join(screens)}.")
+    if not name and all(map(is_built_in, real_cameras())):
+        name = next((each for each in screens if each.startswith(PANELS)), None)
+    return screens[name] if name else QGuiApplication.primaryScreen()

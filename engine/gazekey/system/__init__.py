@@ -1,0 +1,1 @@
+"""Setting up and checking an installed gazekey."""

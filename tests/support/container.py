@@ -1,0 +1,115 @@
+"""A booted Debian with real systemd, logind and polkitd. Its console is the simulated laptop's screen."""
+
+import contextlib
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+from support.outside import eventually
+
+BUILD = Path(__file__).parents[2] / "build"
+PACKAGES = (
+    "systemd,systemd-sysv,dbus,polkitd,pkexec,libpam-systemd,sudo,python3,openssh-server,openssh-client,tmux"
+)
+
+
+def base_system():
+    """Of this machine's own release, so that the package fits it."""
+    base = BUILD / "base"
+    if not (base / "complete").exists():
+        shutil.rmtree(base, ignore_errors=True)
+        release = re.search(r"VERSION_CODENAME=(\w+)", Path("/etc/os-release").read_text())[1]
+        subprocess.run(
+            ["debootstrap", "--variant=minbase", f"--include={PACKAGES}", release, base], check=True
+        )
+        (base / "complete").touch()
+    return base
+
+
+class Container(contextlib.ExitStack):
+    def __init__(self, folder, monitor, mounts):
+        super().__init__()
+        self.transcript, self._read = "", 0
+        self._monitor = monitor
+        monitor.on_output = self._hear
+        subprocess.run(["cp", "-a", base_system(), folder], check=True)
+        self.callback(shutil.rmtree, folder)
+        command = [
+            "unshare",
+            "--mount",
+            "--cgroup",
+            "sh",
+            "-c",
+            'mount -t cgroup2 none /sys/fs/cgroup && exec "$@"',
+            "-",
+        ]
+        command += [
+            "systemd-nspawn",
+            "--boot",
+            "--register=no",
+            "--keep-unit",
+            "--private-network",
+            "--link-journal=no",
+        ]
+        command += ["--console=interactive", f"--directory={folder}"]
+        command += [f"--bind-ro={outside}:{inside}" for outside, inside in mounts.items()]
+        console = dict.fromkeys(("stdin", "stdout", "stderr"), monitor.terminal)
+        process = self.enter_context(subprocess.Popen(command, start_new_session=True, **console))
+        self.callback(process.terminate)
+        self.expect("login: ")
+        self._init = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0]
+
+    def root(self, script, *, check=True):
+        """Runs a script in no session and with no terminal."""
+        command = [
+            "nsenter",
+            "--target",
+            self._init,
+            "--all",
+            "env",
+            "-i",
+            "PATH=/usr/sbin:/usr/bin",
+            "sh",
+            "-ec",
+            script,
+        ]
+        result = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+            timeout=600,
+        )
+        assert not (check and result.returncode), result.stdout
+        return result.stdout
+
+    def expect(self, pattern):
+        try:
+            found = eventually(lambda: re.compile(pattern).search(self.transcript, self._read), 120)
+        except AssertionError:
+            raise AssertionError(f"no {pattern!r} in {self.transcript[self._read :][-1500:]!r}") from None
+        self._read = found.end()
+        return found
+
+    def type(self, *dialogue):
+        """Each item is what to wait for, and the keys to answer with."""
+        for pattern, keys in dialogue:
+            self.expect(pattern)
+            time.sleep(0.2)  # a prompt throws away what was typed before echo went off
+            self._monitor.type(keys)
+
+    def shell(self, line, *dialogue):
+        """Types a command at the console. Returns its status and all that was shown meanwhile."""
+        start = self._read = len(self.transcript)
+        self._monitor.type(f'{line}; echo "<<$?>>"\n')
+        self.type(*dialogue)
+        status = int(self.expect(r"<<(\d+)>>")[1])
+        assert "Traceback" not in self.transcript[start:]
+        return status, self.transcript[start:]
+
+    def _hear(self, text):
+        self.transcript += text

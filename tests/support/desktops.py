@@ -1,0 +1,94 @@
+"""Real X11 and Wayland desktops, and a simulated person's view of them: screenshots."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from gazekey.stimulus import Dot
+from support.outside import eventually
+
+WIDTH, HEIGHT = 1280, 720
+NOBODY = 65534
+
+
+class Desktop(contextlib.ExitStack):
+    def __init__(self, kind):
+        super().__init__()
+        self.redrawn = threading.Event()
+        self.first_dot_at = None
+        self.shots = []
+        self._dot, self._open = None, True
+        self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gazekey-")))
+        {"x11": self._start_x11, "wayland": self._start_wayland}[kind]()
+        watcher = threading.Thread(target=self._watch)
+        watcher.start()
+        self.callback(watcher.join)
+        self.callback(setattr, self, "_open", False)
+
+    def picture(self):
+        return self._dot, ""
+
+    def shows_window(self):
+        return (self.screenshot()[HEIGHT // 2, 100] == 128).all()
+
+    def press(self, key):
+        subprocess.run([*self._typist, key], env={**os.environ, **self.environment}, check=True)
+
+    def _spawn(self, command, **options):
+        process = self.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, **options))
+        self.callback(process.terminate)
+        return process
+
+    def _start_x11(self):
+        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", self._folder, "-dpi", "105"]
+        server = self._spawn([*command, "-screen", "0", f"{WIDTH}x{HEIGHT}x24"], stdout=subprocess.PIPE)
+        self.environment = {"DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
+        self._typist = ["xdotool", "key"]
+        pixels = np.memmap(self._folder / "Xvfb_screen0", mode="r")[-WIDTH * HEIGHT * 4 :]
+        self.screenshot = lambda: pixels.reshape(HEIGHT, WIDTH, 4)[..., 1].copy()
+
+    def _start_wayland(self):
+        (self._folder / "config").write_text(f"output * mode {WIDTH}x{HEIGHT}\nxwayland disable\n")
+        os.chown(self._folder, NOBODY, NOBODY)  # sway will not run as root
+        headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
+        self.environment = {"XDG_RUNTIME_DIR": str(self._folder), "QT_QPA_PLATFORM": "wayland"}
+        self._spawn(
+            ["sway", "-c", self._folder / "config"],
+            env={**os.environ, **headless, **self.environment},
+            user=NOBODY,
+            group=NOBODY,
+        )
+        self.environment["WAYLAND_DISPLAY"] = eventually(lambda: list(self._folder.glob("wayland-?")))[0].name
+        environment = {**os.environ, **self.environment}
+        self._spawn(["wtype", "-s", "600000"], env=environment)  # a keyboard, so that windows get the focus
+        self._typist = ["wtype", "-s", "100", "-k"]
+
+        def screenshot():
+            shot = subprocess.run(
+                ["grim", "-t", "ppm", "-"], env=environment, capture_output=True, check=True
+            )
+            return cv2.imdecode(np.frombuffer(shot.stdout, np.uint8), cv2.IMREAD_GRAYSCALE)
+
+        self.screenshot = screenshot
+
+    def _watch(self):
+        while self._open:
+            shot = self.screenshot()
+            white = cv2.moments(cv2.compare(shot, 250, cv2.CMP_GT), binaryImage=True)  # only the dot has any
+            dot = None
+            if 20 < white["m00"] < 500:
+                x, y = (white[moment] / white["m00"] for moment in ("m10", "m01"))
+                dot = Dot(round(2 * x / WIDTH - 1, 2), round(1 - 2 * y / HEIGHT, 2))
+                self.first_dot_at = self.first_dot_at or time.monotonic()
+            if not (dot and self._dot and np.hypot(*np.subtract(dot, self._dot)) < 0.05) and dot != self._dot:
+                self._dot = dot
+                self.shots.append(shot)
+                self.redrawn.set()
+            time.sleep(0.008)
