@@ -35,6 +35,7 @@ class Tracker:
     noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory
     losses_per_second: Annotated[float, Between(0, 20)] = 0.05
     loss_seconds: Annotated[float, Between(0, 10)] = 0.05
+    trouble_spread: Annotated[float, Between(0, 2)] = 0.0  # makes some sittings far worse than most
     pupil: Literal["mm", "units", "none"] = "mm"  # units are an area, scaled by the camera's set-up
     pupil_every: Annotated[int, Between(1, 100)] = 1  # samples
     pupil_noise: Annotated[float, Between(0, 0.3)] = 0.005  # as a share of the size
@@ -42,7 +43,16 @@ class Tracker:
     records_light: bool = True
 
 
-_EYELINK = Tracker(1000, 1, noise_deg=0.013, losses_per_second=0.005, pupil_noise=0.001, records_light=False)
+_EYELINK = Tracker(
+    1000,
+    1,
+    noise_deg=0.013,
+    losses_per_second=0.008,
+    loss_seconds=0.4,
+    trouble_spread=0.8,
+    pupil_noise=0.001,
+    records_light=False,
+)
 Tracker.PRESETS = {
     "remote500": Tracker(),
     "eyelink1000": replace(_EYELINK, pupil="units"),
@@ -74,10 +84,11 @@ class Tracking:
             GENERIC_ERROR * rng.standard_normal((2, 1, 2)) if generic else rng.standard_normal((2, eyes, 2))
         )
         self._offset = tracker.accuracy_deg * missed[0] + np.outer((0.5, -0.5), apart)[:eyes]
-        self._gain = 1 + tracker.gain_error * missed[1]
+        trouble = rng.lognormal(0, tracker.trouble_spread) if tracker.trouble_spread else 1
+        self._gain = 1 + trouble * tracker.gain_error * missed[1]
         self._noise_deg = tracker.noise_deg * sitter.tracking_noise * (GLASSES_NOISE if sitter.glasses else 1)
         self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
-        self._losses *= sitter.tracking_noise**2
+        self._losses *= (trouble * sitter.tracking_noise) ** 2
         self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng, FILTER_SECONDS)
         self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2, rng)
         self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)

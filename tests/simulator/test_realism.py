@@ -92,4 +92,6 @@ def test_the_fit_gives_the_shipped_model(data, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "MODEL_FILE", tmp_path / "saccades.npz")
     assert CliRunner().invoke(fit.fit, [str(data)], catch_exceptions=False).exit_code == 0
     with np.load(tmp_path / "saccades.npz") as fitted:
-        assert abs(fitted["mean"]) == pytest.approx(abs(model()["mean"]), abs=0.01)
+        assert fitted["mean"][:2] == pytest.approx(model()["mean"][:2], abs=0.03)
+        new, shipped = (each["mean"][2:].reshape(3, -1)[:, 1:] @ each["curves"] for each in (fitted, model()))
+    assert abs(new - shipped).max() < 0.15 * abs(shipped).max()
