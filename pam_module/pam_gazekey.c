@@ -155,7 +155,9 @@ static int attempt(pam_handle_t *pam, const struct client *client, const char *t
         dprintf(screen, "%s", LEAVE_SCREEN);
     }
     if (screen >= 0) close(screen);
-    return result;
+    /* sudo holds Ctrl-C back until PAM returns, so a password prompt now would be in vain. */
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) == 1 ? PAM_AUTH_ERR : result;
 }
 
 static struct options read_options(int argc, const char **argv) {

@@ -77,8 +77,11 @@ async def _authenticate(
     in_window = bool(ready.details.get("window"))
     if isinstance(screen, Terminal) and not (in_window or options.terminal or request.reads_a_terminal()):
         screen.draw("Press Enter and follow the dot")  # that Enter may have come from a script's pipe
-        async with asyncio.timeout(KEY_SECONDS):
-            await screen.wait_for_enter()
+        try:
+            async with asyncio.timeout(KEY_SECONDS):
+                await screen.wait_for_enter()
+        except TimeoutError:
+            return Outcome(Status.CANCELLED, "No key was pressed.")
     async with asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence:
 
         def show(stimulus: Dot | str) -> None:
