@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
+DESKTOPS := xvfb xdotool sway grim wtype fonts-dejavu-core libegl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
+	libxcb-shape0 libxkbcommon-x11-0
+LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
+	--no-annotate --extra window
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # $(call need,TEST,PACKAGES) installs Debian's PACKAGES unless TEST succeeds.
 need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint test-slow bench module lock bus test-tools
+.PHONY: demo test lint test-slow bench module install deb system-test lock bus test-tools
 
 demo: .venv/installed bus
 	$(BIN)/gazekey demo
@@ -30,6 +34,22 @@ bench: .venv/installed bus
 
 module: build/pam_gazekey.so
 
+install: module
+	$(call need,/usr/bin/python3 -c 'import ensurepip',python3-venv)
+	packaging/install "$(DESTDIR)"
+
+deb:
+	rm -rf build/root
+	$(MAKE) install DESTDIR="$(CURDIR)/build/root"
+	packaging/build-deb build/root build
+
+# Needs root. Boots a container and a virtual machine of its own, and changes nothing outside build/.
+system-test: .venv/installed deb test-tools
+	$(call need,command -v debootstrap && command -v systemd-nspawn && command -v lintian,debootstrap systemd-container lintian)
+	$(call need,command -v qemu-system-x86_64 && command -v cpio && command -v depmod,qemu-system-x86 cpio kmod)
+	$(call need,command -v Xvfb && command -v xdotool && command -v sway && command -v grim && command -v wtype,$(DESKTOPS))
+	$(BIN)/pytest -m system
+
 build/pam_gazekey.so: pam_module/pam_gazekey.c
 	$(call need,echo '#include <security/pam_ext.h>' | $(CC) -E -,gcc libc6-dev libpam0g-dev)
 	mkdir -p build
@@ -50,5 +70,5 @@ test-tools: bus module
 
 # Needs uv.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
-		--extra sim --extra bench --extra cluster --extra dev pyproject.toml --output-file requirements.lock
+	$(LOCK) --extra sim --extra bench --extra cluster --extra dev --output-file requirements.lock
+	$(LOCK) --constraint requirements.lock --output-file packaging/runtime.lock

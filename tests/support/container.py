@@ -11,7 +11,8 @@ from support.outside import eventually
 
 BUILD = Path(__file__).parents[2] / "build"
 PACKAGES = (
-    "systemd,systemd-sysv,dbus,polkitd,pkexec,libpam-systemd,sudo,python3,openssh-server,openssh-client,tmux"
+    "systemd,systemd-sysv,dbus,dbus-user-session,polkitd,pkexec,libpam-systemd,sudo,python3,"
+    "openssh-server,openssh-client,tmux"
 )
 
 
@@ -89,7 +90,7 @@ class Container(contextlib.ExitStack):
 
     def expect(self, pattern):
         try:
-            found = eventually(lambda: re.compile(pattern).search(self.transcript, self._read), 120)
+            found = eventually(lambda: re.compile(pattern).search(self.transcript, self._read), 60)
         except AssertionError:
             raise AssertionError(f"no {pattern!r} in {self.transcript[self._read :][-1500:]!r}") from None
         self._read = found.end()

@@ -35,8 +35,8 @@ class Desktop(contextlib.ExitStack):
     def picture(self):
         return self._dot, ""
 
-    def shows_window(self):
-        return (self.screenshot()[HEIGHT // 2, 100] == 128).all()
+    def shows_window(self, shot=None):
+        return (self.screenshot() if shot is None else shot)[HEIGHT // 2, 100] == 128
 
     def press(self, key):
         subprocess.run([*self._typist, key], env={**os.environ, **self.environment}, check=True)
@@ -82,13 +82,13 @@ class Desktop(contextlib.ExitStack):
         while self._open:
             shot = self.screenshot()
             white = cv2.moments(cv2.compare(shot, 250, cv2.CMP_GT), binaryImage=True)  # only the dot has any
-            dot = None
+            dot = self._dot if self.shows_window(shot) else None  # a shot can fall in the middle of a repaint
             if 20 < white["m00"] < 500:
                 x, y = (white[moment] / white["m00"] for moment in ("m10", "m01"))
                 dot = Dot(round(2 * x / WIDTH - 1, 2), round(1 - 2 * y / HEIGHT, 2))
                 self.first_dot_at = self.first_dot_at or time.monotonic()
             if not (dot and self._dot and np.hypot(*np.subtract(dot, self._dot)) < 0.05) and dot != self._dot:
                 self._dot = dot
-                self.shots.append(shot)
+                self.shots += [shot] * bool(dot)
                 self.redrawn.set()
             time.sleep(0.008)
