@@ -33,7 +33,7 @@ def main() -> int:
         outcome = run_until_signalled(serve(request, options, Conversation()))
     except GazekeyError as error:
         outcome = Outcome(Status.ERROR, str(error))
-    if outcome.status not in (Status.MATCH, Status.OK):
+    if outcome.status is not Status.MATCH and not options.confirm:
         print(f"gazekey: {outcome.message}")
     return 0 if outcome.status is Status.MATCH else 1
 

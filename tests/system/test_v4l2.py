@@ -104,7 +104,8 @@ def test_a_kernel_device_streams_is_busy_and_vanishes(tmp_path):
         f"""chmod +x init
         find bin modules host init guest.py | cpio --quiet -o -H newc >initrd
         timeout 900 qemu-system-x86_64 -cpu max -m 1024 -nographic -nic none -no-reboot \\
-            -kernel {kernel}/boot/vmlinuz-* -initrd initrd -append 'console=ttyS0 quiet no_timer_check panic=-1' \\
+            -kernel {kernel}/boot/vmlinuz-* -initrd initrd \\
+            -append 'console=ttyS0 quiet no_timer_check panic=-1' \\
             -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap </dev/null""",
         tmp_path,
     )
