@@ -7,13 +7,14 @@ from gazekey.continuous.default import GLANCE_S, DefaultMethod, Profile
 from gazekey.continuous.trace import seen_eyes
 from gazekey.recordings.recording import Recording
 
-KEPT_S = 8.0  # a glance, and the light that the pupil is still answering
+KEPT_S = 2.0  # a glance, and the noise around its saccades
+KEPT_WITH_LIGHT_S = 8.0  # the pupil is still answering light this old
 MOST_KEPT_SAMPLES = 32_000
 # A glance below a bar raises doubt, and one above eases it. The low bar soon catches a plain stranger,
 # and the high bar in time catches one who resembles the owner. Both rise with the owner's usual score.
-BARS = np.array([-1.2, -0.2])
-BAR_RISE = 0.45
-LIMITS = np.array([4.3, 40.0])
+BARS = np.array([-0.7, 0.2])
+BAR_RISES = np.array([0.3, 0.45])
+LIMITS = np.array([4.0, 60.0])
 WEIGHT_POWER = 1.5  # blinks and noise pull an owner's score down, so weak glances count for less still
 STARE_S = 30.0  # eyes that are seen this long without a saccade are doubted
 STARE_RELIEF_S = 10.0  # for each unit of weight
@@ -28,7 +29,7 @@ class Doubt:
     def __init__(self, method: DefaultMethod, profile: Profile) -> None:
         method.check(profile)
         self._method, self._profile = method, profile
-        self._bars = BARS + BAR_RISE * profile["usual_score"]
+        self._bars = BARS + BAR_RISES * profile["usual_score"]
         self.reset()
 
     @property
@@ -49,8 +50,7 @@ class Doubt:
             if self._recent and _continues(self._recent, chunk):
                 recent, since = join(self._recent, chunk), self._recent.time[-1]
             self._glance(recent, since)
-            oldest = recent.time[-MOST_KEPT_SAMPLES:][0]
-            self._recent = cut(recent, max(oldest, recent.time[-1] - KEPT_S), np.inf)
+            self._recent = _tail(recent)
         return self.level >= 1
 
     def _glance(self, recent: Recording, since: float) -> None:
@@ -71,6 +71,12 @@ class Doubt:
                 self._stare = max(0.0, self._stare + float(samples / recent.rate_hz - relief))
 
 
+def _tail(recent: Recording) -> Recording:
+    lit = recent.ambient_lux is not None or recent.screen_brightness is not None
+    start = recent.time[-1] - (KEPT_WITH_LIGHT_S if lit else KEPT_S)
+    return cut(recent, max(start, recent.time[-MOST_KEPT_SAMPLES:][0]), np.inf)
+
+
 def _continues(recent: Recording, chunk: Recording) -> bool:
     """False after a long silence, a restarted clock or a change of tracker. The doubt itself carries on."""
-    return alike(recent, chunk) and bool(0 < chunk.time[0] - recent.time[-1] < KEPT_S)
+    return alike(recent, chunk) and bool(0 < chunk.time[0] - recent.time[-1] < KEPT_WITH_LIGHT_S)

@@ -46,7 +46,7 @@ def classify(recording: Recording) -> Array:
         return np.empty(0, np.int8)
     trace = even_trace(recording)
     missing = np.isnan(trace.eyes[..., 0]).all(axis=1)
-    labels = np.full(len(missing), Event.FIXATION, np.int8)
+    labels = np.full(len(trace.time), Event.FIXATION, np.int8)
     saccades = find_saccades(trace)
     lost = ~maximum_filter1d(~missing, trace.samples(SHORTEST_BLINK_S))
     near_blink = maximum_filter1d(lost, trace.samples(SHORTEST_BLINK_S + 2 * BLINK_MARGIN_S))

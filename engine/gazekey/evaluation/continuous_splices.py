@@ -12,6 +12,7 @@ from gazekey.continuous.doubt import Doubt
 from gazekey.recordings.recording import Recording
 
 OWNER_S = 15  # the owner works this long before the stranger sits down
+STRANGERS = 10  # for each owner
 STRANGER_FROM_S = 5  # into the stranger's recording, past the start of the task
 
 
@@ -27,7 +28,7 @@ class Splices:
         enrolments: Mapping[str, Recording],
         later: Mapping[str, Sequence[Recording]],
     ) -> None:
-        """Each owner's later recordings run on as one; every other person takes over from the first."""
+        """Each owner's later recordings run on as one; the next people in order take over from the first."""
         for owner in sorted(enrolments.keys() & later.keys()):
             doubt = Doubt(method, method.enrol(enrolments[owner]))
             alone = _seamless(later[owner])
@@ -36,7 +37,8 @@ class Splices:
             doubt.reset()
             before = first_seconds(alone, OWNER_S)
             _challenges(doubt, before)
-            for stranger in sorted(later.keys() - {owner}):
+            others = sorted(later.keys() - {owner}, key=lambda person: (person < owner, person))
+            for stranger in others[:STRANGERS]:
                 other = later[stranger][0]
                 both = _seamless([before, cut(other, other.time[0] + STRANGER_FROM_S, np.inf)])
                 self.delays.append(_delay(copy.copy(doubt), cut(both, both.time[len(before.time)], np.inf)))
