@@ -47,9 +47,10 @@ def run(
         raise click.UsageError("--jobs counts local workers, so it cannot go with --scheduler.")
     facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
     shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
+    notes = [table["note"] for table in facts["study"]]
     verdict = "Passed" if facts["passed"] else "Failed"
     last = [tables.provenance(facts), f"{verdict}. Report: {out / 'report.html'}"]
-    report(as_json, facts, [*tables.as_lines(shown), *last])
+    report(as_json, facts, [*tables.as_lines(shown), *notes, *last])
     raise click.exceptions.Exit(0 if facts["passed"] else 1)
 
 

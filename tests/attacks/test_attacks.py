@@ -77,13 +77,18 @@ def test_light_brings_pupils_to_the_victims_size_and_only_a_lamp_is_sensed():
     assert max(sensed[Beam], sensed[Impostor]) < 3 < sensed[Lamp]
 
 
-def test_imitators_improve_with_skill_and_practice():
-    def error(attack, earlier=()):
-        copied = Imitation(1, "everything").eyes(plot(), 5)
-        return abs(pupil(attack.eyes(plot(earlier=earlier), 5)) - pupil(copied))
+def test_imitators_close_the_gap_by_skill_and_practice(monkeypatch):
+    monkeypatch.setattr(Plot, "track", lambda self, traits, seconds: traits)
 
-    learner = Imitation(0.3, "everything", practice=0.5)
-    assert error(Imitation(0, "everything")) > error(learner) > error(learner, ("locked", "locked"))
+    def closed(attack, trait, earlier=()):
+        everybody = (CAST.traits(3, 2), attack.eyes(plot(earlier=earlier), 5), CAST.traits(0, 1))
+        own, acted, victims = (getattr(traits, trait) for traits in everybody)
+        return (acted - own) / (victims - own)
+
+    assert closed(Imitation(0.6), "fixation_seconds") == pytest.approx(0.6)
+    assert closed(Imitation(0.6, practice=0.5), "fixation_seconds", ("locked",)) == pytest.approx(0.8)
+    assert closed(Imitation(0.6), "saccade_gain") == 0
+    assert closed(Imitation(0.6, "everything"), "saccade_gain") == pytest.approx(0.6)
 
 
 def test_slow_motors_blunt_saccades():

@@ -80,11 +80,12 @@ def test_an_unfit_cluster_is_refused(file, run_campaign, tmp_path, monkeypatch, 
 def test_a_killed_run_carries_on(file, prepared, run_campaign, on_one_core, tmp_path):
     progress = prepared(file, tmp_path) / "progress"
     before = set(progress.glob("*.json"))
-    command = [sys.executable, "-m", "gazekey", "campaign", "run", file, "--out", tmp_path, "--jobs", "1"]
-    with subprocess.Popen(command) as process:
+    command = [sys.executable, "-m", "gazekey", "campaign", "run", file, "--out", tmp_path, "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         while process.poll() is None and not set(progress.glob("*.json")) - before:
             time.sleep(0.005)
         process.kill()
+        process.communicate(timeout=60)  # the pipe closes once the workers have gone too
     assert process.returncode == -signal.SIGKILL
     kept = {piece: piece.stat().st_ino for piece in progress.glob("*.json")}
     assert results(run_campaign(file, tmp_path)) == on_one_core

@@ -2,6 +2,9 @@
 
 import contextlib
 import itertools
+import os
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol, TypeVar
@@ -23,13 +26,27 @@ class Workers(Protocol):
 @contextlib.contextmanager
 def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
-        with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+        with (
+            parallel_config("loky", inner_max_num_threads=1, initializer=_end_with_parent),
+            warnings.catch_warnings(),
+        ):
             # A worker that has held films is taken for leaking and replaced, which loses nothing.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             yield lambda work: _on_cores(jobs or -1, work)
     else:
         with _connect(scheduler) as client:
             yield lambda work: _on_cluster(client, work)
+
+
+def _end_with_parent() -> None:
+    """Or the workers of a killed run would linger for minutes."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=(os.getppid(),), daemon=True).start()
 
 
 def _on_cores(cores: int, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
