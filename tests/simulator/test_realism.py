@@ -83,7 +83,7 @@ def test_logins_take_no_fewer_jumps_than_real_ones(data):
 @pytest.mark.slow
 def test_the_baseline_errs_as_often_as_on_real_readers(data, monkeypatch):
     monkeypatch.setattr(identity, "CASES", dict([*identity.CASES.items()][:1]))
-    _, (_, real, simulated) = identity.rows(data, fitted=False, models=None)
+    *_, (_, real, simulated) = identity.rows(data, fitted=False, models=None)
     assert 1 / 1.5 < float(simulated.split("%")[0]) / float(real.split("%")[0]) < 1.5
 
 

@@ -9,7 +9,7 @@ from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, person_of, read_sets
 from gazekey.continuous.method import Method
 from gazekey.evaluation.continuous import Outcome, evaluate
-from gazekey.evaluation.eer import Estimate, one_threshold_eer
+from gazekey.evaluation.eer import Trials, one_threshold_eer
 from gazekey_sim.realism.sets import READING, REMOTE, SLOWER_READING, Side
 
 WINDOW_SECONDS = 20
@@ -33,17 +33,21 @@ def rows(data: Path, fitted: bool, models: Path | None) -> Iterator[tuple[str, s
             real, simulated = twins.sides(data, fitted)
             real_folds = {entry.person: folds[person_of(twins.source, entry)] for entry in real.entries}
             dealt = {entry.person: int(entry.person) for entry in simulated.entries}
-            rates = [
-                _equal_error_rate(each, side, fold_of, twins.visits[0], probe)
+            trials = [
+                _trials(each, side, fold_of, twins.visits[0], probe)
                 for side, fold_of in ((real, real_folds), (simulated, dealt))
             ]
+            rates = [one_threshold_eer(side) for side in trials]
             ratio = f", {rates[1].value / rates[0].value:.2f} times" if rates[0].value else ""
             yield f"EER, {name}, {case} ({len(real.of(probe))} people)", str(rates[0]), f"{rates[1]}{ratio}"
+            if name == "default":
+                passed = [(side.score[~side.genuine] >= each[0].threshold).mean() for side in trials]
+                yield "Strangers' windows above its threshold", f"{passed[0]:.1%}", f"{passed[1]:.1%}"
 
 
-def _equal_error_rate(
+def _trials(
     methods: list[Method[Any]], side: Side, fold_of: dict[str, int], enroll: str, probe: str
-) -> Estimate:
+) -> Trials:
     probes = []
     for fold, method in enumerate(methods):
         enrolments, probed = (
@@ -52,4 +56,4 @@ def _equal_error_rate(
         )
         if enrolments and probed:
             probes += evaluate(method, enrolments, probed, window=WINDOW_SECONDS, read=side.read).probes
-    return one_threshold_eer(Outcome(0, probes).trials())
+    return Outcome(0, probes).trials()
