@@ -22,7 +22,7 @@ def data(gaze_manifest):
 
 
 def recorded(traits, task):
-    return World([Stint(traits, task)], tracker=EYELINK).record()
+    return World([Stint(traits, task, 240)], tracker=EYELINK).record()
 
 
 def test_the_measures_find_the_traits_that_were_put_in():
