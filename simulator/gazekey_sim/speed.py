@@ -1,14 +1,7 @@
-"""Measures CPU, memory and delays. Ratios to the baseline come from one run on the same frames."""
+"""The speed table. Ratios to the baseline come from one run on the same frames."""
 
-import os
-import re
 import statistics
-import subprocess
-import sys
 import time
-import timeit
-from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -20,12 +13,11 @@ from gazekey.models import catalogue
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
 from gazekey.vision.observer import Observer
+from gazekey_sim import speed_service as service
 from gazekey_sim.actors import genuine
-from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
 
 BASELINE_FRAMES = 4  # of each login
-REPEATS = 7
 
 
 class Row(NamedTuple):
@@ -87,7 +79,7 @@ def measure(logins: int) -> dict[str, Row]:
             cost = sum(run.cpu_ms for run in runs[always]) / sum(len(run.frames) for run in runs[always])
             return Row(label, cost, "ms", f"1/{frame / cost:.1f} of the baseline")
 
-        login = statistics.median(_pam_login_cpu_ms(box) for _ in range(logins))
+        login = statistics.median(service.login_cpu_ms(box) for _ in range(logins))
         return {
             "baseline_frame_ms": Row("Baseline (Howdy's steps), CPU a frame", frame, "ms"),
             "vision_frame_ms": per_frame("Vision in a login, CPU a frame", Need.TRACK),
@@ -95,50 +87,18 @@ def measure(logins: int) -> dict[str, Row]:
             "login_cpu_ms": Row(
                 "PAM login, CPU of engine and client", login, "ms", f"{login / frame:.1f} baseline frames"
             ),
-            "engine_peak_mb": Row("Engine, peak memory", _peak_mb(box.engine.pid), "MB"),
-            **_delays(box),
+            "watch_percent": Row("Watching by camera, share of a core", service.watch_percent(box), "%"),
+            "engine_peak_mb": Row("Engine, peak memory", service.peak_mb(box), "MB"),
+            "first_dot_ms": Row("From the PAM call to the first dot", service.first_dot_ms(box), "ms"),
+            "status_ms": Row("gazekey status", service.command_ms(box, "status"), "ms"),
+            "help_ms": Row("gazekey --help", service.command_ms(box, "--help"), "ms"),
+            "engine_start_ms": Row("Starting the engine", service.wall_ms(box.restart_engine), "ms"),
+            "password_ms": Row("Whole PAM call with a password", service.password_ms(box), "ms"),
+            "password_hung_ms": Row(
+                "The same with the engine hung", service.password_ms(box, hung=True), "ms"
+            ),
         }
-
-
-def _delays(box: Sandbox) -> dict[str, Row]:
-    def command(*words: str) -> Callable[[], object]:
-        environment = {**os.environ, **box.environment}
-        line = [sys.executable, "-m", "gazekey", *words]
-        return lambda: subprocess.run(line, env=environment, stdout=subprocess.DEVNULL, check=True)
-
-    def password() -> object:
-        return pam.log_in(box.pam_folder, box.alice.name, box.password)
-
-    return {
-        "password_ms": Row("PAM login by password, both module lines", _wall_ms(password), "ms"),
-        "status_ms": Row("gazekey status", _wall_ms(command("status")), "ms"),
-        "help_ms": Row("gazekey --help", _wall_ms(command("--help")), "ms"),
-    }
 
 
 def _cpu_ms() -> float:
     return 1000 * time.process_time()
-
-
-def _wall_ms(work: Callable[[], object]) -> float:
-    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=REPEATS))
-
-
-def _pam_login_cpu_ms(box: Sandbox) -> float:
-    def spent() -> float:
-        engine = Path(f"/proc/{box.engine.pid}/stat").read_text().rpartition(")")[2].split()
-        children = os.times()
-        return (
-            (int(engine[11]) + int(engine[12])) / os.sysconf("SC_CLK_TCK")
-            + children.children_user
-            + children.children_system
-        )
-
-    before = spent()
-    pam.log_in(box.pam_folder, box.alice.name)
-    return 1000 * (spent() - before)
-
-
-def _peak_mb(pid: int) -> float:
-    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(kilobytes) * 1024 / 1e6

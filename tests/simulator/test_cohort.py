@@ -1,0 +1,28 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from gazekey.cli import main
+
+
+def run(line):
+    result = CliRunner().invoke(main, [*line.split(), "--json"], catch_exceptions=False)
+    return json.loads(result.stdout)
+
+
+def test_an_unseen_person_logs_in(models):
+    facts = run("evaluate logins --people 1 --jobs 1")
+    assert facts["accepted"] == 1
+    assert facts["median_seconds"] < 4
+
+
+def test_a_watch_spares_the_owner_and_locks_strangers_out(models):
+    facts = run("evaluate watch --people 1 --hours 0.03 --takeovers 1 --jobs 1")
+    assert facts["locks"] == 0
+    assert max(facts[kind]["worst_seconds"] for kind in ("ignore", "answer")) < 30
+
+
+@pytest.mark.slow
+def test_the_benchmark_runs_and_the_engine_is_small(models):
+    assert 50 < run("bench --logins 1")["engine_peak_mb"] < 300
