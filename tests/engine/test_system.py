@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from support.outside import cli
 
 from gazekey import settings
 from gazekey.errors import BadInputError
 from gazekey.system import setup
+from support.outside import cli
 
 
 @pytest.mark.parametrize("old", ["", 'camera = "/dev/old"\n', 'camera = [\n  "/dev/a",\n  "/dev/b",\n]\n'])
