@@ -61,10 +61,10 @@ class _Sitting:
         dot, text = self._monitor.picture()
         if dot and dot != self._dot:
             self._visit.screen.show(dot)
-        if text != self._text:
-            self._visit.screen.show(text)
         if text != self._text and (cue := _last_cue(text)):
             self._read(cue)
+        elif text != self._text:
+            self._visit.screen.show(text)
         self._dot, self._text = dot, text
 
     def _read(self, cue: Dot) -> None:
