@@ -1,3 +1,4 @@
+import gc
 import time
 import tracemalloc
 from dataclasses import replace
@@ -90,8 +91,10 @@ def test_memory_stays_flat(minutes):
     tracemalloc.start()
     try:
         watch(doubt, part, 1)
+        gc.collect()
         early = tracemalloc.get_traced_memory()[0]
         watch(doubt, part, minutes, start=60)
+        gc.collect()
         assert tracemalloc.get_traced_memory()[0] < early + 100_000
     finally:
         tracemalloc.stop()
