@@ -56,3 +56,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # PAM is waiting, and tearing the interpreter down takes a while

@@ -4,6 +4,7 @@ import os
 import signal
 import termios
 import threading
+import time
 from pathlib import Path
 
 import pamela
@@ -257,3 +258,16 @@ def test_the_stock_module_serves_where_the_shim_cannot_be_built(box):
     box.seat(impostor)
     assert not pam.log_in(box.pam_folder, "alice").granted
     assert pam.log_in(box.pam_folder, "alice", box.password).granted
+
+
+@pytest.mark.slow
+def test_print_the_delay_after_a_typed_password(box, monkeypatch):
+    monkeypatch.setattr(pamela, "PAM_START", pam.starter(box.pam_folder))
+    typing, times = pamela.new_simple_password_conv([box.password] * 9, "utf8"), []
+    converse = pamela.CONV_FUNC(lambda *arguments: times.append(time.monotonic()) or typing(*arguments))
+    for _ in range(9):
+        handle = pamela.pam_start(pam.SERVICE, "alice", converse)
+        assert pamela.PAM_AUTHENTICATE(handle, 0) == 0
+        times[-1] = time.monotonic() - times[-1]
+        pamela.PAM_END(handle, 0)
+    print(f"median {1000 * sorted(times)[4]:.0f} ms")

@@ -47,7 +47,18 @@ class Desktop(contextlib.ExitStack):
         return process
 
     def _start_x11(self):
-        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", self._folder, "-dpi", "105"]
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-nocursor",
+            "-fbdir",
+            self._folder,
+            "-dpi",
+            "105",
+        ]
         server = self._spawn([*command, "-screen", "0", f"{WIDTH}x{HEIGHT}x24"], stdout=subprocess.PIPE)
         self.environment = {"DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
         self._typist = ["xdotool", "key"]
