@@ -157,4 +157,6 @@ def test_a_report_takes_no_more_memory_for_more_trials(file, tmp_path, monkeypat
         tracemalloc.stop()
         return most
 
-    assert peak(20_000) - peak(2000) < 18_000 * 4
+    peak(500)  # fills the libraries' caches
+    few, many = peak(2000), peak(80_000)  # far apart, since a peak varies by tens of kB from run to run
+    assert many - few < 78_000 * 4
