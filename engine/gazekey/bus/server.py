@@ -1,4 +1,4 @@
-"""Serves the interface file's methods: works out who is calling, and always answers."""
+"""Serves the interface file's methods, and turns whatever happens in them into an answer."""
 
 import asyncio
 import logging
@@ -8,18 +8,21 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from dbus_fast import Message, MessageType, NameFlag, RequestNameReply, Variant
+from dbus_fast import Message, MessageFlag, MessageType, NameFlag, RequestNameReply, Variant
 from dbus_fast.aio import MessageBus
 
 from gazekey.admission import Requester
+from gazekey.bus import standard
+from gazekey.bus.callers import Callers, payer
 from gazekey.bus.calls import DAEMON
-from gazekey.bus.interface import METHODS, SIGNALS, XML
+from gazekey.bus.interface import METHODS, SIGNALS
 from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.errors import EngineError, RefusedError
 from gazekey.outcome import Outcome, Status
 
 DETAIL_SIGNATURES = {bool: "b", int: "x", float: "d", str: "s", list: "as"}
 MAX_CALLS_PER_USER = 16
+DEPARTURES = f"type='signal',sender='{DAEMON.name}',member='NameOwnerChanged',arg2=''"
 
 log = logging.getLogger(__name__)
 
@@ -40,71 +43,68 @@ class Server:
     def __init__(self, bus: MessageBus, handlers: Mapping[str, Handler]) -> None:
         self._bus, self._handlers = bus, handlers
         self._loop = asyncio.get_running_loop()
-        self._running: dict[asyncio.Task[None], tuple[str, threading.Event, asyncio.Event]] = {}
+        self._callers = Callers(bus, self._begin)
+        self._running: dict[asyncio.Task[None], Call] = {}
         self._calls_by_uid = Counter[int]()
 
     async def start(self) -> None:
+        await DAEMON.call(self._bus, "AddMatch", "s", DEPARTURES)
         self._bus.add_message_handler(self._receive)
-        await DAEMON.call(self._bus, "AddMatch", "s", f"sender='{DAEMON.name}',member='NameOwnerChanged'")
         if await self._bus.request_name(NAME, NameFlag.DO_NOT_QUEUE) is not RequestNameReply.PRIMARY_OWNER:
             raise EngineError(f"Another process already serves {NAME}.")
 
     def cancel_calls(self, of: str | None = None) -> None:
-        for sender, gone, left in self._running.values():
-            if of in (None, sender):
-                gone.set()
-                left.set()
+        for call in self._running.values():
+            if of in (None, call.sender):
+                call.gone.set()
+                call.left.set()
 
-    def _receive(self, message: Message) -> Message | bool:
-        if message.sender == DAEMON.name and message.member == "NameOwnerChanged" and not message.body[2]:
+    def _receive(self, message: Message) -> bool:
+        if message.message_type is MessageType.METHOD_CALL:
+            self._callers.receive(message)
+            return True
+        if message.sender == DAEMON.name and message.member == "NameOwnerChanged":
+            self._callers.forget(message.body[0])
             self.cancel_calls(of=message.body[0])
-        if message.message_type is not MessageType.METHOD_CALL or message.path != PATH:
-            return False
-        if message.member == "Introspect":
-            return Message.new_method_return(message, "s", [XML])
-        if message.interface != INTERFACE or METHODS.get(message.member or "") != message.signature:
-            return False
-        gone, left = threading.Event(), asyncio.Event()
-        task = self._loop.create_task(self._answer(message, gone, left))
-        self._running[task] = (message.sender, gone, left)
-        task.add_done_callback(self._running.pop)
-        return True
+        return False
 
-    async def _answer(self, message: Message, gone: threading.Event, left: asyncio.Event) -> None:
-        try:
-            outcome = await self._dispatch(message, gone, left)
-        except RefusedError as refusal:
-            outcome = refusal.outcome
-        except Exception:
-            log.exception("%s failed", message.member)
-            outcome = Outcome(Status.ERROR, "The gazekey engine failed. Its log says why.")
-        details = {
-            key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in outcome.details.items()
-        }
-        self._send(
-            Message.new_method_return(
-                message, "(ssa{sv})", [[outcome.status.value, outcome.message, details]]
-            )
-        )
-
-    async def _dispatch(self, message: Message, gone: threading.Event, left: asyncio.Event) -> Outcome:
-        (credentials,) = await DAEMON.call(self._bus, "GetConnectionCredentials", "s", message.sender)
-        caller = Requester(credentials["UnixUserID"].value, credentials["ProcessID"].value)
-        if self._calls_by_uid[caller.uid] >= MAX_CALLS_PER_USER:
-            raise RefusedError("Too many calls at once.", Status.BUSY)
-
+    def _begin(self, message: Message, caller: Requester) -> None:
         def send_signal(name: str, *body: Any) -> None:
             signal = Message.new_signal(PATH, INTERFACE, name, SIGNALS[name], list(body))
             signal.destination = message.sender
             self._loop.call_soon_threadsafe(self._send, signal)
 
-        self._calls_by_uid[caller.uid] += 1
+        call = Call(message.sender, caller, threading.Event(), asyncio.Event(), send_signal)
+        task = self._loop.create_task(self._answer(message, call))
+        self._running[task] = call
+        task.add_done_callback(self._running.pop)
+
+    async def _answer(self, message: Message, call: Call) -> None:
+        ours = message.path == PATH and message.interface in (INTERFACE, None)
+        if ours and METHODS.get(message.member or "") == message.signature:
+            status, text, details = await self._outcome(message, call)
+            variants = {key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in details.items()}
+            reply = Message.new_method_return(message, "(ssa{sv})", [[status.value, text, variants]])
+        else:
+            reply = await standard.answer(self._bus, message)
+        # The system bus logs each reply that nobody awaits.
+        if not (call.left.is_set() or message.flags & MessageFlag.NO_REPLY_EXPECTED):
+            self._send(reply)
+
+    async def _outcome(self, message: Message, call: Call) -> Outcome:
+        uid = payer(message, call.caller)
+        if self._calls_by_uid[uid] >= MAX_CALLS_PER_USER:
+            return Outcome(Status.BUSY, "Too many calls at once.")
+        self._calls_by_uid[uid] += 1
         try:
-            return await self._handlers[message.member or ""](
-                Call(message.sender, caller, gone, left, send_signal), *message.body
-            )
+            return await self._handlers[message.member or ""](call, *message.body)
+        except RefusedError as refusal:
+            return refusal.outcome
+        except Exception:
+            log.exception("%s failed", message.member)
+            return Outcome(Status.ERROR, "The gazekey engine failed. Its log says why.")
         finally:
-            self._calls_by_uid[caller.uid] -= 1
+            self._calls_by_uid[uid] -= 1
 
     def _send(self, message: Message) -> None:
         if self._bus.connected:
