@@ -27,6 +27,8 @@ class Settings:
     tracker: Path | None = None
     sensor_uid: int = field(default_factory=os.geteuid)
     security: Strictness = STANDARD
+    ma2018: bool = False
+    ma2018_models: Path | None = None  # in place of the shipped ones
     max_failures: int = Limits.max_failures
     password_hours: int = Limits.password_hours
     users: Mapping[str, int] | None = None  # stands in for the system's accounts
@@ -39,6 +41,12 @@ class Settings:
 def _text(value: Any) -> str:
     if not isinstance(value, str) or not value:
         raise ValueError("text in quotes")
+    return value
+
+
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
     return value
 
 
@@ -82,6 +90,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "tracker": _path,
     "sensor_uid": _uid,
     "security": _level,
+    "ma2018": _switch,
+    "ma2018_models": _path,
     "max_failures": _whole(1, Limits.max_failures),
     "password_hours": _whole(1, Limits.password_hours),
     "users": _users,

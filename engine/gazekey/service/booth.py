@@ -25,9 +25,11 @@ from gazekey.stimulus import Dot
 from gazekey.vision.observer import Observer
 
 MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
+MA2018_MAX_SECONDS = 280
 QUEUE_SECONDS = 2  # enough to wait out a watcher's glance, and not another login
 
 GazeSink: TypeAlias = Callable[[Array, Array], None]
+MakeObserver: TypeAlias = Callable[[Networks], Observer]
 
 
 class Booth:
@@ -46,6 +48,7 @@ class Booth:
         call: Call,
         before_first_draw: Callable[[], None] = lambda: None,
         tracked_gaze: GazeSink | None = None,
+        observer: MakeObserver = Observer,
     ) -> Outcome:
         cameras = await self.cameras()
         try:
@@ -54,7 +57,7 @@ class Booth:
         except TimeoutError:
             raise RefusedError("The camera is serving another request.", Status.BUSY) from None
         work = asyncio.ensure_future(
-            asyncio.to_thread(self._run, cameras, procedure, call, before_first_draw, tracked_gaze)
+            asyncio.to_thread(self._run, cameras, procedure, call, before_first_draw, tracked_gaze, observer)
         )
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.
         work.add_done_callback(lambda _: self._taken.release())
@@ -67,8 +70,9 @@ class Booth:
         call: Call,
         before_first_draw: Callable[[], None],
         tracked_gaze: GazeSink | None,
+        observer: MakeObserver,
     ) -> Outcome:
-        deadline = time.monotonic() + MAX_SECONDS
+        deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
 
         def emit(event: Event) -> None:
             if isinstance(event, Notice):
@@ -90,7 +94,7 @@ class Booth:
             if tracked_gaze:
                 tracker = sensors.enter_context(contextlib.closing(open_tracker(self._settings)))
                 camera = _BesideTracker(camera, tracker, tracked_gaze)
-            return conduct(procedure, camera, Observer(self._networks), emit, cancelled)
+            return conduct(procedure, camera, observer(self._networks), emit, cancelled)
 
 
 class _BesideTracker:

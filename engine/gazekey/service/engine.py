@@ -16,11 +16,13 @@ from gazekey.challenge.enrolment import Enrolment
 from gazekey.challenge.login import Login
 from gazekey.challenge.look import Look
 from gazekey.errors import RefusedError
+from gazekey.ma2018.procedures import LESSON_SECONDS
 from gazekey.outcome import Detail, Outcome, Status
 from gazekey.sensors.choose import find_tracker
 from gazekey.service.agents import Agents
 from gazekey.service.booth import Booth
 from gazekey.service.gate import Gate
+from gazekey.service.ma2018 import Ma2018
 from gazekey.service.watcher import now
 from gazekey.service.watches import Watches
 from gazekey.settings import Settings
@@ -40,6 +42,7 @@ class Engine:
         self._settings = settings
         vault = Vault(settings.state)
         self._templates = Templates(vault)
+        self._ma2018 = Ma2018(vault, settings)
         self._ledger = Ledger(vault, settings.limits)
         self._gate = Gate(bus, settings.users)
         self._booth = Booth(bus, settings)
@@ -63,6 +66,7 @@ class Engine:
         account = self._gate.account(call, user)
         _, seat = await self._admit(account, believed(call.caller, Requester(*claim)))
         surface = self._agents.choose(account, seat, display)
+        self._ma2018.require_ready(account, surface)
         return Outcome(Status.OK, "Gaze is ready.", {"window": surface.agent is not None})
 
     async def verify(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
@@ -87,15 +91,19 @@ class Engine:
         await self._booth.cameras()
         await self._gate.require_owner(call, account)
         if watcher := self.watches.of(account):  # it cannot look while the enrolment has the camera
-            watcher.vigil.pause(now(), ENROLMENT_SECONDS, camera_only=True)
+            seconds = ENROLMENT_SECONDS + LESSON_SECONDS * self._settings.ma2018
+            watcher.vigil.pause(now(), seconds, camera_only=True)
         enrolment = Enrolment(surface.area)
+        whole = self._ma2018.after_enrolment(enrolment, surface)
         with surface.taken(call, enrolment, f"gazekey is enrolling {account.name}") as routed:
-            outcome = await self._booth.run(enrolment, routed)
-        if enrolment.look is None:
+            outcome = await self._booth.run(whole, routed, observer=self._ma2018.observer)
+        if enrolment.look is None or outcome.status is not Status.OK:
             return outcome
         looks = self._kept_looks(account, name, add)  # again, since they may have changed meanwhile
         name = name or next(free for number in itertools.count(1) if (free := f"look-{number}") not in looks)
         self._ledger.open(account)
+        self._ma2018.keep_only(account, looks)
+        self._ma2018.save(account, name, whole)
         self._templates.write(account, {**looks, name: enrolment.look})
         log.info("enrolled %r for %r", name, account.name)
         return outcome._replace(details={"look": name, **outcome.details})
@@ -109,7 +117,9 @@ class Engine:
         if name and name not in self._templates.read(account):
             raise RefusedError("There is no look of that name. See: gazekey list", Status.INVALID)
         await self._gate.require_password(call, polkit.MANAGE)
-        self._templates.write(account, self._kept_looks(account, name, add=bool(name)))
+        looks = self._kept_looks(account, name, add=bool(name))
+        self._templates.write(account, looks)
+        self._ma2018.keep_only(account, looks)
         if not name:
             self._templates.delete_eyes(account)
         log.info("deleted %r for %r", name or "all looks", account.name)
@@ -130,6 +140,7 @@ class Engine:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
             await self._admit(account, call.caller)
+            self._ma2018.require_ready(account)
         except RefusedError as refusal:
             return refusal.outcome._replace(details=details)
         return Outcome(Status.OK, "Gaze is ready.", details)
@@ -158,13 +169,15 @@ class Engine:
         looks, seat = await self._admit(account, requester)
         surface, tracker = self._agents.choose(account, seat, display), self._settings.tracker is not None
         login = Login(looks, surface.area, self._settings.security, tracker=tracker, cues=surface.cues)
+        whole = self._ma2018.after_login(login, account, surface)
         if watcher := self.watches.of(account):
             watcher.vigil.attempt_began(now())
         count = functools.partial(self._ledger.count_attempt, account)
         with surface.taken(
             call, login, f"{requester.service or 'gazekey'} is asking for {account.name}"
         ) as routed:
-            outcome = await self._booth.run(login, routed, count, login.see_tracker if tracker else None)
+            tracked_gaze = login.see_tracker if tracker else None
+            outcome = await self._booth.run(whole, routed, count, tracked_gaze, self._ma2018.observer)
         if outcome.status is Status.MATCH:
             await self._gate.require_presence(requester, account)  # the lid may have shut meanwhile
             self._ledger.record_pass(account)

@@ -1,0 +1,76 @@
+"""Shows the gliding dot, and records the two streams' answer."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.challenge.freshness import Chooser, choose_secretly
+from gazekey.challenge.procedure import DotProcedure, Event
+from gazekey.challenge.sample import Need, Sample
+from gazekey.ma2018.route import DROPPED_SECONDS, FPS, ROUND_FRAMES, ROUND_SECONDS, Route, frame_times
+from gazekey.ma2018.streams import Reading, StreamedSample
+from gazekey.ma2018.take import Take
+from gazekey.outcome import Outcome, Status
+from gazekey.stimulus import Area, Dot, Hint
+
+FEWEST_READINGS = ROUND_FRAMES // 3  # in a round; a camera in dim light may halve its rate
+TOO_FEW_FRAMES = "Too few frames showed a face. Stay in view until the dot is gone."
+
+
+class Following(DotProcedure):
+    """One round for each hint. `take` is set if every round was seen, and `face` from the first dot on."""
+
+    def __init__(self, area: Area, hints: Sequence[Hint], choose: Chooser = choose_secretly) -> None:
+        super().__init__()
+        self.take: Take | None = None
+        self.face: Array | None = None
+        self.area = area
+        self._hints, self._route = hints, Route(area, choose)
+        self._shown: list[Event] = []
+        self._readings: list[tuple[float, Reading]] = []
+        self._rounds: list[tuple[Array, Array]] = []
+
+    def _conclude(self, take: Take) -> Outcome:
+        return Outcome(Status.OK, "Recorded.")
+
+    def _begin(self, sample: Sample, now: float) -> list[Event]:
+        self.face, self._start = sample.embedding, now
+        return self._advance(now)
+
+    def _needs(self, time: float) -> Need:
+        return Need.TRACK
+
+    def _see(self, sample: Sample) -> None:
+        seconds = sample.time - self._start
+        if isinstance(sample, StreamedSample) and sample.reading and seconds >= DROPPED_SECONDS:
+            self._readings.append((seconds, sample.reading))
+
+    def _advance(self, now: float) -> list[Event]:
+        if now < self.due:
+            return []
+        tick = math.floor((now - self._start) * FPS + 1e-6)
+        self.due = self._start + (tick + 1) / FPS
+        if tick >= FPS * (DROPPED_SECONDS + ROUND_SECONDS * (len(self._rounds) + 1)):
+            self._close_round()
+        if self.outcome:
+            return []
+        dot = Dot(*self._route.dots(np.array(tick / FPS)).tolist())
+        before, self._shown = self._shown, [self._hints[len(self._rounds)], dot]
+        return [event for event in self._shown if event not in before]
+
+    def _close_round(self) -> None:
+        if len(self._readings) < FEWEST_READINGS:
+            self.outcome = Outcome(Status.NO_MATCH, TOO_FEW_FRAMES)
+            return
+        seconds, readings = zip(*self._readings, strict=True)
+        gaze, representation = map(np.array, zip(*readings, strict=True))
+        frames = frame_times(len(self._rounds) + 1)[-1]
+        evenly = np.column_stack([np.interp(frames, seconds, axis) for axis in gaze.T])
+        self._rounds.append((evenly, representation.mean(axis=0)))
+        self._readings.clear()
+        if len(self._rounds) == len(self._hints):
+            gaze, representation = map(np.array, zip(*self._rounds, strict=True))
+            self.take = Take(gaze, self._route.targets(len(gaze)), representation)
+            self.outcome = self._conclude(self.take)

@@ -1,0 +1,37 @@
+"""What the method learns of one look, and its verdict on a take."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.ma2018.classifier import Svm
+from gazekey.ma2018.take import Take
+from gazekey.stimulus import Area
+
+RADIUS = 0.14  # of the area's width: the circle around the dot within which the gaze must stay, on average
+
+
+class Profile(NamedTuple):
+    calibration: Array  # 3 x 2, from iTracker's gaze to this user's
+    svm: Svm
+
+    @classmethod
+    def fit(cls, own: Sequence[Take], features: Array, is_owner: Array) -> "Profile":
+        targets = np.reshape([take.target_cm for take in own], (-1, 2))
+        calibration = np.linalg.lstsq(np.vstack([_terms(take) for take in own]), targets)[0]
+        return cls(calibration, Svm.fit(features, is_owner))
+
+    def followed(self, take: Take, area: Area) -> bool:
+        """The SVM cannot judge this: everybody whom it has seen followed the dot."""
+        misses = _terms(take) @ self.calibration - take.target_cm.reshape(-1, 2)
+        return bool(np.hypot(*misses.T).mean() <= RADIUS * area.width_mm / 10)
+
+    def recognises(self, take: Take) -> bool:
+        return self.svm.score(take.features) > 0
+
+
+def _terms(take: Take) -> Array:
+    gaze = take.gaze_cm.reshape(-1, 2)
+    return np.column_stack([gaze, np.ones(len(gaze))])

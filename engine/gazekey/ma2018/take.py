@@ -1,0 +1,33 @@
+"""What is kept of somebody who followed the dot, and the features made of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.ma2018.route import ROUND_FRAMES
+
+STATIC_FEATURES = 2 * ROUND_FRAMES
+
+
+class Take(NamedTuple):
+    """Each field has a row for each round. Centimetres count from the camera."""
+
+    gaze_cm: Array  # rounds x frames x 2
+    target_cm: Array
+    representation: Array  # PredNet's, averaged over the round
+
+    @property
+    def static(self) -> Array:
+        """The gaze's distance from the dot along x and along y, in each frame of a round."""
+        return np.asarray(np.abs(self.gaze_cm - self.target_cm).reshape(len(self.gaze_cm), -1))
+
+    @property
+    def rounds(self) -> Array:
+        """Static, then dynamic features."""
+        return np.hstack([self.static, self.representation])
+
+    @property
+    def features(self) -> Array:
+        """The mean of the rounds, so that takes of any length can be compared."""
+        return np.asarray(self.rounds.mean(axis=0))
