@@ -1,0 +1,39 @@
+"""Simulated people before the engine's own procedures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.procedure import Event, Procedure
+from gazekey.conduct import conduct
+from gazekey.ma2018.following import Following
+from gazekey.ma2018.procedures import Lesson
+from gazekey.ma2018.profile import Profile
+from gazekey.ma2018.store import read_others
+from gazekey.ma2018.streams import StreamingObserver, Streams
+from gazekey.models.networks import Networks
+from gazekey.outcome import Outcome
+from gazekey.stimulus import Dot, Hint
+from gazekey_sim.visit import Visit
+
+
+def perform(procedure: Procedure, visit: Visit, networks: Networks, streams: Streams) -> Outcome:
+    def show(event: Event) -> None:
+        if isinstance(event, Dot | Hint):
+            visit.screen.show(event)
+
+    return conduct(procedure, visit.camera, StreamingObserver(networks, streams), show)
+
+
+def follow(visit: Visit, rounds: int, seed: Sequence[int], networks: Networks, streams: Streams) -> Following:
+    following = Following(visit.screen.area, [Hint.NONE] * rounds, choose_with(np.random.default_rng(seed)))
+    perform(following, visit, networks, streams)
+    return following
+
+
+def learn(visit: Visit, seed: Sequence[int], networks: Networks, streams: Streams) -> Profile | None:
+    """The method's part of an enrolment."""
+    lesson = Lesson(visit.screen.area, read_others(streams), choose_with(np.random.default_rng(seed)))
+    perform(lesson, visit, networks, streams)
+    return lesson.profile
