@@ -13,7 +13,7 @@ from gazekey.errors import BadInputError
 from gazekey_attacks.attack import Attack, Role
 from gazekey_attacks.cast import Cast
 from gazekey_attacks.kinds import BUILT_IN
-from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level
+from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level, Ma2018
 from gazekey_attacks.recorded import Recordings
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
@@ -55,6 +55,7 @@ class _File:
     attack: tuple[_Entry, ...] = ()
     gate: tuple[Gate, ...] = ()
     eberz2019: Eberz | None = None
+    ma2018: Ma2018 | None = None
 
 
 def read_campaign(name: str | Path, seed: int | None = None) -> Campaign:
@@ -73,7 +74,7 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
         for number, entry in enumerate(file.attack, 1)
         for case in _cases(entry, f"attack[{number}]", path.absolute().parent, file.strangers)
     ]
-    if not cases and not file.eberz2019:
+    if not cases and not file.eberz2019 and not file.ma2018:
         raise BadInputError("it has no [[attack]].")
     first: dict[int, Case] = {}
     for case in cases:
@@ -85,6 +86,10 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
             raise BadInputError(f"gate[{number}] covers no case: check its species, level and goal. {hint}")
     if file.eberz2019 and file.people < 3:
         raise BadInputError("eberz2019 takes at least 3 people.")
+    if file.ma2018 and (cases or file.recordings):
+        raise BadInputError("ma2018 goes with neither [[attack]] nor recordings.")
+    if file.ma2018 and file.strangers * file.ma2018.sequences_of_others < 6:
+        raise BadInputError("ma2018 takes at least 6 sequences of the strangers in all.")
     seed = file.seed if seed is None else seed
     recorded = file.recordings.people() if file.recordings else ()
     if file.recordings and len(recorded) < file.people + file.strangers:
@@ -98,6 +103,7 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
         cases=tuple(cases),
         gates=file.gate,
         eberz=file.eberz2019,
+        ma2018=file.ma2018,
     )
 
 

@@ -89,6 +89,19 @@ class Eberz:
 
 
 @dataclass(frozen=True)
+class Ma2018:
+    """The size of the repeat of Ma et al. 2018. The campaign's people are its owners."""
+
+    sequences: Annotated[int, Between(6, 1000)] = 144  # of each owner
+    sequences_of_others: Annotated[int, Between(1, 100)] = 4  # of each stranger
+    frames: Literal[100, 200, 300, 400, 500] = 500
+    replays: Annotated[int, Between(1, 10_000)] = 16
+    later: Annotated[int, Between(0, 1000)] = 16  # sequences of each owner, on other days and in other light
+    absent: Annotated[int, Between(0, 10_000)] = 36  # impostors whom no SVM is fitted on
+    compared: Annotated[int, Between(0, 1000)] = 4  # attempts of each kind on each owner, beside the default
+
+
+@dataclass(frozen=True)
 class Campaign:
     name: str
     cast: Cast
@@ -98,6 +111,7 @@ class Campaign:
     cases: tuple[Case, ...]
     gates: tuple[Gate, ...] = ()
     eberz: Eberz | None = None
+    ma2018: Ma2018 | None = None
 
     @property
     def seed(self) -> int:

@@ -30,7 +30,7 @@ def identity(campaign: Campaign) -> dict[str, Any]:
 @functools.cache
 def _own_code() -> str:
     everything = (path for package in PACKAGES for path in sorted(Path(str(files(package))).rglob("*")))
-    return _digest(path for path in everything if path.suffix in (".py", ".c", ".npz"))
+    return _digest(path for path in everything if path.suffix in (".py", ".c", ".npz", ".onnx"))
 
 
 def _digest(paths: Iterable[Path]) -> str:

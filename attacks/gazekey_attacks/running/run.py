@@ -2,6 +2,7 @@
 
 import fnmatch
 import heapq
+import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,7 +16,7 @@ from tqdm import tqdm
 from gazekey.errors import BadInputError
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
-from gazekey_attacks import eberz
+from gazekey_attacks import eberz, ma2018
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.reports.report import write_report
 from gazekey_attacks.running.batch import Batch, batches, play, unpack
@@ -44,14 +45,17 @@ def run_campaign(
         with hire(jobs, scheduler) as workers:
             run.work(chosen, workers)
         tables, gates = eberz.findings(campaign, pieces)
-        extras = {"failure_to_enrol": run.ground.failure_to_enrol(), "study": tables}
+        more_tables, more_gates, test_split = ma2018.findings(campaign, pieces)
+        extras = {"failure_to_enrol": run.ground.failure_to_enrol(), "study": tables + more_tables}
         done = (
             (case, *unpack(pieces.load(batch.name)))
             for case in campaign.cases
             for batch in run.batches(case)
             if pieces.has(batch.name)
         )
-        return write_report(folder, campaign, done, extras, gates)
+        rows = itertools.chain(done, ((case, each, None) for case, each in test_split.items()))
+        whole = replace(campaign, cases=(*campaign.cases, *test_split))
+        return write_report(folder, whole, rows, extras, gates + more_gates)
 
 
 class _Run:
@@ -61,12 +65,14 @@ class _Run:
 
     def work(self, cases: Sequence[Case], workers: Workers) -> None:
         looks, faces = any(case.needs_look for case in cases), any(case.needs_faces for case in cases)
-        if looks or faces:
+        if looks or faces or self._campaign.ma2018:
             fetch(default_folder(), allow_copy=True)  # once, before the workers would all try
         for person in range(len(self._campaign.cast.portraits)):
             self._campaign.cast.face(person)  # a bad one is refused before any work
         first = [*eberz.jobs(self._campaign), *self.ground.jobs(looks=looks, faces=faces)]
         self._do("Preparing", workers, lambda: first)
+        self._do("Recording", workers, lambda: ma2018.jobs(self._campaign))
+        self._do("Fitting", workers, lambda: ma2018.analyses(self._campaign, self._pieces))
         self._do("Trials", workers, lambda: map(self._job, self._in_turn(cases)))
 
     def batches(self, case: Case) -> Iterator[Batch]:

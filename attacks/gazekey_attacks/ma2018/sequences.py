@@ -1,0 +1,83 @@
+"""Who is recorded, how often, and in what light."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from gazekey.arrays import Array
+from gazekey.ma2018.route import FPS, ROUND_FRAMES
+from gazekey.ma2018.streams import Streams
+from gazekey.ma2018.take import Take
+from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
+from gazekey_attacks.plan import Campaign
+from gazekey_attacks.victim import as_themselves
+from gazekey_sim.actors import Setting
+from gazekey_sim.faces.model import Face
+from gazekey_sim.light import Light
+from gazekey_sim.ma2018.takes import follow
+from gazekey_sim.pursuit import seat_pursuer
+from gazekey_sim.traits import Traits
+from gazekey_sim.visit import Visit
+from gazekey_sim.webcam import Scene
+
+STREAM = 2018  # of chance, apart from a campaign's other uses
+
+streams = functools.cache(Streams)
+
+
+@dataclass(frozen=True)
+class PursuingCast(Cast):
+    def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
+        return seat_pursuer(setting, traits, face)
+
+
+class Plan(NamedTuple):
+    group: Literal["study", "later", "absent"]
+    person: int
+    number: int
+
+    @property
+    def name(self) -> str:
+        return "ma2018-{}-{}-{}".format(*self)
+
+
+class Recorded(NamedTuple):
+    take: Take
+    face: Array
+
+
+def plans(campaign: Campaign, owner: int) -> list[Plan]:
+    """All owners share the others, and the impostors who are absent from training."""
+    size = campaign.ma2018
+    assert size is not None
+    others = range(campaign.people, campaign.people + campaign.strangers)
+    return [
+        *(Plan("study", owner, number) for number in range(size.sequences)),
+        *(Plan("study", other, number) for other in others for number in range(size.sequences_of_others)),
+        *(Plan("later", owner, number) for number in range(size.later)),
+        *(Plan("absent", others.stop + person, 0) for person in range(size.absent)),
+    ]
+
+
+def record(cast: Cast, frames: int, plan: Plan) -> dict[str, Any] | None:
+    """Each has a new seat and pose. All but the later ones share one day and one room's light."""
+    cast, later = PursuingCast(**vars(cast)), plan.group == "later"
+    actor = as_themselves(cast, plan.person, ENROLMENT_DAY + later * (1 + plan.number))
+    light = None if later else Light.indoors(np.random.default_rng([cast.seed, STREAM]))
+    number, seed = cast.number(plan.person), [STREAM, int(later), plan.number]
+    visit = Visit(actor, number, seed, fps=FPS, webcam=cast.webcam, light=light)
+    following = follow(visit, frames // ROUND_FRAMES, [*seed, number], networks(), streams())
+    if following.take is None or following.face is None:
+        return None
+    gaze, target, representation = following.take
+    arrays = {"gaze": gaze, "target": target, "mean": representation.mean(axis=0), "face": following.face}
+    return {name: values.astype(float).round(5).tolist() for name, values in arrays.items()}
+
+
+def unpack(piece: dict[str, Any] | None) -> Recorded | None:
+    if piece is None:
+        return None
+    gaze, target, mean, face = map(np.array, piece.values())
+    return Recorded(Take(gaze, target, np.broadcast_to(mean, (len(gaze), len(mean)))), face)
