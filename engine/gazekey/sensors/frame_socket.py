@@ -8,12 +8,13 @@ import math
 import socket
 import struct
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 
 from gazekey.errors import CameraError
 from gazekey.sensors.camera import Camera, Frame
-from gazekey.sensors.peer import connect
+from gazekey.sensors.peer import SILENCE_SECONDS, connect
 
 REQUEST = struct.Struct("<d")
 HEADER = struct.Struct("<dHH")
@@ -23,7 +24,6 @@ SIDES = range(120, 2161)
 class SocketCamera:
     def __init__(self, path: Path, uid: int) -> None:
         self._connection = connect(path, uid)
-        self._stream = self._connection.makefile("rb")
         self._now = self._last_image_at = -math.inf
 
     def read(self, until: float) -> Frame:
@@ -44,13 +44,18 @@ class SocketCamera:
         return Frame(time, np.frombuffer(pixels, np.uint8).reshape(height, width, 3))
 
     def close(self) -> None:
-        self._stream.close()
         self._connection.close()
 
-    def _receive(self, size: int) -> bytes:
-        if len(received := self._stream.read(size)) < size:
-            raise CameraError("The camera went away.")
-        return received
+    def _receive(self, size: int) -> memoryview:
+        """One time limit covers it all, or a trickle could keep the camera from everybody."""
+        content = missing = memoryview(bytearray(size))
+        deadline = monotonic() + SILENCE_SECONDS
+        while missing:
+            self._connection.settimeout(max(deadline - monotonic(), 0))
+            if not (count := self._connection.recv_into(missing)):
+                raise CameraError("The camera went away.")
+            missing = missing[count:]
+        return content.toreadonly()
 
 
 def serve(connection: socket.socket, camera: Camera) -> None:

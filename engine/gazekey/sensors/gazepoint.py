@@ -44,7 +44,7 @@ class Clock:
     def __init__(self) -> None:
         self._offset = math.inf
         self._theirs = -math.inf
-        self._ours = -math.inf
+        self._ours = 0.0  # a leap in the tracker's time can put its earlier samples before the boot
 
     def stamp(self, times: list[float], arrival: float) -> Array:
         """Increasing times, none after `arrival`. NaN marks a sample that cannot be placed."""

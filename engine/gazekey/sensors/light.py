@@ -43,6 +43,9 @@ class LightMeter:
         )
 
     async def release(self) -> None:
+        claimed, self._claimed = self._claimed, False
+        if not claimed:
+            return
         with contextlib.suppress(DBusError, OSError, EOFError):
             async with asyncio.timeout(ANSWER_SECONDS):
                 await PROXY.call(self._bus, "ReleaseLight")

@@ -63,7 +63,7 @@ class Tracker:
 
     def _check(self, stamps: Array) -> None:
         stamps = np.concatenate([self._recent, stamps])
-        if not (np.isfinite(stamps) & (stamps < time.monotonic() + MAX_AHEAD_S)).all():
+        if not ((stamps >= 0) & (stamps < time.monotonic() + MAX_AHEAD_S)).all():
             raise self._fault("sent a time that is not on CLOCK_MONOTONIC")
         if (stamps[1:] <= stamps[:-1]).any():
             raise self._fault("sent a time that does not increase")

@@ -1,18 +1,23 @@
 """A V4L2 camera. A thread drains it, so a slow reader skips frames and never gets a stale one."""
 
+import contextlib
 import threading
 import time
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 import cv2
+import numpy as np
 
+from gazekey.arrays import Image
 from gazekey.errors import CameraError
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.peer import SILENCE_SECONDS
 
 # OpenCV agrees on a format that it can convert: YUYV, MJPEG and grey among others.
 WANTED = {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FPS: 30}
+JPEG_FORMATS = {cv2.VideoWriter.fourcc(*name) for name in ("MJPG", "JPEG")}
 UNLIT_SHARE = 0.4  # an infrared camera's lamp is off in every other frame
 MAX_AGE_SECONDS = 0.5
 
@@ -24,6 +29,10 @@ class V4L2Camera:
             raise CameraError(f"Cannot open the camera {device}. Is another program using it?")
         for setting, value in WANTED.items():
             self._capture.set(setting, value)  # the driver takes the nearest that it has
+        # OpenCV would pass the last good picture off as a frame that it cannot decode.
+        self._compressed = self._capture.get(cv2.CAP_PROP_FOURCC) in JPEG_FORMATS
+        if self._compressed:
+            self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         self._changed = threading.Condition()
         self._latest: Frame | None = None
         self._heard_at = time.monotonic()
@@ -53,10 +62,9 @@ class V4L2Camera:
     def _drain(self) -> None:
         levels = deque[float](maxlen=3)
         try:
-            while self._running:
-                read, image = self._capture.read()
-                if not read:
-                    break
+            while self._running and self._capture.grab():
+                if (image := self._decode()) is None:
+                    continue
                 levels.append(float(image[::8, ::8].mean()))
                 with self._changed:
                     self._heard_at = time.monotonic()
@@ -68,6 +76,15 @@ class V4L2Camera:
             with self._changed:
                 self._running = False
                 self._changed.notify()
+
+    def _decode(self) -> Image | None:
+        """MJPEG cameras send an empty or broken frame now and then, often as the stream starts."""
+        with contextlib.suppress(cv2.error):
+            image: Any = self._capture.retrieve()[1]
+            if self._compressed:
+                image = cv2.imdecode(image, cv2.IMREAD_COLOR)
+            return None if image is None else np.asarray(image)
+        return None
 
     def _captured_at(self, arrival: float) -> float:
         """The driver's stamp, if it is on the monotonic clock as nearly all are."""

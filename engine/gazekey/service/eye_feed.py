@@ -38,4 +38,4 @@ class EyeFeed:
         if self._tracker:
             self._tracker.close()
             self._tracker = None
-            await self._meter.release()
+        await self._meter.release()

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import os
 import queue
 import socket
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from gazekey.errors import CameraError
-from gazekey.sensors import devices, v4l2
+from gazekey.sensors import devices, frame_socket, v4l2
 from gazekey.sensors.choose import find_cameras
 from gazekey.sensors.frame_socket import HEADER, SocketCamera
 from gazekey.settings import Settings
@@ -64,6 +65,22 @@ def test_a_bad_stream_is_a_camera_error(camera_sending, second):
         camera.read(9)
 
 
+def test_a_trickle_counts_as_silence(listener, monkeypatch):
+    camera = SocketCamera(listener.getsockname(), os.geteuid())
+    seconds = itertools.count()
+    with contextlib.closing(camera), listener.accept()[0] as sender:
+        sender.sendall(HEADER.pack(1, 160, 120))
+
+        def a_byte_a_second():
+            if (now := next(seconds)) < 5:
+                sender.sendall(b"x")
+            return now
+
+        monkeypatch.setattr(frame_socket, "monotonic", a_byte_a_second)
+        with pytest.raises(CameraError, match="temporarily unavailable"):  # no time was left to wait
+            camera.read(9)
+
+
 def test_a_socket_served_by_another_uid_is_refused(listener):
     with pytest.raises(CameraError, match="served by uid"):
         SocketCamera(listener.getsockname(), os.geteuid() + 1)
@@ -77,11 +94,14 @@ class Device:
         self.isOpened = self.set = lambda *_: True
         self.get = lambda _: 0
 
-    def read(self):
+    def grab(self):
         if self._delivered:
             self.frames.task_done()
-        frame, self._delivered = self.frames.get(), True
-        return frame is not None, frame
+        self._frame, self._delivered = self.frames.get(), True
+        return self._frame is not None
+
+    def retrieve(self):
+        return True, self._frame
 
     def release(self):
         self.released = True

@@ -154,6 +154,10 @@ def test_a_calibration_restarts_the_trackers_clock():
     assert_allclose(clock.stamp([500.02, 0, 0.01], 80), [nan, 79.99, 80])
 
 
+def test_a_leap_in_the_trackers_time_dates_nothing_before_the_boot():
+    assert_allclose(gazepoint.Clock().stamp([1.0, 9000.0], 70), [nan, 70])
+
+
 @given(st.lists(st.tuples(st.lists(st.floats(0, 10), min_size=1, max_size=5), st.floats(0, 1)), min_size=1))
 def test_whatever_the_tracker_says_the_engine_gets_a_sound_clock(batches):
     clock, now, stamps = gazepoint.Clock(), 100.0, []

@@ -87,6 +87,7 @@ def test_the_last_samples_come_before_the_hang_up():
         ([], [1, 1], "does not increase"),
         ([1, 2], [1.5], "does not increase"),
         ([], [nan], "CLOCK_MONOTONIC"),
+        ([], [-1e300, 1], "CLOCK_MONOTONIC"),
         ([], [time.time()], "CLOCK_MONOTONIC"),
         (np.arange(90) / 3000, np.arange(90, 110) / 3000, "more than 2500"),
     ],

@@ -1,0 +1,68 @@
+"""The real OpenCV's V4L2 code, and ours above it, on a stand-in for the kernel's driver."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+# Keeps each frame that the camera would offer, however soon the next replaces it.
+READER = """
+import numpy as np
+from gazekey.sensors import v4l2
+images, frame = [], v4l2.Frame
+v4l2.Frame = lambda time, image: images.append(image) or frame(time, image)
+v4l2.V4L2Camera("device")._thread.join()
+np.save("images", images)
+"""
+
+
+def picture(level):
+    return np.full((480, 640, 3), (level, 128, 255 - level), np.uint8)
+
+
+def jpeg(level):
+    """As webcams send it: without the Huffman tables."""
+    sampling = (cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422)
+    whole = cv2.imencode(".jpg", picture(level), sampling)[1].tobytes()
+    bare, removed = re.subn(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", whole, count=1)
+    assert removed
+    return bare
+
+
+@pytest.fixture
+def through_camera(tmp_path):
+    def read(fourcc, frames):
+        driver = tmp_path / "webcam.so"
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", "-o", driver, Path(__file__).with_name("webcam.c")], check=True
+        )
+        for number, frame in enumerate([frames[0], *frames]):  # OpenCV throws the first away
+            (tmp_path / str(number)).write_bytes(frame)
+        (tmp_path / "device").touch()
+        environment = {**os.environ, "LD_PRELOAD": str(driver), "FOURCC": fourcc}
+        reader = subprocess.run(
+            [sys.executable, "-c", READER], cwd=tmp_path, env=environment, capture_output=True, check=True
+        )
+        assert b"Traceback" not in reader.stderr
+        return np.load(tmp_path / "images.npy")
+
+    return read
+
+
+def test_mjpeg_is_decoded_and_a_broken_frame_costs_only_itself(through_camera):
+    frames = [b"\0" * 999, jpeg(40), b"", jpeg(80), b"junk" * 99, jpeg(120)[:100], jpeg(160)]
+    np.testing.assert_allclose(through_camera("MJPG", frames), [picture(n) for n in (40, 80, 160)], atol=3)
+
+
+@pytest.mark.parametrize(
+    ("fourcc", "conversion"),
+    [("YUYV", cv2.COLOR_BGR2YUV_YUYV), ("YU12", cv2.COLOR_BGR2YUV_I420), ("BGR3", cv2.COLOR_BGRA2BGR)],
+)
+def test_plain_formats_keep_their_colours(through_camera, fourcc, conversion):
+    frame = cv2.cvtColor(picture(40), conversion).tobytes()
+    np.testing.assert_allclose(through_camera(fourcc, [frame]), [picture(40)], atol=3)
