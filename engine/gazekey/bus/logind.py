@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from pathlib import Path
 
-from dbus_fast import DBusError
+from dbus_fast import DBusError, ErrorType
 from dbus_fast.aio import MessageBus
 
 from gazekey.admission import Seat, Session
@@ -29,7 +29,7 @@ async def read_seat(bus: MessageBus, requester_pid: int, uid: int) -> Seat:
     return Seat(
         active=await _read_session(bus, active_path) if active_id else None,
         requesters=await _session_of(bus, requester_pid),
-        users=tuple([await _read_session(bus, path) for _, owner, _, _, path in listed if owner == uid]),
+        users=await _remaining(bus, [path for _, owner, _, _, path in listed if owner == uid]),
         console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",
         falling_asleep=(await MANAGER.properties(bus))["PreparingForSleep"],
     )
@@ -52,6 +52,18 @@ async def _session_of(bus: MessageBus, pid: int) -> Session | None:
     session = await _read_session(bus, path)
     # Since systemd 256 the user's service manager is a session too, but it says nothing of who is asking.
     return None if session.kind.startswith("manager") else session
+
+
+async def _remaining(bus: MessageBus, paths: list[str]) -> tuple[Session, ...]:
+    """A session, such as a cron job's, can end between the listing and the reading."""
+    sessions = []
+    for path in paths:
+        try:
+            sessions.append(await _read_session(bus, path))
+        except DBusError as error:
+            if error.type != ErrorType.UNKNOWN_OBJECT.value:
+                raise
+    return tuple(sessions)
 
 
 async def _read_session(bus: MessageBus, path: str) -> Session:
