@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gazekey.files import write_atomically
+from gazekey.files import remove_durably, write_atomically
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
@@ -16,9 +16,10 @@ class Leases:
         write_atomically(self._folder / f"{uid}.lease", f"{self._boot} {session}".encode())
 
     def release(self, uid: int) -> None:
-        (self._folder / f"{uid}.lease").unlink(missing_ok=True)
+        remove_durably(self._folder / f"{uid}.lease")
 
     def held(self) -> dict[int, str]:
         """Session ids start again with each boot, so older leases mean nothing."""
-        entries = {int(path.stem): path.read_text().partition(" ") for path in self._folder.glob("*.lease")}
+        paths = (path for path in self._folder.glob("*.lease") if path.stem.isdecimal())
+        entries = {int(path.stem): path.read_text(errors="replace").partition(" ") for path in paths}
         return {uid: session for uid, (boot, _, session) in entries.items() if boot == self._boot}

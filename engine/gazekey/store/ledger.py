@@ -1,5 +1,6 @@
 """Each user's failed attempts and last password, kept across restarts."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable
@@ -23,13 +24,12 @@ class Ledger:
 
     def read(self, account: Account) -> Counters:
         """Without a sound record, the password is due."""
-        try:
-            arrays = self._vault.read(account, KIND)
-        except DamagedError:
-            arrays = None
-        return (
-            Counters() if arrays is None else Counters(int(arrays["failures"]), float(arrays["password_at"]))
-        )
+        with contextlib.suppress(DamagedError):
+            arrays = self._vault.read(account, KIND) or {}
+            match {name: array.tolist() for name, array in arrays.items()}:
+                case {"failures": int(failures), "password_at": float(password_at)} if failures >= 0:
+                    return Counters(failures, password_at)
+        return Counters()
 
     def require_attempt_left(self, account: Account) -> Counters:
         counters = self.read(account)
@@ -56,7 +56,7 @@ class Ledger:
             self.record_password(account)
 
     def _write(self, account: Account, counters: Counters) -> None:
-        password_at = np.array(counters.password_at or 0.0)
+        password_at = np.array(counters.password_at or 0, float)
         self._vault.write(
             account, KIND, {"failures": np.array(counters.failures), "password_at": password_at}
         )

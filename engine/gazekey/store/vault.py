@@ -10,13 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from gazekey.admission import Account
 from gazekey.arrays import Array
 from gazekey.errors import DamagedError
-from gazekey.files import write_atomically
+from gazekey.files import remove_drafts, write_atomically
 
 MAGIC = b"gazekey"
 VERSION = 1
@@ -28,6 +27,7 @@ class Vault:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         folder.chmod(0o700)
+        remove_drafts(folder)
         self._folder = folder
         key = folder / "key"
         if not key.exists():
@@ -58,9 +58,10 @@ class Vault:
             raise damaged
         try:
             archive = self._cipher.decrypt(body[:NONCE_BYTES], body[NONCE_BYTES:], _binding(account, kind))
-        except InvalidTag as error:
+            loaded = np.load(io.BytesIO(archive), allow_pickle=False)
+            return {name: np.asarray(array) for name, array in loaded.items()}
+        except Exception as error:  # a wrong tag, or any of the many ways in which an archive can be bad
             raise damaged from error
-        return dict(np.load(io.BytesIO(archive), allow_pickle=False))
 
 
 def _binding(account: Account, kind: str) -> bytes:

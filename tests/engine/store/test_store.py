@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from gazekey.admission import Account, Limits
 from gazekey.errors import DamagedError, RefusedError
 from gazekey.store import templates
+from gazekey.store.leases import Leases
 from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
 from gazekey.store.vault import HEADER, Vault
@@ -60,13 +61,13 @@ def test_any_flipped_bit_or_cut_is_refused_by_name(vault, position, cut):
 @pytest.mark.parametrize("other", [Account("bob", 1001), Account("bob", 1000), Account("alice", 1001)])
 def test_it_serves_only_its_own_name_and_uid(vault, other):
     vault.path(ALICE, "template").rename(vault.path(other, "template"))
-    with pytest.raises(DamagedError):
+    with pytest.raises(DamagedError, match=rf"{other.uid}\.template .* not {other.name}'s"):
         Templates(vault).read(other)
 
 
 def test_a_newer_format_is_named(vault):
     vault.path(ALICE, "template").write_bytes(HEADER[:-1] + b"\x02" + bytes(64))
-    with pytest.raises(DamagedError, match="newer"):
+    with pytest.raises(DamagedError, match=r"1000\.template .* newer"):
         Templates(vault).read(ALICE)
 
 
@@ -109,6 +110,28 @@ def test_a_pass_clears_the_failures_but_not_the_clock(vault):
     now += 3600
     with pytest.raises(RefusedError, match="72 hours"):
         ledger.count_attempt(ALICE)
+
+
+def test_a_sealed_file_that_is_no_archive_is_refused_by_name(vault, monkeypatch):
+    monkeypatch.setattr(np, "savez", lambda file, **_: file.write(b"PK\3\4"))
+    vault.write(ALICE, "template", {})
+    with pytest.raises(DamagedError, match=r"1000\.template"):
+        Templates(vault).read(ALICE)
+
+
+@pytest.mark.parametrize("failures", [None, -9, np.nan, [1, 2]])
+def test_an_unsound_count_asks_for_the_password(vault, failures):
+    count = {} if failures is None else {"failures": np.array(failures)}
+    vault.write(ALICE, "ledger", {"password_at": np.array(0.0), **count})
+    with pytest.raises(RefusedError, match="password"):
+        Ledger(vault, Limits(), lambda: 1).count_attempt(ALICE)
+
+
+def test_a_stray_lease_hides_no_other(tmp_path):
+    Leases(tmp_path).take(1000, "c7")
+    (tmp_path / "copy.lease").touch()
+    (tmp_path / "1001.lease").write_bytes(b"\xff")
+    assert Leases(tmp_path).held() == {1000: "c7"}
 
 
 def test_a_damaged_ledger_asks_for_the_password(vault):
