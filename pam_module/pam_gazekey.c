@@ -104,7 +104,7 @@ static bool read_line(const struct client *client, char line[MAX_LINE], long lon
     for (int length = 0; length < MAX_LINE && read_byte(client, &line[length], deadline) == 1; length++)
         if (line[length] == '\n') {
             line[length] = '\0';
-            return true;
+            return strlen(line) == (size_t)length; /* a NUL would hide the rest from strcmp */
         }
     return false;
 }

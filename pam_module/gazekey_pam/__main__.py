@@ -7,16 +7,11 @@ import asyncio
 import os
 import sys
 
-from gazekey.errors import BadInputError, GazekeyError
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
 from gazekey.text import printable
-from gazekey_pam.client import serve
-from gazekey_pam.request import Options, Request
+from gazekey_pam.request import Request
+from gazekey_pam.run import run
 
 MAX_TEXT_BYTES = 400
-# Before the prompt, other refusals go unsaid: gaze is simply not on offer.
-WORTH_SAYING = {Status.PASSWORD_DUE, Status.DAMAGED, Status.INVALID}
 
 
 def say(word: str, text: str = "") -> None:
@@ -43,15 +38,7 @@ class Conversation:
 def main() -> None:
     user, uid, pid, service, tty, remote_host, voice, *words = sys.argv[1:]
     request = Request(user, int(uid), int(pid), service, tty, remote_host, silent=voice == "silent")
-    conversation = Conversation()
-    try:
-        outcome = run_until_signalled(serve(request, Options.parse(words), conversation))
-    except GazekeyError as error:
-        outcome = Outcome(Status.INVALID if isinstance(error, BadInputError) else Status.ERROR, str(error))
-    needed = conversation.started or "second_factor" in words  # then the user must learn why it failed
-    if outcome.status is not Status.MATCH and (needed or outcome.status in WORTH_SAYING):
-        conversation.tell(f"gazekey: {outcome.message}")
-    say(outcome.status)
+    say(run(request, words, Conversation()))
 
 
 if __name__ == "__main__":

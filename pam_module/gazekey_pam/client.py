@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import functools
 from typing import Protocol
 
-from gazekey.bus.client import EngineClient, connect
+from gazekey.bus.client import connect
 from gazekey.display.cues import Cues
 from gazekey.display.terminal import Terminal
 from gazekey.errors import GazekeyError
@@ -28,6 +29,8 @@ SHOW_NOTHING = {
 
 
 class Conversation(Protocol):
+    started: bool  # the user has chosen gaze
+
     async def agreed(self, prompt: str) -> bool:
         """Whether the user chose gaze."""
 
@@ -48,12 +51,10 @@ async def serve(request: Request, options: Options, conversation: Conversation) 
         screen: Cues | Terminal | None = Cues(conversation.tell) if cues else None
         with contextlib.suppress(GazekeyError):  # the engine may have a window
             screen = screen or stack.enter_context(Terminal(options.terminal or "/dev/tty", request.title))
-        async with connect(options.bus, options.engine_uid, ANSWER_SECONDS) as engine:
-            return await _authenticate(engine, request, options, conversation, screen)
+        return await _authenticate(request, options, conversation, screen)
 
 
 async def _authenticate(
-    engine: EngineClient,
     request: Request,
     options: Options,
     conversation: Conversation,
@@ -65,7 +66,9 @@ async def _authenticate(
         request.requester,
         [Drawer.CUES if isinstance(screen, Cues) else Drawer.ANY, *area],
     )
-    async with asyncio.timeout(ANSWER_SECONDS):
+    # No connection is held through the prompt: root has only so many, and the engine may restart meanwhile.
+    reach_engine = functools.partial(connect, options.bus, options.engine_uid)
+    async with reach_engine(ANSWER_SECONDS) as engine, asyncio.timeout(ANSWER_SECONDS):
         if options.second_factor:  # the password has just been accepted
             await engine.call("ConfirmPassword", request.user, True)
         ready = await engine.call("Check", *question)
@@ -82,7 +85,10 @@ async def _authenticate(
                 await screen.wait_for_enter()
         except TimeoutError:
             return Outcome(Status.CANCELLED, "No key was pressed.")
-    async with asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence:
+    async with (
+        reach_engine(SILENCE_SECONDS) as engine,
+        asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence,
+    ):
 
         def show(stimulus: Dot | str) -> None:
             silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)

@@ -6,14 +6,14 @@ pam_exec cannot prompt, so the attempt starts without a key: never use this for 
 import os
 import sys
 
-from gazekey.errors import GazekeyError
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
-from gazekey_pam.client import serve
-from gazekey_pam.request import Options, Request
+from gazekey.outcome import Status
+from gazekey_pam.request import Request
+from gazekey_pam.run import run
 
 
 class Conversation:
+    started = True
+
     async def agreed(self, prompt: str) -> bool:
         return True
 
@@ -25,17 +25,8 @@ def main() -> int:
     user, service, tty, remote_host = (
         os.environ.get(f"PAM_{item}", "") for item in ("USER", "SERVICE", "TTY", "RHOST")
     )
-    request, options = (
-        Request(user, os.getuid(), os.getppid(), service, tty, remote_host),
-        Options.parse(sys.argv[1:]),
-    )
-    try:
-        outcome = run_until_signalled(serve(request, options, Conversation()))
-    except GazekeyError as error:
-        outcome = Outcome(Status.ERROR, str(error))
-    if outcome.status is not Status.MATCH and not options.confirm:
-        print(f"gazekey: {outcome.message}")
-    return 0 if outcome.status is Status.MATCH else 1
+    request = Request(user, os.getuid(), os.getppid(), service, tty, remote_host)
+    return 0 if run(request, sys.argv[1:], Conversation()) is Status.MATCH else 1
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import pamela
 import pytest
 from dbus_fast import Message, MessageType
 
+from gazekey.bus.calls import DAEMON
 from gazekey.bus.names import NAME
 from gazekey_attacks.actors import impostor
 from gazekey_sim.sandbox import pam
@@ -191,6 +192,30 @@ def test_only_a_match_grants(box, status, code):
     assert pam.log_in(alone(box), "alice").code == code
 
 
+def test_an_open_prompt_holds_no_connection_and_outlasts_the_engine(box, monkeypatch):
+    monkeypatch.setattr(pamela, "PAM_START", pam.starter(alone(box)))
+    enter, run, bus = pamela.new_simple_password_conv([""] * 2, "utf8"), box.desktop.wait_for, box.desktop.bus
+
+    def names():
+        return run(DAEMON.call(bus, "ListNames"))[0]
+
+    before, freed = sorted(names()), []
+
+    @pamela.CONV_FUNC
+    def converse(*arguments):
+        if not freed:
+            freed.append(eventually(lambda: sorted(names()) == before, 10))
+            absent(box)
+            eventually(lambda: NAME not in names())
+            pose_as_engine(box, {"Verify": "match"})
+        return enter(*arguments)
+
+    handle = pamela.pam_start(pam.SERVICE, "alice", converse)
+    code = pamela.PAM_AUTHENTICATE(handle, 0)
+    pamela.PAM_END(handle, code)
+    assert (freed, code) == ([True], 0)
+
+
 def test_an_engine_killed_mid_challenge_counts_the_attempt(box, log_in):
     at_first_dot(box, box.engine.kill)
     assert not log_in().granted
@@ -226,6 +251,7 @@ def test_the_shim_trusts_nothing_but_a_match_after_the_prompt(box):
         ("echo match", AUTHINFO_UNAVAIL),
         ("echo prompt Go; read go; printf match", AUTHINFO_UNAVAIL),
         ("echo prompt Go; read go; echo matches", AUTHINFO_UNAVAIL),
+        (r"echo prompt Go; read go; printf 'match\000es\n'", AUTHINFO_UNAVAIL),
         ("echo prompt Go; read go; kill -SEGV $$", AUTHINFO_UNAVAIL),
         ("exec tr '\\0' a </dev/zero", AUTHINFO_UNAVAIL),
         ("trap '' TERM; while :; do sleep 1 <&- >&-; done", AUTHINFO_UNAVAIL),
