@@ -20,7 +20,7 @@ ON_BEHALF = "s(uusss)"  # the methods that name a requester
 class _Peer:
     caller: Requester | None = None
     unidentified: list[Message] = field(default_factory=list)
-    lookup: asyncio.Task[None] | None = None
+    lookup: asyncio.Task[None] | None = None  # the loop itself holds tasks only weakly
 
 
 class Callers:

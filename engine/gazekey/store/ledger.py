@@ -26,7 +26,7 @@ class Ledger:
         """Without a sound record, the password is due."""
         with contextlib.suppress(DamagedError):
             arrays = self._vault.read(account, KIND) or {}
-            match {name: array.tolist() for name, array in arrays.items()}:
+            match {name: array.tolist() for name, array in arrays.items() if array.dtype.kind in "if"}:
                 case {"failures": int(failures), "password_at": float(password_at)} if failures >= 0:
                     return Counters(failures, password_at)
         return Counters()

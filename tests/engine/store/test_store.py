@@ -119,7 +119,7 @@ def test_a_sealed_file_that_is_no_archive_is_refused_by_name(vault, monkeypatch)
         Templates(vault).read(ALICE)
 
 
-@pytest.mark.parametrize("failures", [None, -9, np.nan, [1, 2]])
+@pytest.mark.parametrize("failures", [None, -9, np.nan, [1, 2], np.frombuffer(b"\xff" * 4, "<U1")])
 def test_an_unsound_count_asks_for_the_password(vault, failures):
     count = {} if failures is None else {"failures": np.array(failures)}
     vault.write(ALICE, "ledger", {"password_at": np.array(0.0), **count})
