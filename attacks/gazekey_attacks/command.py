@@ -1,10 +1,12 @@
 """`gazekey campaign`: run attacks against a simulated installation, and compare the reports."""
 
+import contextlib
+import sys
 from pathlib import Path
 
 import click
 
-from gazekey.cli.output import json_option, report
+from gazekey.cli.output import NumberRange, json_option, report
 
 report_path = click.Path(exists=True, path_type=Path)
 
@@ -23,7 +25,7 @@ def campaign() -> None:
 @click.option(
     "--only", multiple=True, metavar="PATTERN", help="Run only these cases, such as 'replay*video*'."
 )
-@click.option("--max-seconds", type=click.FloatRange(0), help="Then start no more work, and report.")
+@click.option("--max-seconds", type=NumberRange(0), help="Then start no more work, and report.")
 @json_option
 def run(
     name: str,
@@ -45,7 +47,8 @@ def run(
 
     if jobs and scheduler:
         raise click.UsageError("--jobs counts local workers, so it cannot go with --scheduler.")
-    facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
+    with contextlib.redirect_stdout(sys.stderr):  # a tester's attack may print
+        facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
     shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
     notes = [table["note"] for table in facts["study"]]
     verdict = "Passed" if facts["passed"] else "Failed"

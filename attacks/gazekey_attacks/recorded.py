@@ -1,25 +1,40 @@
 """A tester's own eye-tracker recordings, in the place of simulated eyes."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
 
 from gazekey.continuous.cuts import cut, splice
 from gazekey.errors import BadInputError
-from gazekey.recordings.manifest import read_manifest, select
+from gazekey.recordings.geometry import DISTANCE_MM, SIDE_MM, SIDE_PX, Screen
+from gazekey.recordings.manifest import files_by_person, read_manifest, require_files, select, shared_files
+from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.read import read_recording
 from gazekey.recordings.recording import Recording
+from gazekey_sim.scenario_file import Between
+
+Millimetres: TypeAlias = Annotated[float, Between(*SIDE_MM)]
+Pixels: TypeAlias = Annotated[float, Between(*SIDE_PX)]
 
 SHORTEST_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Files:
+    paths: tuple[Path, ...]
+    options: ReadOptions = field(hash=False)
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self.paths)
 
 
 class Recorded(NamedTuple):
     """One real person's files."""
 
-    enrolment: tuple[Path, ...]
-    later: tuple[Path, ...]
+    enrolment: Files
+    later: Files
 
 
 @dataclass(frozen=True)
@@ -27,28 +42,37 @@ class Recordings:
     manifest: Path
     enroll: str  # VISIT or VISIT:TASK
     probe: str
+    # As the options of `gazekey inspect`.
+    screen_mm: tuple[Millimetres, Millimetres] | None = None
+    screen_px: tuple[Pixels, Pixels] | None = None
+    distance_mm: Annotated[float, Between(*DISTANCE_MM)] | None = None
+    column: dict[str, str] = field(default_factory=dict)
+    missing: tuple[float, ...] = ()
 
     def people(self) -> tuple[Recorded, ...]:
         """Those who have both, in the manifest's order."""
         entries = read_manifest(self.manifest)
-        sides = select(entries, self.enroll), select(entries, self.probe)
-        if shared := {entry.file for entry in sides[0]} & {entry.file for entry in sides[1]}:
+        enrolled, probed = select(entries, self.enroll), select(entries, self.probe)
+        if shared := shared_files(enrolled, probed):
             raise BadInputError(f"{min(shared)} would be both enrolled and probed.")
-        everybody = (
-            Recorded(*(tuple(entry.file for entry in side if entry.person == person) for side in sides))
-            for person in dict.fromkeys(entry.person for entry in entries)
-        )
-        return tuple(filter(all, everybody))
+        first, later = files_by_person(enrolled), files_by_person(probed)
+        both = [person for person in files_by_person(entries) if person in first and person in later]
+        require_files(each for each in (*enrolled, *probed) if each.person in first and each.person in later)
+        screen = Screen(self.screen_mm, self.screen_px, self.distance_mm)
+        options = ReadOptions(screen, self.column, self.missing)
+        return tuple(Recorded(*(Files((*side[one],), options) for side in (first, later))) for one in both)
 
 
-def joined(files: Sequence[Path]) -> Recording:
-    return splice([read_recording(file) for file in files])
+def joined(files: Files) -> Recording:
+    return splice([read_recording(file, files.options) for file in files])
 
 
-def lasting(files: Sequence[Path], seconds: float) -> Recording:
+def lasting(files: Files, seconds: float) -> Recording:
     """From time 0, repeated if it is too short."""
     whole = joined(files)
     if len(whole.time) < 2 or (length := whole.time[-1] - whole.time[0]) < SHORTEST_SECONDS:
-        raise BadInputError(f"{files[0]} is shorter than {SHORTEST_SECONDS:g} s, too short for a session.")
+        raise BadInputError(
+            f"{files.paths[0]} is shorter than {SHORTEST_SECONDS:g} s, too short for a session."
+        )
     whole = splice([whole] * math.ceil(seconds / length))
     return cut(replace(whole, time=whole.time - whole.time[0]), 0, seconds)

@@ -8,7 +8,6 @@ with a `PRESETS` mapping is also written as a preset's name, or as a table that 
 import dataclasses
 import difflib
 import math
-import tomllib
 import types
 import typing
 from collections.abc import Iterable, Mapping
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from gazekey.errors import BadInputError
+from gazekey.inputs import parse_toml, read_small
 
 Settings = TypeVar("Settings")
 
@@ -55,16 +55,17 @@ def find(name: str | Path, built_in: Path | None = None) -> Path:
         return Path(name)
     if str(name) in known:
         return known[str(name)]
+    if Path(name).exists():
+        raise BadInputError(f"{name} is not a regular file.")
     others = f" and no built-in of that name. {suggest(str(name), known)}" if known else "."
     raise BadInputError(f"There is no file {name}{others}")
 
 
 def read_table(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MOST_BYTES:
-        raise BadInputError(f"{path} is over {MOST_BYTES:,} bytes, too long for a file of settings.")
+    content = read_small(path, MOST_BYTES)
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
+        return parse_toml(content)
+    except ValueError as error:
         raise BadInputError(f"{path} is not TOML: {error}") from error
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gazekey.errors import BadInputError
+from gazekey.evaluation.drafts import drafted
 from gazekey.recordings.manifest import COLUMNS
 from gazekey.recordings.write import write_recording
 from gazekey_sim.clip import faces_for, write_clip
@@ -26,9 +27,11 @@ class Produced(NamedTuple):
 
 
 def produce(scenario: Scenario, out: Path) -> Produced:
-    manifest = out / "manifest.csv"
-    if manifest.exists():
-        raise BadInputError(f"{manifest} exists already. Choose another folder, or delete this one.")
+    manifest, videos, stints_file = tables = [
+        out / f"{name}.csv" for name in ("manifest", "videos", "stints")
+    ]
+    for table in filter(Path.exists, tables):
+        raise BadInputError(f"{table} exists already. Choose another folder, or delete this one.")
     face_of = faces_for(scenario.video.portraits if scenario.video else (), scenario.first_person)
     out.mkdir(parents=True, exist_ok=True)
     people = range(scenario.first_person, scenario.first_person + scenario.people)
@@ -50,9 +53,9 @@ def produce(scenario: Scenario, out: Path) -> Produced:
             clip = out / f"{person}_{visit}_webcam.avi"
             write_clip(clip, scenario.video, scenario.traits(person, day, sitting), face_of(person), seed)
             clips.append((person, visit, "webcam", clip.name))
-    _table(out / "stints.csv", (*COLUMNS[:3], "start_s", "seconds", "seated", "doing"), truth)
-    videos = _table(out / "videos.csv", COLUMNS, clips) if clips else None
-    return Produced(_table(manifest, COLUMNS, recordings), videos, len(recordings) + len(clips))
+    _table(stints_file, (*COLUMNS[:3], "start_s", "seconds", "seated", "doing"), truth)
+    listed = _table(videos, COLUMNS, clips) if clips else None
+    return Produced(_table(manifest, COLUMNS, recordings), listed, len(recordings) + len(clips))
 
 
 def _stints(scenario: Scenario, task: str, person: int, day: int, sitting: int) -> list[Stint]:
@@ -82,6 +85,6 @@ def _write(world: World, out: Path, stem: str) -> Iterator[str]:
 
 
 def _table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
-    with path.open("w", newline="") as file:
+    with drafted(path) as file:
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
     return path

@@ -89,10 +89,11 @@ def test_bad_input_exits_2_and_writes_nothing(simulate, tmp_path, models, text, 
     assert not (tmp_path / "out").exists()
 
 
-def test_a_manifest_is_never_overwritten(simulate, tmp_path):
-    (tmp_path / "manifest.csv").write_text("mine")
+@pytest.mark.parametrize("name", ["manifest.csv", "videos.csv", "stints.csv"])
+def test_a_manifest_is_never_overwritten(simulate, tmp_path, name):
+    (tmp_path / name).write_text("mine")
     assert simulate("seconds = 1", out=".", through=run).exit_code == 2
-    assert (tmp_path / "manifest.csv").read_text() == "mine"
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_the_help_does_not_load_numpy():

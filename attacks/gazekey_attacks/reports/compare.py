@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gazekey.errors import BadInputError
+from gazekey.inputs import read_small
 from gazekey_attacks.attack import Role
+from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.counts import Rate, describe
-from gazekey_attacks.reports.report import FORMAT
 from gazekey_attacks.reports.tables import Table
+
+MOST_BYTES = 20_000_000  # some 5,000 cases
 
 
 class Findings(NamedTuple):
@@ -21,17 +24,18 @@ class Findings(NamedTuple):
 def read_findings(path: Path) -> Findings:
     path = path / "report.json" if path.is_dir() else path
     try:
-        report = json.loads(path.read_bytes())
+        report = json.loads(read_small(path, MOST_BYTES))
         if report["format"] != FORMAT:
             raise ValueError(f"its format is {report['format']!r}")
         cases = [case for case in report["cases"] if case["accepted"]]
+        failed = {str(gate["name"]) for gate in report["gates"] if not gate["passed"]}  # names may repeat
         return Findings(
             {str(case["case"]): _rate(case["accepted"]) for case in cases},
             {case["case"] for case in cases if case["role"] == Role.OWNER},
-            {str(gate["name"]): bool(gate["passed"]) for gate in report["gates"]},
+            {str(gate["name"]): str(gate["name"]) not in failed for gate in report["gates"]},
         )
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise BadInputError(f"{path} is not a campaign's report ({error!r}).") from error
+        raise BadInputError(f"{path} is not a campaign's report ({error!r:.200}).") from error
 
 
 def compare(before: Findings, after: Findings) -> dict[str, Any]:

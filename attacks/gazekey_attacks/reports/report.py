@@ -7,9 +7,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from gazekey.evaluation.drafts import drafted
 from gazekey.files import write_atomically
+from gazekey.text import as_cell
 from gazekey_attacks.plan import STAY_SECONDS, Campaign, Case
-from gazekey_attacks.reports.files import as_text, drafted
+from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.gates import Verdict, judge
 from gazekey_attacks.reports.junit import junit
 from gazekey_attacks.reports.page import page
@@ -18,7 +20,6 @@ from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Result, Row, Trace
 
-FORMAT = "gazekey-campaign-1"
 COLUMNS = (
     *("species", "level", "accepted", "seconds", "goal", "case", "trial", "attempt", "victim", "attacker"),
     *("ending", *Result._fields[2:], "conditions"),
@@ -75,7 +76,7 @@ def write_report(
 
 
 def _cells(case: Case, rows: list[Row]) -> Iterable[tuple[object, ...]]:
-    species, label = as_text(case.species), as_text(case.label)
+    species, label = as_cell(case.species), as_cell(case.label)
     for trial, attempt, victim, attacker, conditions, result in rows:
         told = ";".join(f"{name}={value}" for name, value in conditions.items())
         which = (case.goal, label, trial, attempt, victim, attacker)

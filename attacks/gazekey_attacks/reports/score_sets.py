@@ -8,10 +8,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
 
+from gazekey.evaluation.drafts import drafted
 from gazekey.evaluation.scores import COLUMNS
+from gazekey.text import as_cell
 from gazekey_attacks.attack import Role
 from gazekey_attacks.plan import Case
-from gazekey_attacks.reports.files import as_text, drafted
 from gazekey_attacks.reports.spread import SCALES, Scores, equal_error
 from gazekey_attacks.trial import Row
 
@@ -72,8 +73,8 @@ class ScoreSets(contextlib.ExitStack):
 
 def _for_bob(case: Case, scored: list[tuple[Row, float]]) -> Iterator[tuple[object, ...]]:
     """There, a presentation attack claims to be the victim and names its type."""
-    attack_type = as_text(case.species) if case.attack.role is Role.ATTACK else ""
-    label = as_text(case.label)
+    attack_type = as_cell(case.species) if case.attack.role is Role.ATTACK else ""
+    label = as_cell(case.label)
     for row, score in scored:
         probed = row.attacker if case.attack.role is Role.STRANGER else row.victim
         key = f"{label}/{row.trial}/{row.attempt}"

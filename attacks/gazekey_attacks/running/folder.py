@@ -10,8 +10,10 @@ from typing import Any
 
 from gazekey.errors import BadInputError
 from gazekey.files import write_atomically
+from gazekey.inputs import read_small
 
 MARK = "campaign.json"
+MOST_BYTES = 20_000_000  # of a piece
 
 
 class Pieces:
@@ -27,8 +29,8 @@ class Pieces:
 
     def load(self, name: str) -> Any:
         try:
-            return json.loads(self._path(name).read_bytes())
-        except ValueError as error:
+            return json.loads(read_small(self._path(name), MOST_BYTES))
+        except (ValueError, RecursionError) as error:
             raise BadInputError(f"{self._path(name)} is damaged. Delete it, and run again.") from error
 
     def _path(self, name: str) -> Path:
@@ -53,7 +55,7 @@ def claim(folder: Path, identity: Mapping[str, Any]) -> Iterator[Pieces]:
 def _mark(folder: Path, identity: str) -> None:
     mark = folder / MARK
     if mark.exists():
-        if mark.read_text(errors="replace") != identity:
+        if read_small(mark, MOST_BYTES + len(identity)) != identity.encode():
             raise BadInputError(
                 f"{folder} holds a run with another campaign, seed or code (see its {MARK}). "
                 "Choose another --out."

@@ -27,7 +27,7 @@ class Workers(Protocol):
 def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
         with (
-            parallel_config("loky", inner_max_num_threads=1, initializer=_end_with_parent),
+            parallel_config("loky", inner_max_num_threads=1, initializer=_start_worker),
             warnings.catch_warnings(),
         ):
             # A worker that has held films is taken for leaking and replaced, which loses nothing.
@@ -36,6 +36,11 @@ def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
     else:
         with _connect(scheduler) as client:
             yield lambda work: _on_cluster(client, work)
+
+
+def _start_worker() -> None:
+    os.dup2(2, 1)  # what an attack prints must not mix with the result
+    _end_with_parent()
 
 
 def _end_with_parent() -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gazekey.cli.output import existing_file, json_option, report
+from gazekey.cli.recording_options import recording_options
+from gazekey.recordings.options import ReadOptions
 
 if TYPE_CHECKING:
     from gazekey.evaluation.eberz_analyses import Analyses, Result
@@ -25,13 +28,26 @@ if TYPE_CHECKING:
     help="Fixations to a window.",
 )
 @click.option("--no-pupil", is_flag=True, help="Leave out the pupil's features.")
+@recording_options
 @json_option
-def eberz2019(manifest: Path, enroll: str, probe: str, fixations: int, no_pupil: bool, as_json: bool) -> None:
-    """Repeat the analyses of Eberz et al. 2019 on recordings."""
+def eberz2019(
+    manifest: Path,
+    enroll: str,
+    probe: str,
+    fixations: int,
+    no_pupil: bool,
+    read_options: ReadOptions,
+    as_json: bool,
+) -> None:
+    """Repeat the baseline paper's analyses on recordings."""
     from gazekey.evaluation.eberz_analyses import analyse
     from gazekey.recordings.manifest import read_manifest
+    from gazekey.recordings.read import read_recording
 
-    analyses = analyse(read_manifest(manifest), enroll, probe, use_pupil=not no_pupil, window=fixations)
+    read = partial(read_recording, options=read_options)
+    analyses = analyse(
+        read_manifest(manifest), enroll, probe, use_pupil=not no_pupil, window=fixations, read=read
+    )
     report(as_json, asdict(analyses), _lines(analyses))
 
 

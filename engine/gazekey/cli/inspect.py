@@ -4,12 +4,9 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.output import existing_file, json_option, new_file, report
+from gazekey.cli.output import existing_file, json_option, new_file, refuse_to_overwrite, report
 from gazekey.cli.recording_options import recording_options
 from gazekey.recordings.options import ReadOptions
-from gazekey.recordings.read import read_trace
-from gazekey.recordings.summary import describe, summarise
-from gazekey.recordings.trace import Trace
 
 
 @click.command()
@@ -19,10 +16,13 @@ from gazekey.recordings.trace import Trace
 @json_option
 def inspect(file: Path, plot: Path | None, read_options: ReadOptions, as_json: bool) -> None:
     """Describe a recording, video or picture."""
+    from gazekey.recordings.read import read_trace
+    from gazekey.recordings.summary import describe, summarise
+    from gazekey.recordings.trace import Trace
     from gazekey.vision.video import is_video, read_video
 
-    if plot and plot.exists() and plot.samefile(file):
-        raise click.BadParameter("that would overwrite FILE.", param_hint="--plot")
+    if plot:
+        refuse_to_overwrite(plot, [file])
     if is_video(file):
         trace = Trace("video", read_video(file), geometry="the irises in the picture, uncalibrated")
     else:
@@ -34,7 +34,8 @@ def inspect(file: Path, plot: Path | None, read_options: ReadOptions, as_json: b
         from gazekey.recordings.plot import draw
 
         events = {}
-        if trace.unit == "deg" and facts["valid_fraction"] and facts["rate_hz"] >= 10:
+        dense = facts["rate_hz"] >= 10 and not trace.samples.mostly_pauses
+        if trace.unit == "deg" and facts["valid_fraction"] and dense:
             labels = classify(trace.samples)
             events = {event.name.lower(): labels == event for event in Event}
         draw(plot, file.name, trace, events)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gazekey.recordings.geometry import Pair, Screen
+from gazekey.recordings.geometry import DISTANCE_MM, SIDE_MM, SIDE_PX, Pair, Screen
 from gazekey.recordings.options import ReadOptions
 
 Command = Callable[..., Any]
@@ -26,8 +26,9 @@ def _size(least: float, most: float) -> Callable[[click.Context, click.Parameter
 
 
 def _distance(_context: click.Context, _option: click.Parameter, distance: float | None) -> float | None:
-    if distance is not None and not 100 <= distance <= 20_000:  # also catches metres and centimetres
-        raise click.BadParameter("give millimetres, from 100 to 20000.")
+    least, most = DISTANCE_MM
+    if distance is not None and not least <= distance <= most:
+        raise click.BadParameter(f"give millimetres, from {least} to {most}.")
     return distance
 
 
@@ -44,10 +45,8 @@ def _mapping(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 def screen_options(command: Command) -> Command:
     """Adds the geometry options, and passes them as `screen: Screen`."""
 
-    @click.option("--screen-mm", callback=_size(40, 20_000), metavar="WxH", help="The screen's size in mm.")
-    @click.option(
-        "--screen-px", callback=_size(16, 50_000), metavar="WxH", help="The screen's size in pixels."
-    )
+    @click.option("--screen-mm", callback=_size(*SIDE_MM), metavar="WxH", help="The screen's size in mm.")
+    @click.option("--screen-px", callback=_size(*SIDE_PX), metavar="WxH", help="The screen's size in pixels.")
     @click.option("--distance-mm", type=float, callback=_distance, metavar="MM", help="From eye to screen.")
     @functools.wraps(command)
     def with_screen(

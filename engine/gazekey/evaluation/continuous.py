@@ -1,6 +1,6 @@
 """Every enrolled person against every window of every probe."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,12 +14,13 @@ from gazekey.continuous.method import Method
 from gazekey.errors import BadInputError
 from gazekey.evaluation.eer import Estimate, Trials, one_threshold_eer, per_user_eer
 from gazekey.evaluation.scores import Comparison
-from gazekey.recordings.manifest import Entry
-from gazekey.recordings.read import read_recording
+from gazekey.recordings.manifest import Entry, files_by_person
+from gazekey.recordings.read import Reader, read_recording
 from gazekey.recordings.recording import Recording
 
 LOWEST_SCORE = -1e9  # finite, because tools that read score files choke on infinity
-MOST_WINDOWS = 1_000_000  # a recording; more means that its clock is not in seconds
+MOST_COMPARISONS = 50_000_000
+LEAST_MEAN_HZ = 5  # over more than an hour; less means that the clock is not in seconds
 
 
 class ScoredProbe(NamedTuple):
@@ -96,22 +97,27 @@ def evaluate(
     *,
     window: float,
     enroll_seconds: float | None = None,
-    read: Callable[[Path], Recording] = read_recording,
+    read: Reader = read_recording,
 ) -> Outcome:
     """A person's several enrolment files are spliced, in the manifest's order."""
     outcome = Outcome(method.threshold)
-    people = list(dict.fromkeys(entry.person for entry in enrolments))
+    files = files_by_person(enrolments)
+    people = list(files)
     profiles = {}
     for person in tqdm(people, desc="Enrolling", leave=False, disable=None):
-        parts = [read(entry.file) for entry in enrolments if entry.person == person]
+        parts = [read(file) for file in files[person]]
         try:
             profiles[person] = method.enrol(first_seconds(splice(parts), enroll_seconds), person=person)
         except BadInputError as error:
             outcome.not_enrolled[person] = str(error)
     has_profile = [person in profiles for person in people]
+    comparisons = 0
     for entry in tqdm(probes, desc="Scoring", leave=False, disable=None):
         recording = read(entry.file)
         ends = _window_ends(recording, window, entry.file)
+        comparisons += len(people) * len(ends)
+        if comparisons > MOST_COMPARISONS:
+            raise BadInputError(f"That is over {MOST_COMPARISONS:,} comparisons. Select fewer recordings.")
         scores = np.full((len(people), len(ends)), np.nan)
         if profiles and len(ends):
             scores[has_profile] = method.score(
@@ -126,8 +132,10 @@ def _window_ends(recording: Recording, window: float, file: Path) -> Array:
     if len(recording.time) < 2:
         return np.empty(0)
     seconds = recording.time[-1] - recording.time[0] + 1.01 / recording.rate_hz
-    if seconds > MOST_WINDOWS:
-        raise BadInputError(f"{file} spans {seconds:.3g} s. Is its time in seconds?")
+    if seconds > max(3600, len(recording.time) / LEAST_MEAN_HZ):
+        raise BadInputError(
+            f"{file} spans {seconds:,.0f} s with {len(recording.time):,} samples. Is its time in seconds?"
+        )
     return np.arange(window, seconds)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.io import loadmat
 
 from gazekey.arrays import Array
+from gazekey.cli.output import Command
 from gazekey.continuous.events import Event, classify
 from gazekey.errors import BadInputError
 from gazekey.recordings.recording import Recording
@@ -60,7 +61,7 @@ def _kappa(first: Array, second: Array) -> float:
     return float(((first == second).mean() - by_chance) / (1 - by_chance))
 
 
-@click.command(help=__doc__)
+@click.command(cls=Command, help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folder: Path) -> None:
     for event, kappas in agreement(folder).items():

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from gazekey.cli.output import Command
 from gazekey.continuous.cuts import thin
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019, prepare
@@ -121,7 +122,7 @@ folder = click.Path(exists=True, file_okay=False, path_type=Path)
 PARTS = {"comparisons": COMPARISONS, "baselines": BASELINES, "splices": SPLICES}
 
 
-@click.command(help=__doc__)
+@click.command(cls=Command, help=__doc__)
 @click.argument("data", type=folder)
 @click.argument("models", type=folder)
 @click.option("--only", type=click.Choice(list(PARTS)), help="One part of the figures.")

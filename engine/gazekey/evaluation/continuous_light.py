@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 from gazekey.arrays import Array
+from gazekey.cli.output import Command
 from gazekey.continuous.light import RESPONSIVE_LUX
 from gazekey.errors import BadInputError
 
@@ -39,7 +40,7 @@ def _within(values: Array, bounds: tuple[float, float]) -> Array:
     return (values > bounds[0]) & (values < bounds[1])
 
 
-@click.command(help=__doc__)
+@click.command(cls=Command, help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folder: Path) -> None:
     found = slopes(folder)

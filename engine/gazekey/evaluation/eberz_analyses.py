@@ -14,13 +14,14 @@ from gazekey.continuous.eberz2019.method import (
     crosses_tasks,
     fixation_scores,
     gather_population,
-    read_person,
+    read_spliced,
 )
 from gazekey.continuous.eberz2019.windows import median_by_count
 from gazekey.errors import BadInputError
 from gazekey.evaluation.eberz_statistics import ErrorSpread, error_spread, relative_mutual_information
 from gazekey.evaluation.eer import Estimate, Trials, eer_of_each_user, one_threshold_eer, per_user_eer
-from gazekey.recordings.manifest import Entry, select
+from gazekey.recordings.manifest import Entry, files_by_person, select, shared_files
+from gazekey.recordings.read import Reader, read_recording
 
 WINDOWS = (1, 10, 25, 50, 100, 150, 200)
 TRAINING_SHARES = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
@@ -90,12 +91,20 @@ class Experiment:
         return reduced
 
 
-def analyse(entries: list[Entry], enroll: str, probe: str, *, use_pupil: bool, window: int) -> Analyses:
+def analyse(
+    entries: list[Entry],
+    enroll: str,
+    probe: str,
+    *,
+    use_pupil: bool,
+    window: int,
+    read: Reader = read_recording,
+) -> Analyses:
     enrolled, probed = select(entries, enroll), select(entries, probe)
-    if shared := {entry.file for entry in enrolled} & {entry.file for entry in probed}:
+    if shared := shared_files(enrolled, probed):
         raise BadInputError(f"{min(shared)} would be both trained and tested on. Select other probes.")
-    trainings = _observe_all(enrolled, use_pupil)
-    experiment = Experiment(trainings, _observe_all(probed, use_pupil), crosses_tasks(enrolled, probed))
+    trainings, probes = (_observe_all(side, use_pupil, read) for side in (enrolled, probed))
+    experiment = Experiment(trainings, probes, crosses_tasks(enrolled, probed))
     scores = experiment.scores()
     trials = experiment.trials(scores, window)
     if (overall := _summarise(trials)) is None:
@@ -123,9 +132,9 @@ def selection_window(window: int) -> int:
     return max(1, window // 2)
 
 
-def _observe_all(entries: list[Entry], use_pupil: bool) -> dict[str, Observation]:
-    people = tqdm(dict.fromkeys(entry.person for entry in entries), "Reading", leave=False, disable=None)
-    return {person: observe(read_person(entries, person), use_pupil=use_pupil) for person in people}
+def _observe_all(entries: list[Entry], use_pupil: bool, read: Reader) -> dict[str, Observation]:
+    people = tqdm(files_by_person(entries).items(), "Reading", leave=False, disable=None)
+    return {person: observe(read_spliced(files, read), use_pupil=use_pupil) for person, files in people}
 
 
 def _tested(trials: Trials) -> Array:

@@ -9,7 +9,7 @@ from sklearn.feature_selection import mutual_info_classif
 
 from gazekey.arrays import Array
 from gazekey.continuous.eberz2019.features import Features
-from gazekey.evaluation.eer import Trials
+from gazekey.evaluation.eer import Trials, error_rates
 
 
 def relative_mutual_information(people: Mapping[str, Features]) -> dict[str, float]:
@@ -49,10 +49,8 @@ class ErrorSpread:
 
 def error_spread(trials: Trials) -> ErrorSpread:
     rejects, accepts = [], []
-    genuine = trials.genuine
     scores = np.nan_to_num(trials.score, nan=-np.inf)
-    for user in np.intersect1d(trials.enrolled[genuine], trials.enrolled[~genuine]):
-        own, others = (trials.enrolled == user) & genuine, (trials.enrolled == user) & ~genuine
+    for own, others in trials.tested_users():
         threshold = _equal_error_threshold(scores[own], scores[others])
         rejects.append(np.mean(scores[own] < threshold))
         impostor = np.unique(trials.probed[others], return_inverse=True)[1]
@@ -64,7 +62,5 @@ def error_spread(trials: Trials) -> ErrorSpread:
 
 
 def _equal_error_threshold(genuine: Array, impostor: Array) -> float:
-    thresholds = np.unique(np.r_[genuine, impostor])
-    rejected = np.searchsorted(np.sort(genuine), thresholds) / len(genuine)
-    accepted = 1 - np.searchsorted(np.sort(impostor), thresholds) / len(impostor)
+    thresholds, rejected, accepted = error_rates(genuine, impostor)
     return float(thresholds[np.abs(rejected - accepted).argmin()])

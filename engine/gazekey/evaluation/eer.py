@@ -1,5 +1,6 @@
 """Equal error rates, with intervals that resample people, since one person's windows are not independent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +13,18 @@ LEVELS = 300  # thresholds kept for resampling
 
 def eer(genuine: Array, impostor: Array) -> float:
     """The rate at which false rejects equal false accepts. A NaN score counts as the lowest."""
+    return _crossing(*error_rates(genuine, impostor)[1:])
+
+
+def error_rates(genuine: Array, impostor: Array) -> tuple[Array, Array, Array]:
+    """Each score as a threshold, with its rates of false rejects and false accepts."""
     genuine, impostor = _ordered(genuine), _ordered(impostor)
     if not len(genuine) or not len(impostor):
         raise ValueError("An equal error rate needs both genuine and impostor scores.")
     thresholds = np.unique(np.concatenate([genuine, impostor]))
     rejected = np.searchsorted(genuine, thresholds) / len(genuine)
     accepted = 1 - np.searchsorted(impostor, thresholds) / len(impostor)
-    return _crossing(rejected, accepted)
+    return thresholds, rejected, accepted
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,19 @@ class Trials:
     def genuine(self) -> Array:
         return np.asarray(self.enrolled == self.probed)
 
+    def rows_by_user(self) -> Iterator[tuple[int, Array]]:
+        order = np.argsort(self.enrolled, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(self.enrolled[order])) + 1):
+            if len(rows):
+                yield int(self.enrolled[rows[0]]), rows
+
+    def tested_users(self) -> Iterator[tuple[Array, Array]]:
+        """The genuine and the impostor rows of each user who has both."""
+        for user, rows in self.rows_by_user():
+            own = self.probed[rows] == user
+            if own.any() and not own.all():
+                yield rows[own], rows[~own]
+
 
 def one_threshold_eer(trials: Trials) -> Estimate:
     """The EER when everybody shares a threshold, as in a product."""
@@ -51,14 +70,16 @@ def one_threshold_eer(trials: Trials) -> Estimate:
     thresholds = np.unique(_spread(trials.score[genuine], trials.score[~genuine]))
     level = np.searchsorted(thresholds, _lowest_for_nan(trials.score), side="right")
     people = int(max(trials.enrolled.max(), trials.probed.max())) + 1
-    pairs, pair = np.unique(trials.enrolled * people + trials.probed, return_inverse=True)
     levels = len(thresholds) + 1
-    counts = np.bincount(pair * levels + level, minlength=len(pairs) * levels).reshape(-1, levels)
-    first, second = np.divmod(pairs, people)
-    own = first == second
     draws = _draws(people)
-    rejected = (draws[:, first[own]] @ counts[own]).cumsum(axis=1)
-    refused = ((draws[:, first[~own]] * draws[:, second[~own]]) @ counts[~own]).cumsum(axis=1)
+    rejected, refused = np.zeros((2, RESAMPLINGS, levels))
+    for user, rows in trials.rows_by_user():  # one at a time, so that memory does not grow with the pairs
+        cells = trials.probed[rows] * levels + level[rows]
+        counts = np.bincount(cells, minlength=people * levels).reshape(people, levels).astype(float)
+        rejected += draws[:, [user]] * counts[user]
+        counts[user] = 0
+        refused += draws[:, [user]] * (draws @ counts)
+    rejected, refused = rejected.cumsum(axis=1), refused.cumsum(axis=1)
     rates = [
         _crossing(mine / mine[-1], 1 - others / others[-1])
         for mine, others in zip(rejected, refused, strict=True)
@@ -69,10 +90,7 @@ def one_threshold_eer(trials: Trials) -> Estimate:
 
 def eer_of_each_user(trials: Trials) -> Array:
     """Each at its own best threshold, for the users who have both kinds of comparison."""
-    genuine = trials.genuine
-    users = np.intersect1d(trials.enrolled[genuine], trials.enrolled[~genuine])
-    rows = (trials.enrolled == user for user in users)
-    return np.array([eer(trials.score[row & genuine], trials.score[row & ~genuine]) for row in rows])
+    return np.array([eer(trials.score[own], trials.score[others]) for own, others in trials.tested_users()])
 
 
 def per_user_eer(trials: Trials) -> Estimate:

@@ -1,10 +1,12 @@
 """Recorded dot tasks through the engine's scorer: as they happened, and replayed against new targets."""
 
 import itertools
+import os
 import statistics
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,7 @@ from gazekey.challenge.freshness import MAX_JUMPS, Chooser, FreshnessTest, choos
 from gazekey.challenge.targets import TargetPool
 from gazekey.challenge.timing import Timing, settled
 from gazekey.errors import BadInputError
-from gazekey.recordings.read import read_recording
+from gazekey.recordings.read import Reader, read_recording
 
 TRACKER_NOISE_DEG = 0.55
 TARGET_GRID_DEG = 0.5
@@ -32,10 +34,20 @@ class Result:
     replay_accepts: int
 
 
-def evaluate_freshness(files: Sequence[Path], noise: Array, replays: int, alpha: float, seed: int) -> Result:
-    with ProcessPoolExecutor() as workers:
-        read = tqdm(workers.map(read_attempts, files), "Reading", len(files), disable=None, leave=False)
-        attempts = np.array(list(itertools.chain.from_iterable(read)))
+def evaluate_freshness(
+    files: Sequence[Path],
+    noise: Array,
+    replays: int,
+    alpha: float,
+    seed: int,
+    *,
+    read: Reader = read_recording,
+    jobs: int | None = None,
+) -> Result:
+    with ProcessPoolExecutor(jobs or len(os.sched_getaffinity(0))) as workers:
+        by_file = workers.map(partial(read_attempts, read=read), files)
+        progress = tqdm(by_file, "Reading", len(files), disable=None, leave=False)
+        attempts = np.array(list(itertools.chain.from_iterable(progress)))
         if not len(attempts):
             raise BadInputError(
                 f"No recording has {MAX_JUMPS} jumps in a row, at least 0.4 s apart, in its target columns."
@@ -62,10 +74,10 @@ def evaluate_freshness(files: Sequence[Path], noise: Array, replays: int, alpha:
     return Result(len(jumps), jumps.count(None), median, replays, accepts)
 
 
-def read_attempts(file: Path) -> list[Array]:
+def read_attempts(file: Path, read: Reader = read_recording) -> list[Array]:
     """Each is a starting dot and its jumps: rows of the target, then the gaze in the engine's window."""
-    recording, timing = read_recording(file), Timing()
-    if recording.target is None:
+    recording, timing = read(file), Timing()
+    if recording.target is None or len(recording.time) < 2:
         return []
     time, gaze = recording.time, recording.mean_gaze()
     shown = np.flatnonzero(np.isfinite(recording.target).all(axis=1))

@@ -1,12 +1,13 @@
 """Score files, as `bob vuln` reads them, with the default verdict added."""
 
 import csv
-import io
+import functools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from gazekey.files import write_atomically
+from gazekey.evaluation.drafts import drafted
+from gazekey.text import as_cell
 
 COLUMNS = ("bio_ref_subject_id", "probe_subject_id", "probe_key", "probe_attack_type", "score", "accepted")
 
@@ -20,16 +21,11 @@ class Comparison(NamedTuple):
 
 
 def write_scores(path: Path, comparisons: Iterable[Comparison]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows(
-        (_as_text(enrolled), _as_text(probed), _as_text(key), "", f"{score:.6g}", int(accepted))
-        for enrolled, probed, key, score, accepted in comparisons
-    )
-    write_atomically(path, text.getvalue().encode(), 0o644)
-
-
-def _as_text(cell: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    cell = functools.lru_cache(100_000)(as_cell)  # the same names come millions of times
+    with drafted(path) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        writer.writerows(
+            (cell(enrolled), cell(probed), cell(key), "", f"{score:.6g}", int(accepted))
+            for enrolled, probed, key, score, accepted in comparisons
+        )

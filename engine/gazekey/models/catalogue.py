@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gazekey.errors import DamagedError
 
+MAX_MODEL_BYTES = 64 << 20
+
 
 @dataclass(frozen=True)
 class Package:
@@ -87,7 +89,8 @@ def _checked(path: Path, sha256: str) -> bytes:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MAX_MODEL_BYTES)  # a longer one fails its checksum
     except OSError as error:
         raise DamagedError(
             f"Cannot read {path}: {error.strerror}. Run: gazekey models fetch --to {path.parent}"

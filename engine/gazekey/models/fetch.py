@@ -18,9 +18,7 @@ from tqdm import tqdm
 from gazekey.errors import BadInputError, DamagedError, GazekeyError
 from gazekey.files import write_atomically
 from gazekey.models import catalogue
-from gazekey.models.catalogue import Model, Package
-
-MAX_MODEL_BYTES = 64 << 20
+from gazekey.models.catalogue import MAX_MODEL_BYTES, Model, Package
 
 
 def fetch(

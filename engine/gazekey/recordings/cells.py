@@ -107,6 +107,8 @@ class Cells:
         surplus = not self._open_ended and any(cells[len(self._header.names) :])
         if surplus or len(cells) < self._needed:
             cause = f"{self._needed} cells are expected, but it has {len(cells)}."
+            if len(cells) == 1 and self._header.separator == "\t":
+                cause += " Split them by tabs."
             raise self._header.source.fault(cause, line)
         return [
             _position(cells[index].lower(), words) if words else self._number(line, name, cells[index])

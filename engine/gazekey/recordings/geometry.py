@@ -1,16 +1,17 @@
-"""From positions on a screen to angles at the eye."""
+"""What is known of a screen, and of the eye before it."""
 
-import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-import numpy as np
-
-from gazekey.arrays import Array
+if TYPE_CHECKING:  # commands build a Screen from their options, and their help should load no NumPy
+    from gazekey.arrays import Array
 
 Pair: TypeAlias = tuple[float, float]
 # All but degrees run right and down from the top left corner; "norm" is a fraction of the screen.
 Unit: TypeAlias = Literal["deg", "px", "mm", "norm"]
+
+# What a user may state. The lower bounds catch metres and centimetres.
+SIDE_MM, SIDE_PX, DISTANCE_MM = (40, 20_000), (16, 50_000), (100, 20_000)
 
 
 @dataclass(frozen=True)
@@ -47,30 +48,16 @@ class Screen:
         known = " and ".join(f"{size[0]:g} x {size[1]:g} {unit}" for unit, size in sizes.items() if size)
         return f"a screen of {known}, {self.distance_mm:.0f} mm away"
 
-    def to_degrees(self, positions: Array, unit: Unit) -> None:
+    def to_degrees(self, positions: "Array", unit: Unit) -> None:
         """Converts an array of (..., 2) in place."""
+        import numpy as np
+
+        from gazekey.recordings.angles import project
+
         extent = np.array({"px": self.size_px, "mm": self.size_mm, "norm": (1, 1)}[unit])
         assert self.size_mm is not None
         assert self.distance_mm is not None
         project(positions, extent / 2, extent / self.size_mm * self.distance_mm)
-
-
-def project(positions: Array, centre: Array, distance: Array) -> None:
-    """To degrees in place. The eye's distance is given in the units of each axis."""
-    positions -= centre
-    positions /= distance * (1, -1)
-    np.degrees(np.arctan(positions, out=positions), out=positions)
-
-
-def direction_degrees(right: Array, up: Array, ahead: Array) -> Array:
-    """The angles of a line of sight, as `project` gives them for the point where it meets a screen."""
-    return np.stack([np.degrees(np.arctan2(side, ahead)) for side in (right, up)], axis=-1)
-
-
-def median_distance(distances: Array) -> float | None:
-    """One distance for the whole recording: a distance per sample would add its noise to the gaze."""
-    measured = distances[distances > 0]
-    return float(np.median(measured)) if len(measured) else None
 
 
 def _length(value: object) -> float | None:
@@ -78,7 +65,7 @@ def _length(value: object) -> float | None:
         length = float(str(value))
     except ValueError:
         return None
-    return length if math.isfinite(length) and length > 0 else None
+    return length if 1e-3 <= length <= 1e6 else None
 
 
 def _pair(value: object) -> Pair | None:

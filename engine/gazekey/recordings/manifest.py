@@ -3,16 +3,18 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from gazekey.errors import BadInputError
+from gazekey.inputs import require_regular
 from gazekey.recordings.header import Header, possible_headers
 from gazekey.recordings.source import Source
 
 COLUMNS = ("person", "visit", "task", "file")
-MAX_LENGTH = 20_000_000  # characters: some 200,000 rows
+MAX_LENGTH = 20_000_000  # characters
+MAX_ROWS = 300_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ def read_manifest(path: Path) -> list[Entry]:
     for line, entry in _entries(_find_header(source)):
         if lines.setdefault(entry, line) != line:
             raise source.fault(f"it repeats line {lines[entry]}.", line)
+        if len(lines) > MAX_ROWS:
+            raise source.fault(f"over the limit of {MAX_ROWS:,} rows.", line)
     if not lines:
         raise source.fault("it lists no files.")
     for column in COLUMNS[:3]:
@@ -39,15 +43,30 @@ def read_manifest(path: Path) -> list[Entry]:
 
 def select(entries: list[Entry], selector: str) -> list[Entry]:
     """The entries of `VISIT` or `VISIT:TASK`, in any letter case."""
-    chosen = [
-        entry
-        for entry in entries
-        if _fold(selector) in (_fold(entry.visit), _fold(f"{entry.visit}:{entry.task}"))
-    ]
+    wanted = _fold(selector)
+    chosen = [each for each in entries if wanted in (_fold(each.visit), _fold(f"{each.visit}:{each.task}"))]
     if not chosen:
         known = sorted({f"{entry.visit}:{entry.task}" for entry in entries})
         raise BadInputError(f"The manifest has no {selector!r}. It has: {', '.join(known[:20])}.")
     return chosen
+
+
+def files_by_person(entries: Iterable[Entry]) -> dict[str, list[Path]]:
+    """In the manifest's order."""
+    files: dict[str, list[Path]] = {}
+    for entry in entries:
+        files.setdefault(entry.person, []).append(entry.file)
+    return files
+
+
+def shared_files(first: Iterable[Entry], second: Iterable[Entry]) -> set[Path]:
+    return {entry.file for entry in first} & {entry.file for entry in second}
+
+
+def require_files(entries: Iterable[Entry]) -> None:
+    """Finds a missing file before the work on those above it."""
+    for entry in entries:
+        require_regular(entry.file)
 
 
 def _fold(name: str) -> str:

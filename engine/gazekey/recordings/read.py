@@ -1,6 +1,8 @@
 """Opens a recording in any known format."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 from gazekey.errors import BadInputError
 from gazekey.recordings.options import ReadOptions
@@ -8,12 +10,16 @@ from gazekey.recordings.recording import Recording
 from gazekey.recordings.source import Source
 from gazekey.recordings.trace import Trace
 
+Reader: TypeAlias = Callable[[Path], Recording]
+
 
 def read_recording(path: Path, options: ReadOptions | None = None) -> Recording:
     """The recording in degrees, or BadInputError."""
     trace = read_trace(path, options)
     if trace.unit != "deg":
         raise BadInputError(f"{path}: {trace.geometry}.")
+    if trace.samples.mostly_pauses:
+        raise BadInputError(f"{path}: over nine tenths of it are pauses between a few samples at a time.")
     return trace.samples
 
 

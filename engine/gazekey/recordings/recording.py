@@ -36,6 +36,12 @@ class Recording:
         jitter = max(0.0, typical - np.quantile(steps, 0.05))
         return float(1 / steps[steps <= 1.5 * typical + 3 * jitter].mean())
 
+    @property
+    def mostly_pauses(self) -> bool:
+        """Filters fill up to a second of each pause with rows, which a small file could make billions."""
+        rows = np.minimum(np.diff(self.time), 1).sum() * min(self.rate_hz, 4000)
+        return bool(rows > 1_000_000 + 10 * len(self.time))
+
     def mean_gaze(self) -> Array:
         """The mean of whichever eyes were seen, samples x 2."""
         seen = np.isfinite(self.gaze).all(axis=2, keepdims=True)

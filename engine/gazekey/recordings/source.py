@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gazekey.errors import BadInputError
+from gazekey.inputs import require_regular
 
 MAX_BYTES = 4_000_000_000
 MAX_LINES = 12_000_000
@@ -55,10 +56,8 @@ class Source:
 
     def blocks(self, length: int = BLOCK_LENGTH) -> Generator[tuple[int, str], None, None]:
         """Runs of whole lines, each with the number of its first line."""
-        size = self.path.stat().st_size
-        if not self.path.is_file():
-            raise self.fault("not a regular file. Save the data to a file first.")
-        self._check_size(size)
+        require_regular(self.path)
+        self._check_size(self.path.stat().st_size)
         with self.path.open("rb") as raw:
             unpacked = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             line, expanded = 1, 0

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -59,3 +61,14 @@ def test_own_thresholds_hide_what_one_threshold_shows():
     shifted = Trials(enrolled, probed, 10.0 * enrolled + (enrolled == probed))
     assert per_user_eer(shifted).value == 0
     assert one_threshold_eer(shifted).value > 0.4
+
+
+def test_the_interval_takes_no_memory_for_each_pair_of_people():
+    enrolled, probed = np.divmod(np.arange(150**2), 150)
+    trials = Trials(enrolled, probed, np.random.default_rng(0).normal(size=150**2) + (enrolled == probed))
+    tracemalloc.start()
+    estimate = one_threshold_eer(trials)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert estimate.low < 0.31 < estimate.high  # the normal tail beyond half a deviation
+    assert peak < 40_000_000

@@ -89,3 +89,14 @@ def test_limits_admit_an_hour_at_2000_hz_with_every_column():
 def test_damaged_gzip(save, damage):
     with pytest.raises(BadInputError, match="damaged or cut short"):
         read_recording(save(damage(gzip.compress(HEADER + ROWS))))
+
+
+def test_too_many_rows_in_a_manifest(save, monkeypatch):
+    monkeypatch.setattr("gazekey.recordings.manifest.MAX_ROWS", 2)
+    with pytest.raises(BadInputError, match="line 4: over the limit of 2 rows"):
+        read_manifest(save("person,visit,task,file\na,1,,f\nb,1,,f\nc,1,,f\n"))
+
+
+def test_a_name_too_long_for_the_file_system(tmp_path):
+    with pytest.raises(BadInputError, match="too long"):
+        read_manifest(tmp_path / ("a" * 300))

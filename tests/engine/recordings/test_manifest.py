@@ -5,23 +5,21 @@ from gazekey.recordings.manifest import Entry, read_manifest, select
 
 HEADER = "person,visit,task,file\n"
 CLEAN = HEADER + "001,r1,dots,a/1.csv\n1,r2,reading,a/2.csv\n"
+SAVED_AS = [
+    CLEAN,
+    CLEAN.replace(",", ";"),
+    CLEAN.replace(",", "\t"),
+    CLEAN.replace(",", " , "),
+    CLEAN.replace("/", "\\"),
+    "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "Files by person, visit and task\n\n" + CLEAN.replace(HEADER, HEADER.upper()),
+    CLEAN.replace("\n", "\n,,,\n\n# note\n"),
+    CLEAN.replace("1,r2", HEADER + "1,r2"),
+    'file,note,task,visit,person\na/1.csv,"two\nlines",dots,r1,001\na/2.csv,,reading,r2,1',
+]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN,
-        CLEAN.replace(",", ";"),
-        CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", " , "),
-        CLEAN.replace("/", "\\"),
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        "Files by person, visit and task\n\n" + CLEAN.replace(HEADER, HEADER.upper()),
-        CLEAN.replace("\n", "\n,,,\n\n# note\n"),
-        CLEAN.replace("1,r2", HEADER + "1,r2"),
-        'file,note,task,visit,person\na/1.csv,"two\nlines",dots,r1,001\na/2.csv,,reading,r2,1',
-    ],
-)
+@pytest.mark.parametrize("text", SAVED_AS)
 def test_manifests_as_people_save_them(save, tmp_path, text):
     assert read_manifest(save(text)) == [
         Entry("001", "r1", "dots", tmp_path / "a/1.csv"),

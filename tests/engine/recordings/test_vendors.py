@@ -100,6 +100,12 @@ PUPIL_CLOUD = """timestamp [ns],worn,blink id,azimuth [deg],elevation [deg]
 1700000000010000000,1.0,,45,45
 1700000000020000000,1.0,1,3,3
 """
+BIDS_PHYSIO = {
+    "Columns": ["timestamp", "x_coordinate", "y_coordinate"],
+    "timestamp": {"Units": "ms"},
+    "x_coordinate": {"Units": "pixel"},
+}
+BIDS_SCREEN = {"ScreenSize": [0.4, 0.4], "ScreenResolution": [1000, 800], "ScreenDistance": 0.2}
 # The text, its format, its eyes, whether it has pupils, and whether it lacks the geometry.
 FILES = {
     "smi": (SMI, "SMI", 2, True, False),
@@ -167,16 +173,13 @@ def test_a_list_of_events_is_named_as_such(save):
 @pytest.fixture
 def bids(save):
     def write(rows, origin=("top", "left"), **changes):
-        physio = {
-            "Columns": ["timestamp", "x_coordinate", "y_coordinate"],
-            "timestamp": {"Units": "ms"},
-            "x_coordinate": {"Units": "pixel"},
-        }
-        screen = {"ScreenSize": [0.4, 0.4], "ScreenResolution": [1000, 800], "ScreenDistance": 0.2}
         save("{}", "dataset_description.json")
-        save(json.dumps({"StimulusPresentation": screen | {"ScreenOrigin": origin}}), "task-dots_events.json")
+        save(
+            json.dumps({"StimulusPresentation": BIDS_SCREEN | {"ScreenOrigin": origin}}),
+            "task-dots_events.json",
+        )
         save(json.dumps({"StimulusPresentation": {}}), "task-other_events.json")
-        save(json.dumps(physio | changes), "sub-1/beh/sub-1_task-dots_recording-eye1_physio.json")
+        save(json.dumps(BIDS_PHYSIO | changes), "sub-1/beh/sub-1_task-dots_recording-eye1_physio.json")
         return save(tabs(rows + "20|n/a|n/a\n"), "sub-1/beh/sub-1_task-dots_recording-eye1_physio.tsv.gz")
 
     return write
@@ -260,3 +263,23 @@ def test_real_files(corpus, pattern, samples, rate_hz, eyes, valid, unit):
     assert (facts["samples"], facts["eyes"], facts["unit"]) == (samples, eyes, unit)
     assert facts["rate_hz"] == pytest.approx(rate_hz, rel=0.01)
     assert facts["valid_fraction"] == pytest.approx(valid, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "odd", [{"ScreenDistance": 68}, {"ScreenSize": [400, 400]}, {"ScreenSize": [5e-324, 1]}]
+)
+def test_a_bids_screen_that_is_not_in_metres_is_asked_for(bids, save, odd):
+    path = bids("0|500|400\n")
+    save(json.dumps({"StimulusPresentation": BIDS_SCREEN | odd}), "task-dots_events.json")
+    with pytest.raises(BadInputError, match="angles need --screen-mm"):
+        read_recording(path)
+
+
+def test_a_bids_table_saved_with_commas_is_told_to_use_tabs(bids):
+    with pytest.raises(BadInputError, match=r"line 1: 3 cells are expected.*by tabs"):
+        read_recording(bids("0,500,400\n"))
+
+
+def test_the_sidecar_of_other_events_is_not_read(bids, save):
+    save("not JSON", "sub-1/beh/sub-1_task-dots_recording-eye1_physioevents.json")
+    assert_allclose(read_recording(bids("0|1000|0\n")).gaze[0], [[45, 45]])

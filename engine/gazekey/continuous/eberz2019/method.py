@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from gazekey.continuous.eberz2019.features import Features, Observation, mostly_
 from gazekey.continuous.eberz2019.mapping import Population, TaskMapping, apply_mapping
 from gazekey.continuous.eberz2019.windows import median_by_time
 from gazekey.errors import BadInputError
-from gazekey.recordings.manifest import Entry, select
-from gazekey.recordings.read import read_recording
+from gazekey.recordings.manifest import Entry, files_by_person, select
+from gazekey.recordings.read import Reader, read_recording
 from gazekey.recordings.recording import Recording
 
 LEAST_FIXATIONS = 5
@@ -75,21 +76,28 @@ class Eberz2019:
 
 
 def prepare(
-    entries: list[Entry], enroll: str, probe: str, *, use_pupil: bool, enroll_seconds: float | None
+    entries: list[Entry],
+    enroll: str,
+    probe: str,
+    *,
+    use_pupil: bool,
+    enroll_seconds: float | None,
+    read: Reader = read_recording,
 ) -> Eberz2019:
     """The method for two `VISIT[:TASK]` selections, with the task mapping if their tasks differ."""
     method = Eberz2019(use_pupil, enroll_seconds)
     enrolled, probed = select(entries, enroll), select(entries, probe)
     if not crosses_tasks(enrolled, probed):
         return method
-    both = sorted({entry.person for entry in enrolled} & {entry.person for entry in probed})
-    trainings = {person: method.training(read_person(enrolled, person)) for person in both}
-    probes = {person: observe(read_person(probed, person), use_pupil=use_pupil) for person in both}
+    first, later = files_by_person(enrolled), files_by_person(probed)
+    both = sorted(first.keys() & later.keys())
+    trainings = {person: method.training(read_spliced(first[person], read)) for person in both}
+    probes = {person: observe(read_spliced(later[person], read), use_pupil=use_pupil) for person in both}
     return Eberz2019(use_pupil, enroll_seconds, gather_population(trainings, probes))
 
 
-def read_person(entries: Sequence[Entry], person: str) -> Recording:
-    return splice([read_recording(entry.file) for entry in entries if entry.person == person])
+def read_spliced(files: Sequence[Path], read: Reader) -> Recording:
+    return splice([read(file) for file in files])
 
 
 def crosses_tasks(enrolled: Sequence[Entry], probed: Sequence[Entry]) -> bool:

@@ -8,22 +8,24 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from gazekey.cli.output import Command
 from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, examples_of, read_sets
 from gazekey.continuous.fitting.spreads import fit_population
-from gazekey.continuous.fitting.training import train
 from gazekey.continuous.population import SHIPPED
 from gazekey.files import write_atomically
 
 STEPS = 10_000
 
 
-@click.command(help=__doc__)
+@click.command(cls=Command, help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--folds", is_flag=True, help="Write fold0.npz to fold4.npz, each without one fold's people.")
 @click.option("--steps", type=click.IntRange(min=100), default=STEPS, show_default=True)
 def main(data: Path, out: Path, folds: bool, steps: int) -> None:
     sets = read_sets(data)
+    from gazekey.continuous.fitting.training import train  # needs PyTorch
+
     fold_of = deal_folds(sets)
     files = [(source, entry) for source, entries in sets.items() for entry in entries]
     examples = [each for file in tqdm(files, desc="Reading", disable=None) for each in examples_of(*file)]

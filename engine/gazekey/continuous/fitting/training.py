@@ -1,6 +1,6 @@
 """Teaches the network to name a person from a handful of their saccades."""
 
-# mypy: disable-error-code="import-not-found"
+# mypy: disable-error-code="import-not-found,no-untyped-call"
 
 from collections.abc import Sequence
 

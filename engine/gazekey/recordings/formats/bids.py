@@ -14,6 +14,7 @@ from gazekey.recordings.table import read_table
 from gazekey.recordings.trace import Trace, assemble
 
 MAX_SIDECAR_LENGTH = 1_000_000
+MAX_METRES = 20
 TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "µs": 1e6, "μs": 1e6, "ns": 1e9}
 UNITS: dict[str, Unit] = {
     "pixel": "px",
@@ -55,6 +56,8 @@ def read(source: Source) -> Trace:
     in_metres = Screen.stated(
         shown.get("ScreenSize"), shown.get("ScreenResolution"), shown.get("ScreenDistance")
     )
+    if max(*(in_metres.size_mm or (0,)), in_metres.distance_mm or 0) > MAX_METRES:
+        in_metres = Screen(size_px=in_metres.size_px)  # in some other unit, so the user must say
     screen = Screen(
         in_metres.size_mm and (1000 * in_metres.size_mm[0], 1000 * in_metres.size_mm[1]),
         in_metres.size_px,
@@ -80,7 +83,8 @@ def _sidecars(path: Path, suffix: str) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for folder in reversed(folders[: min(roots, default=0) + 1]):
         for sidecar in sorted(folder.glob(f"*{suffix}.json"), key=lambda file: len(file.name)):
-            if set(sidecar.name.split("_")[:-1]) <= entities:
+            *named, kind = sidecar.stem.split("_")
+            if kind == suffix and set(named) <= entities:
                 merged |= _read_json(Source(sidecar))
     return merged
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gazekey.recordings.angles import project
 from gazekey.recordings.cells import Cells
-from gazekey.recordings.geometry import Screen, project
+from gazekey.recordings.geometry import Screen
 from gazekey.recordings.header import Header
 from gazekey.recordings.lines import Lines, read_lines
 from gazekey.recordings.options import ReadOptions

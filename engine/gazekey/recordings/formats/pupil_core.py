@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazekey.recordings.geometry import direction_degrees
+from gazekey.recordings.angles import direction_degrees
 from gazekey.recordings.header import Header
 from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.table import read_table

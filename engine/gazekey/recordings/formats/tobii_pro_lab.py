@@ -3,7 +3,8 @@
 import numpy as np
 
 from gazekey.arrays import Array
-from gazekey.recordings.geometry import Screen, median_distance, project
+from gazekey.recordings.angles import median_distance, project
+from gazekey.recordings.geometry import Screen
 from gazekey.recordings.header import Header
 from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.table import read_table

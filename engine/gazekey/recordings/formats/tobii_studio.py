@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from gazekey.recordings.geometry import Screen, median_distance
+from gazekey.recordings.angles import median_distance
+from gazekey.recordings.geometry import Screen
 from gazekey.recordings.header import Header
 from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.table import read_table
