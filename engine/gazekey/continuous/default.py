@@ -9,6 +9,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.continuous import traits
+from gazekey.continuous.cuts import cut
 from gazekey.continuous.observation import Observation, Summary, observe, unit
 from gazekey.continuous.population import SHIPPED, Population, band_of, load_population
 from gazekey.continuous.shapes import REACH_S
@@ -36,7 +37,7 @@ class DefaultMethod:
 
     def enrol(self, recording: Recording, person: str = "") -> Profile:
         """A minute of ordinary work gives a good profile; a few seconds give a weak one."""
-        seen = self._observe(recording)
+        seen = self.observe(recording)
         whole = seen.whole()
         if 0 < recording.rate_hz < SLOWEST_HZ:
             raise BadInputError(
@@ -49,30 +50,23 @@ class DefaultMethod:
         profile = {
             "model": self.population.digest,
             "rate_hz": np.array(recording.rate_hz),
+            "noisiness": np.array(seen.noisiness),
             "shape": whole.shape[0],
             "traits": whole.traits[0],
             "enrolled_shape": whole.shape[0],
             "enrolled_traits": whole.traits[0],
         }
         glances = seen.windows(seen.saccade_times + GLANCE_S / 2, GLANCE_S)
-        usual = (
-            self._compare([profile], glances, recording.rate_hz)[0] @ glances.weight / glances.weight.sum()
-        )
+        usual = self.compare([profile], glances, recording.rate_hz)[0] @ glances.weight / glances.weight.sum()
         return profile | {"usual_score": np.array(usual)}
 
     def score(self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float) -> Array:
-        return self.score_and_weigh(profiles, recording, ends, window)[0]
-
-    def score_and_weigh(
-        self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float
-    ) -> tuple[Array, Array]:
-        """The scores, and how much each window's saccades can tell at all."""
         for profile in profiles:
             self.check(profile)
-        if not profiles or recording.rate_hz < SLOWEST_HZ:
-            return np.full((len(profiles), len(ends)), np.nan), np.zeros(len(ends))
-        windows = self._observe(recording).windows(np.asarray(ends, dtype=float), window)
-        return self._compare(profiles, windows, recording.rate_hz), windows.weight
+        if not profiles:
+            return np.empty((0, len(ends)))
+        windows = self.observe(recording).windows(np.asarray(ends, dtype=float), window)
+        return self.compare(profiles, windows, recording.rate_hz)
 
     def adapt(self, profile: Profile, recording: Recording) -> Profile:
         """A profile moved toward a recording that is known to be the owner's.
@@ -82,7 +76,7 @@ class DefaultMethod:
         self.check(profile)
         if recording.rate_hz < SLOWEST_HZ:
             return dict(profile)
-        saccades, _, shape, new_traits = (rows[0] for rows in self._observe(recording).whole())
+        saccades, _, shape, new_traits = (rows[0] for rows in self.observe(recording).whole())
         step = LARGEST_STEP * saccades / (saccades + SACCADES_TO_HALF_STEP)
         drift = unit(profile["shape"] + step * (shape - profile["shape"])) - profile["enrolled_shape"]
         drift *= LARGEST_SHAPE_DRIFT / max(LARGEST_SHAPE_DRIFT, float(np.linalg.norm(drift)))
@@ -102,23 +96,32 @@ class DefaultMethod:
         numbers = {"rate_hz": (), "usual_score": (), "shape": size, "enrolled_shape": size}
         layout = numbers | dict.fromkeys(("traits", "enrolled_traits"), (len(traits.Trait),))
         complete = all(name in profile and np.shape(profile[name]) == shape for name, shape in layout.items())
-        if not complete or not all(np.isfinite(profile[name]).all() for name in numbers):
+        sound = np.shape(noisiness := _noisiness(profile)) == () and 0 <= noisiness <= 1
+        if not (complete and sound and all(np.isfinite(profile[name]).all() for name in numbers)):
             raise DamagedError("The eye-movement profile is damaged. Enrol again.")
 
-    def _observe(self, recording: Recording) -> Observation:
-        return observe(recording, self.population.embedder, self.use_pupil)
+    def observe(self, recording: Recording) -> Observation:
+        """A tracker that is too slow shows nothing."""
+        usable = recording if recording.rate_hz >= SLOWEST_HZ else cut(recording, 0, 0)
+        return observe(usable, self.population.embedder, self.use_pupil)
 
-    def _compare(self, profiles: Sequence[Profile], windows: Summary, rate_hz: float) -> Array:
+    def compare(self, profiles: Sequence[Profile], windows: Summary, rate_hz: float) -> Array:
+        """Profiles x windows, NaN for a window without a saccade. The profiles must have passed `check`."""
         shapes, enrolled_traits = (np.array([each[key] for each in profiles]) for key in ("shape", "traits"))
         bands = np.array([band_of(min(rate_hz, float(profile["rate_hz"]))) for profile in profiles])
         scores = TRAIT_WEIGHT * traits.evidence(
             enrolled_traits, windows.traits, self.population.trait_spreads
         )
+        noisiness = np.array([_noisiness(profile) for profile in profiles])
         for band in set(bands):
-            scores[bands == band] += self.population.bands[band].likeness(
-                shapes[bands == band], windows.shape
-            )
+            rows = bands == band
+            scores[rows] += self.population.likeness(band, shapes[rows], windows.shape, noisiness[rows])
         return np.where(windows.saccades > 0, scores, np.nan)
+
+
+def _noisiness(profile: Profile) -> Array:
+    """A profile without it keeps the scores that its usual score was measured with."""
+    return profile.get("noisiness", np.array(0.0))
 
 
 def load_method(model: Path | None = None, use_pupil: bool = True) -> DefaultMethod:

@@ -4,24 +4,26 @@ import numpy as np
 
 from gazekey.continuous.cuts import alike, cut, join
 from gazekey.continuous.default import GLANCE_S, DefaultMethod, Profile
+from gazekey.continuous.observation import Summary
+from gazekey.continuous.pool import Pool, stacked
 from gazekey.continuous.trace import seen_eyes
 from gazekey.recordings.recording import Recording
 
 KEPT_S = 2.0  # a glance, and the noise around its saccades
 KEPT_WITH_LIGHT_S = 8.0  # the pupil is still answering light this old
 MOST_KEPT_SAMPLES = 32_000
-# A glance below a bar raises doubt, and one above eases it. The low bar soon catches a plain stranger,
-# and the high bar in time catches one who resembles the owner. Both rise with the owner's usual score.
-BARS = np.array([-0.7, 0.2])
-BAR_RISES = np.array([0.3, 0.45])
-LIMITS = np.array([4.0, 60.0])
-WEIGHT_POWER = 1.5  # blinks and noise pull an owner's score down, so weak glances count for less still
+# A score below its bar raises doubt, and one above eases it. Single glances soon catch a plain stranger, and
+# their pool in time catches one who resembles the owner. Both bars rise with the owner's usual score.
+BARS = np.array([-0.7, 1.0])
+BAR_RISES = np.array([0.3, 0.4])
+LIMITS = np.array([4.0, 25.0])
+WEIGHT_POWERS = np.array([1.5, 1.0])  # blinks and noise pull a glance down, so weak ones count for less still
 STARE_S = 30.0  # eyes that are seen this long without a saccade are doubted
 STARE_RELIEF_S = 10.0  # for each unit of weight
 
 
 class Doubt:
-    """Cumulative sums of how far each glance falls short of the owner (Page's test).
+    """Cumulative sums of how far each glance, and their pool, fall short of the owner (Page's test).
 
     Absent eyes are no evidence either way: an empty seat is the caller's to notice.
     """
@@ -40,6 +42,7 @@ class Doubt:
     def reset(self) -> None:
         """Forgets everything, as after a passed challenge."""
         self._shortfalls = np.zeros(len(LIMITS))
+        self._pool = Pool()
         self._stare = 0.0
         self._recent: Recording | None = None
 
@@ -61,11 +64,15 @@ class Doubt:
         count = max(1, round(recent.time[-1] - since))
         seconds = (recent.time[-1] - since) / count
         ends = since + seconds * np.unique(np.clip(np.ceil((seen - since) / seconds), 1, count))
-        scores, weights = self._method.score_and_weigh([self._profile], recent, ends, GLANCE_S)
+        glances = self._method.observe(recent).windows(ends, GLANCE_S)
+        shares = glances._replace(weight=glances.weight * seconds)
+        pools = [self._pool.add(Summary(*(rows[[at]] for rows in shares))) for at in range(len(ends))]
+        scores = self._method.compare([self._profile], stacked([glances, *pools]), recent.rate_hz)
+        shortfalls = np.nan_to_num(self._bars - scores.reshape(2, -1).T)
         in_view = np.searchsorted(seen, ends, "right") - np.searchsorted(seen, ends - seconds, "right")
-        for score, weight, samples in zip(np.nan_to_num(scores[0]), weights, in_view, strict=True):
+        for shortfall, weight, samples in zip(shortfalls, glances.weight, in_view, strict=True):
             if self.level < 1:
-                change = (self._bars - score) * weight**WEIGHT_POWER * seconds
+                change = shortfall * weight**WEIGHT_POWERS * seconds
                 self._shortfalls = np.maximum(0, self._shortfalls + change)
                 relief = STARE_RELIEF_S * weight * seconds
                 self._stare = max(0.0, self._stare + float(samples / recent.rate_hz - relief))

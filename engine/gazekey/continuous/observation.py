@@ -7,6 +7,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.continuous.embedder import Embedder
+from gazekey.continuous.noise import noisiness
 from gazekey.continuous.shapes import REACH_S, describe
 from gazekey.continuous.trace import even_trace
 from gazekey.continuous.traits import TICK_S, Trait, measure, summarise
@@ -28,6 +29,7 @@ class Observation:
     votes: Array  # as the Embedder returns them
     tick_ends: Array
     traits: Array
+    noisiness: float = 0.0
 
     def windows(self, ends: Array, window: float) -> Summary:
         """A saccade counts only if all that describes it lies inside the window."""
@@ -50,7 +52,7 @@ def observe(recording: Recording, embedder: Embedder, use_pupil: bool) -> Observ
         return Observation(nothing, np.empty((0, 2, embedder.size)), nothing, np.empty((0, len(Trait))))
     trace = even_trace(recording)
     times, shapes = describe(trace)
-    return Observation(times, embedder(shapes), *measure(recording, trace, use_pupil))
+    return Observation(times, embedder(shapes), *measure(recording, trace, use_pupil), noisiness(shapes))
 
 
 def unit(vectors: Array) -> Array:

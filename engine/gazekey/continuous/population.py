@@ -1,5 +1,6 @@
 """The population model: the saccade network, and how people's shapes and traits are spread."""
 
+import functools
 import hashlib
 import io
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.continuous.embedder import Embedder
+from gazekey.continuous.noise import noise_shifts
 from gazekey.continuous.observation import unit
 from gazekey.continuous.traits import Trait
 from gazekey.errors import BadInputError
@@ -17,6 +19,8 @@ from gazekey.errors import BadInputError
 SHIPPED = Path(__file__).with_name("population.npz")
 FORMAT = 1
 BAND_FLOORS_HZ = (0.0, 90.0, 180.0)
+# Made-up saccades show only a part of what noise does. The rest goes with it, and costs this much score.
+SHARED_NOISE_COST = 4.0
 
 
 class Band(NamedTuple):
@@ -36,9 +40,21 @@ class Band(NamedTuple):
         Strangers are the cohort that a profile most resembles, so that sharing a tracker is no evidence.
         """
         enrolled, probed = self.whiten(enrolled), self.whiten(probed)
+        return self._above_strangers(enrolled, probed, self._likeliest_cohort(enrolled))
+
+    def likeness_in_noise(self, enrolled: Array, probed: Array, shifts: Array) -> Array:
+        """The same, but blind to the `shifts` that noise gives every shape. It loses some identity too."""
+        enrolled, probed = self.whiten(enrolled), self.whiten(probed)
+        cohort, axes = self._likeliest_cohort(enrolled), np.linalg.qr((shifts @ self.whitening).T).Q
+        usual = (self.cohort_means[cohort] @ axes)[:, None]
+        shared = ((enrolled[:, None] @ axes - usual) * (probed @ axes - usual)).sum(axis=2).clip(0)
+        enrolled, probed = (unit(each - each @ axes @ axes.T) for each in (enrolled, probed))
+        return np.asarray(self._above_strangers(enrolled, probed, cohort) - SHARED_NOISE_COST * shared)
+
+    def _above_strangers(self, enrolled: Array, probed: Array, cohort: Array) -> Array:
         cosine = enrolled @ probed.T
         both_ways = self._standardised(cosine, enrolled) + self._standardised(cosine.T, probed).swapaxes(1, 2)
-        return np.asarray(both_ways[self._likeliest_cohort(enrolled), np.arange(len(enrolled))] / 2)
+        return np.asarray(both_ways[cohort, np.arange(len(enrolled))] / 2)
 
     def _standardised(self, cosine: Array, shapes: Array) -> Array:
         """For each cohort, against the cosines that its members would have with these shapes."""
@@ -58,6 +74,18 @@ class Population:
     bands: list[Band]
     trait_spreads: Array
     digest: Array  # of the file; a profile means nothing under another model
+
+    @functools.cached_property
+    def _noise_shifts(self) -> Array:
+        return noise_shifts(self.embedder)
+
+    def likeness(self, band: int, enrolled: Array, probed: Array, noisiness: Array) -> Array:
+        """Profiles x windows. Each profile's `noisiness`, 0 to 1, says how far to allow for noise."""
+        scores = self.bands[band].likeness(enrolled, probed)
+        if noisiness.any():
+            in_noise = self.bands[band].likeness_in_noise(enrolled, probed, self._noise_shifts)
+            scores += noisiness[:, None] * (in_noise - scores)
+        return scores
 
 
 def band_of(rate_hz: float) -> int:

@@ -120,6 +120,7 @@ def test_a_profile_is_small_and_plain():
         (PROFILE | {"model": np.zeros(32, np.uint8)}, "another population model"),
         ({"model": PROFILE["model"]}, "damaged"),
         (PROFILE | {"shape": PROFILE["shape"][:5]}, "damaged"),
+        (PROFILE | {"noisiness": np.array(np.nan)}, "damaged"),
         (PROFILE | {"usual_score": np.array(np.nan)}, "damaged"),
     ],
 )
@@ -146,3 +147,13 @@ def test_refuses_a_damaged_or_pickled_model(damage, tmp_path):
 
 def test_one_sample_cannot_be_scored():
     assert np.isnan(score(PROFILE, Recording(np.zeros(1), np.zeros((1, 1, 2)))))
+
+
+def test_noise_is_allowed_for_only_in_a_profile_that_records_it():
+    noisy = METHOD.enrol(reading(noise=0.04))
+    assert (PROFILE["noisiness"], noisy["noisiness"]) == (0, 1)
+    without = {name: value for name, value in noisy.items() if name != "noisiness"}
+    profiles = [noisy, without, noisy | {"noisiness": np.array(0.0)}]
+    allowed, unrecorded, quiet = METHOD.score(profiles, reading(STRANGER, noise=0.04), np.array([20]), 20)
+    assert unrecorded == pytest.approx(quiet)
+    assert allowed < quiet - 0.5

@@ -10,6 +10,9 @@ from engine.continuous.made_up import OWNER, STRANGER, blind, reading, staring
 from gazekey.continuous.cuts import cut, splice
 from gazekey.continuous.default import load_method
 from gazekey.continuous.doubt import STARE_S, Doubt
+from gazekey.continuous.observation import Summary
+from gazekey.continuous.pool import FULL_WEIGHT, Pool
+from gazekey.continuous.traits import Trait
 from gazekey.errors import DamagedError
 from gazekey.evaluation.continuous_splices import seconds_of
 
@@ -64,14 +67,28 @@ def test_restarting_the_clock_or_changing_tracker_does_not_clear_doubt():
     assert any(doubt.feed(reading(STRANGER, seed, seconds=1, eyes=1 + seed % 3 // 2)) for seed in range(15))
 
 
-def test_one_who_resembles_the_owner_is_doubted_in_time():
+def test_one_who_passes_every_glance_is_doubted_by_their_pool():
     class Lookalike:
-        check = METHOD.check
+        check, observe = METHOD.check, METHOD.observe
 
-        def score_and_weigh(self, profiles, recording, ends, window):
-            return np.full((1, len(ends)), 0.3 * PROFILE["usual_score"]), np.full(len(ends), 1.7)
+        def compare(self, profiles, windows, rate_hz):
+            return np.where(windows.saccades > 0, 0.3 * PROFILE["usual_score"], np.nan)[None]
 
-    assert 10 < first_doubt(staring(120), doubt=Doubt(Lookalike(), PROFILE)) < 90
+    assert 10 < first_doubt(reading(seconds=60), doubt=Doubt(Lookalike(), PROFILE)) < 40
+
+
+def test_the_pool_waits_until_it_is_full_and_then_forgets_the_oldest():
+    def glance(weight, axis):
+        return Summary(np.array([4]), np.array([weight]), np.eye(2)[[axis]], np.full((1, len(Trait)), axis))
+
+    pool = Pool()
+    filling = [pool.add(glance(FULL_WEIGHT / 3, 0)) for _ in range(3)]
+    assert [each.saccades[0] for each in filling] == [0, 0, 12]
+    assert pool.add(glance(0, 1)).shape.tolist() == [[1, 0]]
+    mixed, replaced = (pool.add(glance(FULL_WEIGHT / 2, 1)) for _ in range(2))
+    assert mixed.shape[0] == pytest.approx([0.8, 0.6])
+    assert replaced.shape.tolist() == [[0, 1]]
+    assert replaced.traits[0, Trait.OFFSET_X] == 1
 
 
 def test_refuses_the_profile_of_another_model():

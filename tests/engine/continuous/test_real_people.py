@@ -4,13 +4,14 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from gazekey.cli import main
-from gazekey.continuous.cuts import splice
+from gazekey.continuous.cuts import first_seconds, splice, thin
 from gazekey.continuous.default import load_method
 from gazekey.continuous.fitting.corpus import FOLDS, POPULATIONS, deal_folds, person_of
 from gazekey.evaluation.continuous_figures import ACROSS_TASKS, SPLICES, Case, Folds
@@ -53,6 +54,21 @@ def test_all_of_gazebase_is_told_apart(gaze_manifest, tmp_path):
 def test_a_noisy_tracker_with_two_eyes_and_gaps(gaze_manifest, tmp_path):
     facts, _ = evaluate(gaze_manifest("tobii120"), "1", "2", tmp_path)
     assert facts["eer"] < 0.035
+
+
+def test_sharing_a_trackers_noise_does_not_make_strangers_alike(gaze_manifest):
+    method, random = load_method(), np.random.default_rng(0)
+
+    def noisy(visit):
+        for recording in recordings(gaze_manifest("gazebase"), visit, 16).values():
+            slower = thin(first_seconds(recording, 30), 500)
+            yield replace(slower, gaze=slower.gaze + random.normal(0, 0.04, slower.gaze.shape))
+
+    profiles = [method.enrol(each) for each in noisy("r2s1")]
+    scores = np.hstack([method.score(profiles, each, each.time[-1:], 20) for each in noisy("r2s2")])
+    passed, own = scores >= method.threshold, np.eye(len(scores), dtype=bool)
+    assert passed[own].mean() > 0.9
+    assert passed[~own].mean() < 0.1
 
 
 def test_takeovers_are_doubted_and_owners_are_not(gaze_manifest):
