@@ -10,8 +10,8 @@ from gazekey_sim.traits import Traits
 from gazekey_sim.wander import Wander
 
 TICK_HZ = 50
-SMALLEST_SHARE = 0.22  # of its size in the dark
-STEEPNESS = 0.35
+SMALLEST_SHARE = 0.19  # of its size in the dark
+STEEPNESS = 0.245
 MUSCLE_SECONDS = 0.12  # rounds off the start of each movement
 UNREST_SECONDS = (1.5, 40.0)
 

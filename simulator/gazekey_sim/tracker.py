@@ -17,6 +17,8 @@ GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
 GENERIC_ERROR = 3.0  # times that of a user's own calibration
 FILTER_SECONDS = 0.002
 SEAT_SECONDS = 30.0  # how long an error from leaning or shifting lasts
+NOISE_LEVEL_SECONDS = (0.5, 15.0)  # it changes with each fixation, and with the posture
+PUPIL_ERROR_SECONDS, PUPIL_ERROR_SMOOTHING = 0.6, 0.1
 UNITS_PER_SQUARE_MM = 150.0
 
 
@@ -33,12 +35,14 @@ class Tracker:
     gain_error: Annotated[float, Between(0, 0.3)] = 0.03
     noise_deg: Annotated[float, Between(0, 5)] = 0.05
     noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory
+    noise_wander: Annotated[float, Between(0, 1)] = 0.45  # the spread of its log level within a sitting
     losses_per_second: Annotated[float, Between(0, 20)] = 0.05
     loss_seconds: Annotated[float, Between(0, 10)] = 0.05
     trouble_spread: Annotated[float, Between(0, 2)] = 0.0  # makes some sittings far worse than most
     pupil: Literal["mm", "units", "none"] = "mm"  # units are an area, scaled by the camera's set-up
     pupil_every: Annotated[int, Between(1, 100)] = 1  # samples
     pupil_noise: Annotated[float, Between(0, 0.3)] = 0.005  # as a share of the size
+    pupil_wander: Annotated[float, Between(0, 0.3)] = 0.017  # each pupil's own slow error, likewise
     pupil_scale_error: Annotated[float, Between(0, 0.5)] = 0.015  # from one sitting to the next
     records_light: bool = True
 
@@ -47,10 +51,12 @@ _EYELINK = Tracker(
     1000,
     1,
     noise_deg=0.013,
+    noise_wander=0.2,
     losses_per_second=0.008,
     loss_seconds=0.4,
     trouble_spread=0.8,
     pupil_noise=0.001,
+    pupil_wander=0,
     records_light=False,
 )
 Tracker.PRESETS = {
@@ -90,6 +96,8 @@ class Tracking:
         self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
         self._losses *= (trouble * sitter.tracking_noise) ** 2
         self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng, FILTER_SECONDS)
+        self._noise_levels = [Wander(seconds, tracker.rate_hz, 1, rng) for seconds in NOISE_LEVEL_SECONDS]
+        self._pupil_error = Wander(PUPIL_ERROR_SECONDS, tracker.rate_hz, eyes, rng, PUPIL_ERROR_SMOOTHING)
         self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2, rng)
         self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)
         self._lost_until = np.full(eyes, -np.inf)
@@ -99,10 +107,13 @@ class Tracking:
         tracker, rows = self._tracker, len(time)
         gaze = gaze[:, : tracker.eyes]
         offset = self._offset + tracker.accuracy_deg / 3 * self._seat.take(rows)[:, None]
-        seen = gaze * self._gain + offset + self._noise_deg * self._noise.take(rows).reshape(gaze.shape)
+        level = sum(each.take(rows) for each in self._noise_levels) / np.sqrt(len(self._noise_levels))
+        noise = self._noise_deg * np.exp(tracker.noise_wander * level) * self._noise.take(rows)
+        seen = gaze * self._gain + offset + noise.reshape(gaze.shape)
         seen[..., 1] -= LID_DRAG_DEG * closure[:, None] ** 2
         pupil = pupil_mm[:, : tracker.eyes] * self._pupil_scale * (1 - closure[:, None] ** 2)
         pupil *= self._rng.normal(1, tracker.pupil_noise, pupil.shape)
+        pupil *= np.exp(tracker.pupil_wander * self._pupil_error.take(rows))
         if tracker.pupil == "units":
             pupil = UNITS_PER_SQUARE_MM * pupil**2
         pupil[np.rint(time * tracker.rate_hz) % tracker.pupil_every > 0] = np.nan

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from gazekey_sim.realism import fit, identity, measures, tables
 from gazekey_sim.realism.people import is_fitted
-from gazekey_sim.realism.sets import DOTS, READING
+from gazekey_sim.realism.sets import DOTS, READING, REMOTE
 from gazekey_sim.realism.shapes import take_apart
 from gazekey_sim.saccade import model
 from gazekey_sim.tracker import Tracker
@@ -52,10 +52,20 @@ def test_about_half_of_the_people_are_fitted():
     assert 0.4 < np.mean([is_fitted(f"{number:03}") for number in range(400)]) < 0.6
 
 
-def test_pupils_are_the_size_of_real_ones_in_light(corpus):
+def test_pupils_are_the_size_of_real_ones_in_light_and_follow_it_as_steeply(corpus):
     _, _, *lit = tables.pupil_against_light(corpus / "pupil-light-lazar2024", fitted=False)
     real, simulated = np.array([[float(cell.split()[0]) for cell in row[1:]] for row in lit]).T
     assert simulated == pytest.approx(real, rel=0.15)
+
+
+def test_noise_and_the_pupils_difference_wander_as_real_ones_do(data):
+    real, simulated = (
+        [measures.of_tracking(side.read(entry.file)) for entry in side.of("1")[:15]]
+        for side in REMOTE.sides(data, fitted=False)
+    )
+    for name in ("Change of that step in 16 s, %", "Change of that difference in 8 s, %"):
+        real_median, median = (np.nanmedian([each[name] for each in side]) for side in (real, simulated))
+        assert 1 / 1.5 < median / real_median < 1.5, name
 
 
 @pytest.mark.slow

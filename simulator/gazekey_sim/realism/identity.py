@@ -10,12 +10,13 @@ from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, person_of, read
 from gazekey.continuous.method import Method
 from gazekey.evaluation.continuous import Outcome, evaluate
 from gazekey.evaluation.eer import Trials, one_threshold_eer
-from gazekey_sim.realism.sets import READING, REMOTE, SLOWER_READING, Side
+from gazekey_sim.realism.sets import NOISIER_READING, READING, REMOTE, SLOWER_READING, Side
 
 WINDOW_SECONDS = 20
 CASES = {
     "1000 Hz, same day": (READING, "r2s2"),
     "1000 Hz, a later day": (READING, "r3s1"),
+    "500 Hz, noise added": (NOISIER_READING, "r2s2"),
     "250 Hz, same day": (SLOWER_READING, "r1s2"),
     "120 Hz, same day": (REMOTE, "2"),
 }

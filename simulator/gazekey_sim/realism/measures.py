@@ -11,7 +11,7 @@ from gazekey.recordings.recording import Recording
 
 SMALLEST_DEG = 0.7  # anything smaller is taken for part of a fixation
 SHORTEST_BLINK_SECONDS = 0.04
-LATE_SECONDS = 0.35
+STRETCH_SECONDS = 0.5
 
 
 class _Saccades:
@@ -73,10 +73,12 @@ def of_tracking(recording: Recording) -> dict[str, float]:
     trace = even_trace(recording)
     apart = np.nanmedian(recording.gaze[:, 0] - recording.gaze[:, -1], axis=0)
     assert recording.pupil is not None
-    pupils = np.nanmedian(np.where(recording.pupil > 0, recording.pupil, np.nan), axis=0)
+    sizes = trace.place(np.where(recording.pupil > 0, recording.pupil, np.nan))
+    pupils, ratios = np.nanmedian(sizes, axis=0), sizes[:, 0] / sizes[:, -1]
     return _of_any(recording, trace, _Saccades(trace)) | {
         "Eyes apart, deg": float(np.hypot(*apart)),
         "Pupils apart, %": 100 * float(abs(np.log(pupils[0] / pupils[-1]))),
+        "Change of that difference in 8 s, %": _change(trace, ratios, 8),
     }
 
 
@@ -88,6 +90,7 @@ def _of_any(recording: Recording, trace: Trace, saccades: _Saccades) -> dict[str
     steps = abs(np.diff(trace.eyes[:, 0] @ (1, 1j)))
     measures = {
         "Step between samples, deg": _median(steps),
+        "Change of that step in 16 s, %": _change(trace, steps, 16),
         "Drift in 100 ms, deg": _median(drifts),
         "Blinks and gaps a minute": float(60 * blinks.sum() / len(gaps) * trace.rate_hz),
         "Samples lost, %": 100 * float(np.isnan(trace.eyes).mean()),
@@ -96,6 +99,14 @@ def _of_any(recording: Recording, trace: Trace, saccades: _Saccades) -> dict[str
         low, middle, high = np.quantile(recording.pupil[recording.pupil > 0], (0.25, 0.5, 0.75))
         measures |= {"Pupil": float(middle), "Pupil's quartiles apart, %": float(100 * (high - low) / middle)}
     return measures
+
+
+def _change(trace: Trace, values: Array, seconds: float) -> float:
+    """The usual difference, in percent, between the medians of two stretches that far apart."""
+    size, apart = trace.samples(STRETCH_SECONDS), round(seconds / STRETCH_SECONDS)
+    levels = np.array([_median(values[row : row + size]) for row in range(0, len(values) - size, size)])
+    logs = np.log(np.where(levels > 0, levels, np.nan))
+    return 100 * _median(abs(logs[apart:] - logs[:-apart]))
 
 
 def _median(values: Array | list[float] | list[int]) -> float:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.freshness import ALPHA
+from gazekey.continuous.light import RESPONSIVE_LUX
 from gazekey.evaluation.freshness import evaluate_freshness
 from gazekey.recordings.recording import Recording
 from gazekey.recordings.write import write_recording
@@ -27,7 +29,7 @@ MEASURES: dict[Twins, Callable[[Recording], dict[str, float]]] = {
 }
 LUX = (1, 10, 100, 1000, 10_000)  # each stands for the decade around it
 ADULT_AGES = (18, 70)
-LEAST_PUPIL_SAMPLES = 5
+LEAST_PUPIL_SAMPLES, LEAST_SLOPE_SAMPLES = 5, 30
 ADDED_NOISES_DEG = ((0.0, 0.0), (1.2, 2.0), (2.1, 3.3))
 
 
@@ -54,6 +56,16 @@ def pupil_against_light(folder: Path, fitted: bool) -> Rows:
             _spread(np.median(each) for each in near if len(each) >= LEAST_PUPIL_SAMPLES),
             _spread(steady_pupil_mm(traits, np.array(level)) for traits in simulated),
         )
+    low, high = RESPONSIVE_LUX
+    lit = [(lux[kept], mm[kept]) for lux, mm in real if (kept := (lux > low) & (lux < high)).any()]
+    lit = [each for each in lit if len(each[0]) >= LEAST_SLOPE_SAMPLES]
+    # Simulated people meet the same lights, since the slope depends on where they lie.
+    twins = [(lux, steady_pupil_mm(traits, lux)) for traits, (lux, _) in zip(simulated, cycle(lit))]
+    yield f"Fall for each e-fold from {low:g} to {high:,g} lux, %", _falls(lit), _falls(twins)
+
+
+def _falls(people: list[tuple[Array, Array]]) -> str:
+    return _spread(-100 * np.polyfit(np.log(lux), np.log(mm), 1)[0] for lux, mm in people)
 
 
 def jumps_to_accept(data: Path, fitted: bool) -> Rows:
