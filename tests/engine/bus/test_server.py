@@ -1,6 +1,7 @@
 """The server on a private bus, before stand-in methods, with callers who break the rules."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -97,20 +98,20 @@ def test_callers_who_leave_at_once_are_not_logged(play):
     async def scene(stage, caller):
         for _ in range(20):
             with flood.connect(stage.address) as fleeting:
-                fleeting.sendall(flood.verify("gone"))
+                fleeting.sendall(flood.verify("gone") + flood.packed(*DAEMON, "Unknown"))
+                while b"UnknownMethod" not in fleeting.recv(4096):  # by when the call has been passed on
+                    pass
         await settle(caller)
+        gc.collect()  # asyncio logs a failed task as it is freed
 
     play(scene)
 
 
 def test_no_reply_is_sent_where_none_is_wanted(play):
     async def scene(stage, caller):
-        replies = []
-        caller.bus.add_message_handler(lambda message: replies.append(message.reply_serial))
-        quiet = Message(NAME, PATH, INTERFACE, "List", flags=MessageFlag.NO_REPLY_EXPECTED)
-        caller.bus.send(quiet)
+        caller.bus.send(Message(NAME, PATH, INTERFACE, "List", flags=MessageFlag.NO_REPLY_EXPECTED))
         await settle(caller)
-        assert quiet.serial not in replies
+        assert "Rejected" not in (stage.folder / "bus.log").read_text()
 
     play(scene)
 
