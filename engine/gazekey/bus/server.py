@@ -86,7 +86,7 @@ class Server:
             variants = {key: Variant(DETAIL_SIGNATURES[type(value)], value) for key, value in details.items()}
             reply = Message.new_method_return(message, "(ssa{sv})", [[status.value, text, variants]])
         else:
-            reply = await standard.answer(self._bus, message)
+            reply = standard.answer(message)
         # The system bus logs each reply that nobody awaits.
         if not (call.left.is_set() or message.flags & MessageFlag.NO_REPLY_EXPECTED):
             self._send(reply)

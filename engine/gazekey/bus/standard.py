@@ -1,27 +1,25 @@
 """Answers the calls that are not for the engine's own methods, as the D-Bus specification asks."""
 
 import contextlib
+from pathlib import Path
 
-from dbus_fast import DBusError, ErrorType, Message
-from dbus_fast.aio import MessageBus
+from dbus_fast import ErrorType, Message
 
-from gazekey.bus.calls import DAEMON
 from gazekey.bus.connection import MAX_UNASKED_BYTES
 from gazekey.bus.interface import METHODS, XML
 from gazekey.bus.names import PATH
 
-PEER = "org.freedesktop.DBus.Peer"
+MACHINE_ID = Path("/etc/machine-id")
 
 
-async def answer(bus: MessageBus, call: Message) -> Message:
+def answer(call: Message) -> Message:
     folder = f"{call.path}/".replace("//", "/")
     match call.member:
         case "Ping":
             return Message.new_method_return(call)
         case "GetMachineId":
-            with contextlib.suppress(DBusError):
-                machine = await DAEMON._replace(interface=PEER).call(bus, "GetMachineId")
-                return Message.new_method_return(call, "s", machine)
+            with contextlib.suppress(OSError):
+                return Message.new_method_return(call, "s", [MACHINE_ID.read_text().strip()])
         case "Introspect" if call.path == PATH:
             return Message.new_method_return(call, "s", [XML])
         case "Introspect" if PATH.startswith(folder):

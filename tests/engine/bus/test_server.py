@@ -13,7 +13,7 @@ import pytest
 from dbus_next import Message, MessageFlag, MessageType
 
 from gazekey.allowance import Allowance
-from gazekey.bus import callers
+from gazekey.bus import callers, standard
 from gazekey.bus.calls import DAEMON
 from gazekey.bus.connection import Connection
 from gazekey.bus.names import INTERFACE, NAME, PATH
@@ -116,14 +116,19 @@ def test_no_reply_is_sent_where_none_is_wanted(play):
     play(scene)
 
 
-def test_the_standard_calls_are_answered(play):
+def test_the_standard_calls_are_answered(play, monkeypatch, tmp_path):
+    monkeypatch.setattr(standard, "MACHINE_ID", tmp_path / "machine-id")
+    standard.MACHINE_ID.write_text("c0ffee\n")
+
     async def scene(stage, caller):
         path = ""
         while nodes := (await caller.bus.introspect(NAME, path or "/")).nodes:
             path += f"/{nodes[0].name}"
         assert path == PATH
-        ping = await caller.bus.call(Message(NAME, "/", "org.freedesktop.DBus.Peer", "Ping"))
-        assert ping.message_type is MessageType.METHOD_RETURN
+        for member, body in (("Ping", []), ("GetMachineId", ["c0ffee"])):
+            assert (
+                await caller.bus.call(Message(NAME, "/", "org.freedesktop.DBus.Peer", member))
+            ).body == body
         for path, error in ((PATH, "UnknownMethod"), ("/other", "UnknownObject")):
             assert (await caller.bus.call(Message(NAME, path, INTERFACE, "Open"))).error_name.endswith(error)
 
