@@ -6,6 +6,7 @@ import pytest
 from gazekey import settings
 from gazekey.errors import BadInputError
 from gazekey.system import setup
+from gazekey.system.pam_profiles import module_lines
 from support.outside import cli
 
 
@@ -40,3 +41,9 @@ def test_doctor_names_the_broken_link_and_its_fix(box):
     box.engine.kill()
     box.engine.wait()
     assert "systemctl" in findings()["engine"]["fix"]
+
+
+def test_pam_files_are_read_as_pam_reads_them(tmp_path):
+    (tmp_path / "stack").write_bytes(b"# caf\xe9 pam_gazekey.so\nauth optional pam_gazekey.so \\\n confirm\n")
+    (line,) = module_lines(tmp_path / "stack")
+    assert line.split()[-1] == "confirm"

@@ -1,6 +1,7 @@
 """Turns gazekey on and off in PAM, through Debian's pam-auth-update."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,7 +30,8 @@ def disable() -> None:
 
 
 def module_lines(*stacks: Path) -> list[str]:
-    lines = (line.partition("#")[0] for stack in stacks or [STACK] for line in stack.read_text().splitlines())
+    text = "\n".join(stack.read_text(errors="replace") for stack in stacks or [STACK])
+    lines = re.sub(r"#.*", "", text).replace("\\\n", " ").splitlines()  # a backslash continues a line
     return [line for line in lines if "pam_gazekey.so" in line]
 
 
