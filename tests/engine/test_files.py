@@ -17,6 +17,7 @@ from gazekey.continuous.fitting.__main__ import main as fit
 from gazekey.evaluation import continuous, continuous_events, continuous_figures, continuous_light
 from gazekey.evaluation.scores import Comparison, write_scores
 from gazekey.inputs import parse_toml
+from gazekey.recordings.write import write_recording
 
 HEADER = "time_s,left_x_deg,left_y_deg,target_x_deg,target_y_deg\n"
 VISITS = ["--enroll", "1", "--probe", "2"]
@@ -184,3 +185,11 @@ def test_the_help_of_these_commands_loads_no_numpy():
     modules = "gazekey.cli.inspect, gazekey.cli.evaluate_login, gazekey.cli.evaluate_continuous"
     code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_task_mapping_can_be_left_out(folder):
+    for file in folder.glob("[ab][12]"):
+        write_recording(file, reading(OWNER if "a" in file.name else STRANGER, int(file.name[1]), seconds=12))
+    for name, *more in (["mapped"], ["unmapped", "--no-task-mapping"]):
+        assert run(*CONTINUOUS, "--method=eberz2019", "--scores", name, *more).exit_code == 0
+    assert (folder / "mapped").read_text() != (folder / "unmapped").read_text()

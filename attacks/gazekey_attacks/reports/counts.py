@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable
 from typing import TypeAlias, TypedDict
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import stdtrit
+
+from gazekey.evaluation.rates import interval
 
 Pair: TypeAlias = tuple[int, int | None]  # victim and attacker
 
@@ -40,9 +42,8 @@ class Counts:
             return None
         rate = hits / tried
         worth = tried if independent else self._worth(rate)
-        low = betaincinv(rate * worth, (1 - rate) * worth + 1, 0.025) if hits else 0
-        high = betaincinv(rate * worth + 1, (1 - rate) * worth, 0.975) if hits < tried else 1
-        return Rate(count=hits, of=tried, rate=rate, low=float(low), high=float(high))
+        low, high = interval(rate * worth, worth)
+        return Rate(count=hits, of=tried, rate=rate, low=low, high=high)
 
     def _worth(self, rate: float) -> float:
         """The number of independent attempts that would vary as much."""

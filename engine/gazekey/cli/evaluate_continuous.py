@@ -42,6 +42,7 @@ def _check_model(model: Path) -> None:
 @click.option("--window", default=20.0, callback=_seconds, metavar="SECONDS", show_default=True)
 @click.option("--enroll-seconds", type=float, callback=_seconds, metavar="N", help="Enrol on the first N s.")
 @click.option("--no-pupil", is_flag=True, help="Ignore the pupil's size.")
+@click.option("--no-task-mapping", is_flag=True, help="Leave that step out of eberz2019.")
 @click.option("--model", type=existing_file, help="A population model in place of the shipped one.")
 @recording_options
 @json_option
@@ -54,6 +55,7 @@ def continuous(
     window: float,
     enroll_seconds: float | None,
     no_pupil: bool,
+    no_task_mapping: bool,
     model: Path | None,
     read_options: ReadOptions,
     as_json: bool,
@@ -82,6 +84,10 @@ def continuous(
         method = load_method(model, use_pupil=not no_pupil)
     elif model:
         raise BadInputError("--model is for the default method; eberz2019 has no population model.")
+    elif no_task_mapping:
+        from gazekey.continuous.eberz2019 import Eberz2019
+
+        method = Eberz2019(not no_pupil, enroll_seconds)
     else:
         from gazekey.continuous.eberz2019 import prepare
 

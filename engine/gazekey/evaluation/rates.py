@@ -3,7 +3,7 @@
 from scipy.special import betaincinv
 
 
-def interval(count: int, trials: int) -> tuple[float, float]:
+def interval(count: float, trials: float) -> tuple[float, float]:
     """The exact 95% interval of a rate, for independent trials (Clopper and Pearson)."""
     low = betaincinv(count, trials - count + 1, 0.025) if count else 0
     high = betaincinv(count + 1, trials - count, 0.975) if count < trials else 1

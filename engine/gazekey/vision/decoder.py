@@ -22,23 +22,25 @@ MAX_FRAMES = 1_000_000
 DECODER_BYTES = 650_000_000
 
 
-class Decoder:
+class Decoder(contextlib.ExitStack):
     """OpenCV tells a size only after decoding, so each call runs under a limit on the process's memory."""
 
     def __init__(self, path: Path) -> None:
+        super().__init__()
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", f"format_whitelist;{CONTAINERS}")
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         require_regular(path)
         self._path = path
-        self._name = os.fsencode(path.resolve())  # absolute, so never taken for a URL
-        self.is_picture = cv2.haveImageReader(self._name)  # type: ignore[arg-type]
+        # OpenCV crashes on a name that is not UTF-8, and FFmpeg takes some names for URLs or patterns.
+        self._name = f"/proc/self/fd/{self.enter_context(path.open('rb')).fileno()}"
+        self.is_picture = cv2.haveImageReader(self._name)
         data_pages = int(Path("/proc/self/statm").read_text().split()[5])
         self._ceiling = data_pages * resource.getpagesize() + DECODER_BYTES
 
     def picture(self) -> Image:
         with self._confined(MAX_PIXELS):
-            picture = cv2.imread(self._name)  # type: ignore[call-overload]  # turns photos upright
+            picture = cv2.imread(self._name)  # turns photos upright
         if picture is None:
             raise self._undecodable(MAX_PIXELS)
         self._check_size(*picture.shape[1::-1], most=MAX_PIXELS)
@@ -72,10 +74,10 @@ class Decoder:
 
     def _open(self) -> cv2.VideoCapture:
         with self._confined(MAX_FRAME_PIXELS):
-            video = cv2.VideoCapture(self._name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])  # type: ignore[call-overload]
+            video = cv2.VideoCapture(self._name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         width, height = map(video.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
         self._check_size(width, height, most=MAX_FRAME_PIXELS)
-        return video  # type: ignore[no-any-return]
+        return video
 
     @contextlib.contextmanager
     def _confined(self, most: int) -> Iterator[None]:

@@ -22,11 +22,11 @@ def read_frames(path: Path) -> Iterator[tuple[float, Image]]:
     """Each frame with its time. A picture is a video of one frame."""
     from gazekey.vision.decoder import Decoder  # loads OpenCV
 
-    decoder = Decoder(path)
-    if decoder.is_picture:
-        yield 0.0, decoder.picture()
-    else:
-        yield from decoder.frames()
+    with Decoder(path) as decoder:
+        if decoder.is_picture:
+            yield 0.0, decoder.picture()
+        else:
+            yield from decoder.frames()
 
 
 def read_video(path: Path) -> Recording:
@@ -39,7 +39,8 @@ def read_video(path: Path) -> Recording:
     from gazekey.vision.decoder import Decoder
     from gazekey.vision.observer import Observer
 
-    count = Decoder(path).count()
+    with Decoder(path) as decoder:
+        count = decoder.count()
     observer = Observer(Networks(default_folder()))
 
     def measure(time: float, image: Image) -> tuple[float, ...]:

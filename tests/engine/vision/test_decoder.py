@@ -73,12 +73,10 @@ def test_a_bomb_is_refused_before_it_takes_the_memory(save):
         ("thin.png", png(40_000, 8), "is 40000 x 8, over the limit"),
         ("large.avi", avi(png(4000, 4000)), "is 4000 x 4000, over the limit of 10,000,000"),
         ("broken.avi", avi(*[SMALL] * 9, png(0, 0), SMALL), "is damaged"),
-        ("playlist.mp4", b"ffconcat version 1.0\nfile other.avi\n", "no video or picture"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refusals_leave_the_memory_limit_as_it_was(save, name, content, cause):
-    save("other.avi", avi(SMALL))
     before = resource.getrlimit(resource.RLIMIT_DATA)
     with pytest.raises(BadInputError, match=cause):
         list(read_frames(save(name, content)))
@@ -91,3 +89,17 @@ def test_a_long_video_is_refused_before_any_frame_is_measured(save, monkeypatch)
     monkeypatch.delattr(decoder.Decoder, "frames")
     with pytest.raises(BadInputError, match="over 3 frames"):
         read_video(save("four.avi", avi(*[SMALL] * 4)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("\udcff.png", SMALL), ("\udcff%d.avi", avi(SMALL))], ids=["png", "avi"]
+)
+def test_a_name_need_not_be_utf_8(save, name, content):
+    assert [image.shape for _, image in read_frames(save(name, content))] == [(16, 16, 3)]
+
+
+def test_a_playlist_is_not_followed(save):
+    with save("other.avi", avi(SMALL)).open() as other:
+        playlist = save("playlist.mp4", b"ffconcat version 1.0\nfile %d\n" % other.fileno())
+        with pytest.raises(BadInputError, match="no video or picture"):
+            list(read_frames(playlist))
