@@ -35,7 +35,9 @@ def read_findings(path: Path) -> Findings:
             {str(gate["name"]): str(gate["name"]) not in failed for gate in report["gates"]},
         )
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise BadInputError(f"{path} is not a campaign's report ({error!r:.200}).") from error
+        raise BadInputError(
+            f"{path} is not a campaign's report ({type(error).__name__}: {error!s:.200})."
+        ) from error
 
 
 def compare(before: Findings, after: Findings) -> dict[str, Any]:
