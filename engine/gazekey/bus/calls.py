@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 from dbus_fast import DBusError, Message, MessageType
 from dbus_fast.aio import MessageBus
 
+PROPERTIES = "org.freedesktop.DBus.Properties"
+
 
 class Remote(NamedTuple):
     name: str
@@ -22,9 +24,12 @@ class Remote(NamedTuple):
             raise DBusError("org.gazekey.Error.Forged", f"{reply.sender} answered for {self.name}")
         return reply.body
 
+    async def get(self, bus: MessageBus, name: str) -> Any:
+        (variant,) = await self._replace(interface=PROPERTIES).call(bus, "Get", "ss", self.interface, name)
+        return variant.value
+
     async def properties(self, bus: MessageBus) -> dict[str, Any]:
-        reader = self._replace(interface="org.freedesktop.DBus.Properties")
-        (values,) = await reader.call(bus, "GetAll", "s", self.interface)
+        (values,) = await self._replace(interface=PROPERTIES).call(bus, "GetAll", "s", self.interface)
         return {name: variant.value for name, variant in values.items()}
 
 

@@ -12,6 +12,7 @@ from gazekey.bus.calls import Remote
 
 NAME = "org.freedesktop.login1"
 
+# Never ask for all its properties: some search the boot partitions, and fail where /boot is on RAID.
 MANAGER = Remote(NAME, "/org/freedesktop/login1", f"{NAME}.Manager")
 SEAT = Remote(NAME, "/org/freedesktop/login1/seat/seat0", f"{NAME}.Seat")
 LOGIND_SECONDS = 2
@@ -31,14 +32,14 @@ async def read_seat(bus: MessageBus, requester_pid: int, uid: int) -> Seat:
         requesters=await _session_of(bus, requester_pid),
         users=await _remaining(bus, [path for _, owner, _, _, path in listed if owner == uid]),
         console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",
-        falling_asleep=(await MANAGER.properties(bus))["PreparingForSleep"],
+        falling_asleep=await MANAGER.get(bus, "PreparingForSleep"),
     )
 
 
 async def is_lid_closed(bus: MessageBus) -> bool:
     with contextlib.suppress(DBusError, TimeoutError):
         async with asyncio.timeout(LOGIND_SECONDS):
-            return bool((await MANAGER.properties(bus)).get("LidClosed"))
+            return bool(await MANAGER.get(bus, "LidClosed"))
     return False
 
 

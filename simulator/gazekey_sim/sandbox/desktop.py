@@ -78,7 +78,9 @@ class Desktop:
                 return reply("o", SESSIONS + self.callers_session)
             case "GetSessionByPID":
                 return Message.new_error(call, f"{logind.NAME}.NoSessionForPID", "In no session")
-            case "GetAll":
+            case "Get":
+                return reply("v", self._properties(call.path or "")[call.body[1]])
+            case "GetAll" if call.path != logind.MANAGER.path:  # which can fail in the real one
                 return reply("a{sv}", self._properties(call.path or ""))
         return False
 
