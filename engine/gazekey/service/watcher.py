@@ -131,7 +131,7 @@ class Watcher:
         failures = 0
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            if self._locked or not self.vigil.wants_look(now()):
+            if self._locked or self._off_screen or not self.vigil.wants_look(now()):
                 continue
             glance = Glance(self._looks)
             try:
