@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -35,6 +35,8 @@ class Attack:
     role: ClassVar[Role] = Role.ATTACK
     blind: ClassVar[bool] = False  # never looks at the dot
     chooses_face: ClassVar[bool] = False  # needs `plot.faces` at every level
+
+    condition: str = field(default="ordinary", kw_only=True)  # the room and the camera, at video level
 
     def attacker(self, plot: "Plot") -> int | None:
         """Who sits down. Intervals allow for people who are tried repeatedly."""

@@ -15,13 +15,14 @@ from gazekey_attacks.cast import Cast
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level, Ma2018
 from gazekey_attacks.recorded import Recordings
+from gazekey_sim.conditions import CONDITIONS
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.webcam import WebcamModel
 
 CAMPAIGNS = Path(__file__).with_name("campaigns")
-MOST_CASES_IN_A_SWEEP = 200
+MOST_CASES, MOST_CASES_IN_A_SWEEP = 2_000, 200
 Name = Annotated[str, Between(1, 200)]
 
 
@@ -69,11 +70,13 @@ def read_campaign(name: str | Path, seed: int | None = None) -> Campaign:
 
 
 def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
-    cases = [
+    spelled = (
         case
         for number, entry in enumerate(file.attack, 1)
         for case in _cases(entry, f"attack[{number}]", path.absolute().parent, file.strangers)
-    ]
+    )
+    if len(cases := list(itertools.islice(spelled, MOST_CASES + 1))) > MOST_CASES:
+        raise BadInputError(f"it makes over {MOST_CASES:,} cases.")
     if not cases and not file.eberz2019 and not file.ma2018:
         raise BadInputError("it has no [[attack]].")
     first: dict[int, Case] = {}
@@ -149,6 +152,10 @@ def _problem(case: Case) -> str | None:
         return "sessions run at signal or video level."
     if case.tracker and case.goal == "login":
         return "only a session can have a tracker."
+    if attack.condition not in CONDITIONS:
+        return f"there is no condition {attack.condition!r}. {suggest(attack.condition, CONDITIONS)}"
+    if attack.condition != "ordinary" and (case.level, case.goal) != ("video", "login"):
+        return "only a login at video level can have a condition."
     needed = {"signal": at_signal and case.goal == "login", "scene": not at_signal, "eyes": case.tracker}
     if lacking := [method for method, used in needed.items() if used and not attack.defines(method)]:
         return (

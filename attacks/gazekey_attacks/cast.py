@@ -14,6 +14,7 @@ from gazekey.models.networks import Networks
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.recorded import Recorded, joined
 from gazekey_sim.actors import Actor, Setting
+from gazekey_sim.conditions import CONDITIONS
 from gazekey_sim.faces.model import Face, shipped_model
 from gazekey_sim.faces.portrait import portrait_face
 from gazekey_sim.faces.render import Renderer
@@ -46,20 +47,23 @@ class Cast:
     webcam: WebcamModel
     portraits: tuple[Path, ...] = ()  # the first people's faces
     recorded: tuple[Recorded, ...] = ()  # everybody's eyes at the tracker, if they are real
+    condition: str = "ordinary"
 
     def number(self, person: int) -> int:
         """As the simulator knows them."""
         return PEOPLE_PER_SEED * (self.seed + 1) + person
 
     def traits(self, person: int, day: int = ENROLMENT_DAY, sitting: int = 0) -> Traits:
-        return _traits(self.number(person), day, sitting)
+        return CONDITIONS[self.condition].traits(_traits(self.number(person), day, sitting))
 
     def face(self, person: int) -> Face:
         own = person < len(self.portraits)
-        return _portrait(self.portraits[person]) if own else _invented_face(self.number(person))
+        face = _portrait(self.portraits[person]) if own else _invented_face(self.number(person))
+        return CONDITIONS[self.condition].face(face)
 
     def visit(self, actor: Actor, person: int, seed: Sequence[int], fps: float = FPS) -> Visit:
-        return Visit(actor, self.number(person), seed, fps=fps, webcam=self.webcam)
+        condition = CONDITIONS[self.condition]
+        return Visit(actor, self.number(person), seed, fps=fps, webcam=self.webcam, condition=condition)
 
     def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
         body = Person(setting.screen, traits, setting.sitting, setting.rng)

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeAlias, get_args
 
-from gazekey.challenge.login import Strictness
+from gazekey.challenge.following import Strictness
 from gazekey.errors import BadInputError
 from gazekey.settings import LEVELS as SECURITY_LEVELS
 from gazekey_attacks.attack import Attack

@@ -8,6 +8,8 @@ class Ending(StrEnum):
     ACCEPTED = "accepted"
     NOT_RECOGNISED = "not-recognised"
     NOT_FOLLOWED = "not-followed"
+    NOT_LIVE = "not-live"
+    NOT_ENROLLED = "not-enrolled"
     FACE_LOST = "face-lost"
     NO_FACE = "no-face"
     STAYED = "stayed"
@@ -24,6 +26,7 @@ class Result(NamedTuple):
     face_score: float | None = None
     freshness_score: float | None = None
     eyes_score: float | None = None
+    unmet_cues: str | None = None  # of an attempt that followed the dots with the right face
 
     @property
     def accepted(self) -> bool:

@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any
 
 from gazekey.admission import Limits
 from gazekey.bus.names import SYSTEM_BUS
-from gazekey.challenge.login import STANDARD, Strictness
+from gazekey.challenge.following import STANDARD, Strictness
 from gazekey.errors import BadInputError
+from gazekey.inputs import parse_toml, require_regular
 
 DEFAULT_FILE = Path("/etc/gazekey/engine.toml")
 MAX_BYTES = 65536
-LEVELS = {"standard": STANDARD, "strict": Strictness(alpha=1e-7, face_threshold=0.4)}
+LEVELS = {"standard": STANDARD, "strict": Strictness(alpha=1e-7, face_threshold=0.4, needs_tints=True)}
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,7 @@ def read_settings(path: Path) -> Settings:
 
 
 def _load(path: Path) -> dict[str, Any]:
+    require_regular(path)
     with path.open("rb") as file:
         about = os.fstat(file.fileno())
         if about.st_uid not in (0, os.geteuid()) or about.st_mode & 0o022:
@@ -123,6 +124,6 @@ def _load(path: Path) -> dict[str, Any]:
         if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
             raise BadInputError(f"{path} is over {MAX_BYTES} bytes.")
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
+        return parse_toml(content)
+    except ValueError as error:
         raise BadInputError(f"{path} is not TOML: {error}.") from error

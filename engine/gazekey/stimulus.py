@@ -1,7 +1,7 @@
 """What the engine asks a display to show. No NumPy: the PAM client imports this."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 
 class Area(NamedTuple):
@@ -16,6 +16,17 @@ class Dot(NamedTuple):
 
     x: float
     y: float
+
+
+class Tint(NamedTuple):
+    """The colour of the whole display behind the dot, in sRGB."""
+
+    red: int
+    green: int
+    blue: int
+
+
+NO_TINT = Tint(0, 0, 0)  # the display's own background
 
 
 class Drawer(StrEnum):
@@ -34,4 +45,8 @@ class Hint(StrEnum):
     TURN_RIGHT = "Eyes on the dot, head a little right"
     TURN_UP = "Eyes on the dot, chin a little up"
     TURN_DOWN = "Eyes on the dot, chin a little down"
+    SHAKE = "Eyes on the dot, shake your head gently"
     NONE = ""
+
+
+Stimulus: TypeAlias = Dot | Tint | str

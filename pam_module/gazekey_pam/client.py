@@ -10,13 +10,13 @@ from gazekey.display.cues import Cues
 from gazekey.display.terminal import Terminal
 from gazekey.errors import GazekeyError
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot, Drawer
+from gazekey.stimulus import Drawer, Stimulus
 from gazekey_pam.request import Options, Request
 
 # A sick engine must not hold up the password.
 ANSWER_SECONDS, CONFIRM_SECONDS = 0.45, 0.15
 SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
-WINDOW_SECONDS = 28  # the dots go to the agent, so only the verdict comes here
+WINDOW_SECONDS = 32  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
 # Login and lock screens hide every window and terminal. Some show PAM's messages at once; GNOME
@@ -90,7 +90,7 @@ async def _authenticate(
         asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence,
     ):
 
-        def show(stimulus: Dot | str) -> None:
+        def show(stimulus: Stimulus) -> None:
             silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
             if screen:
                 screen.draw(stimulus)

@@ -10,7 +10,8 @@ import numpy as np
 from gazekey.arrays import Image
 from gazekey.errors import BadInputError
 from gazekey_sim.faces.model import roster_face
-from gazekey_sim.faces.render import HEIGHT, WIDTH, Renderer
+from gazekey_sim.faces.relief import HEIGHT, WIDTH
+from gazekey_sim.faces.render import Renderer
 from gazekey_sim.person import Person
 from gazekey_sim.screen import Screen
 from gazekey_sim.traits import Sitting, Traits

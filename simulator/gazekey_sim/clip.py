@@ -19,7 +19,8 @@ from gazekey.stimulus import Dot
 from gazekey_sim.eyes import SHUT_AT_CLOSURE, Process
 from gazekey_sim.faces.model import Face, roster_face
 from gazekey_sim.faces.portrait import portrait_face
-from gazekey_sim.faces.render import HEIGHT, WIDTH, Renderer
+from gazekey_sim.faces.relief import HEIGHT, WIDTH
+from gazekey_sim.faces.render import Renderer
 from gazekey_sim.person import Person
 from gazekey_sim.saccade import pairs
 from gazekey_sim.scenario import Video

@@ -8,9 +8,11 @@ from gazekey_sim.eyes import Eyes, Process
 from gazekey_sim.faces.render import Posture
 from gazekey_sim.pupil import steady_pupil_mm
 from gazekey_sim.screen import Screen
-from gazekey_sim.traits import Sitting, Traits
+from gazekey_sim.traits import SPREADS, Sitting, Traits
 
 READING_SECONDS = 0.9
+KNOWN_HINT_SECONDS = 0.45  # median; one that ends every login is recognised, not read
+SHAKE_SECONDS = 0.9  # to each side
 HEAD_TICK = 0.02
 HEAD_LAG_SECONDS = 0.25
 SWAY_SECONDS = 1.5
@@ -26,6 +28,9 @@ class Person:
         self.eyes = Eyes.before(screen, sitting.position[2], traits, rng)
         self._head = np.zeros(len(SWAY))
         self._a_little = rng.uniform(9, 20)  # degrees
+        self._heeds_after = KNOWN_HINT_SECONDS * traits.reaction_seconds / SPREADS["reaction_seconds"].typical
+        self._heeds_after *= rng.lognormal(0, 0.2)
+        self._first_side, self._shaken_seconds = rng.choice((-1, 1)), 0.0
         self._env.process(self._move_head())
 
     @property
@@ -44,6 +49,7 @@ class Person:
             lid_mm_per_radian=self._traits.lid_mm_per_radian,
             pupil_mm=float(steady_pupil_mm(self._traits, np.array(self._sitting.light.lux))),
             glasses=self._traits.glasses,
+            glow=self._screen.glow(self._sitting.light.shutter_seconds),
         )
 
     def _move_head(self) -> Process:
@@ -63,6 +69,9 @@ class Person:
         gaze = self.eyes.gaze(self._env.now)
         words = self._screen.text_at(self._env.now - READING_SECONDS).split()
         asked = [turn for word, turn in HEAD_TURNS.items() if word in words]
+        if "shake" in self._screen.text_at(self._env.now - self._heeds_after).split():
+            asked.append((0, self._first_side * (-1) ** int(self._shaken_seconds / SHAKE_SECONDS), 0))
+            self._shaken_seconds += HEAD_TICK
         return np.asarray(
             self._traits.head_share * np.array([-gaze.imag, gaze.real, 0])
             + self._a_little * np.sum(asked, axis=0)

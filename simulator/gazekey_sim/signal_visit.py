@@ -11,8 +11,8 @@ import simpy
 from gazekey.arrays import Array
 from gazekey.challenge.calibration import PRIOR
 from gazekey.challenge.enrolment import Enrolment
+from gazekey.challenge.following import STANDARD, Following, Strictness
 from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.login import STANDARD, Login, Strictness
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import Procedure
 from gazekey.challenge.sample import Need, Sample
@@ -75,7 +75,7 @@ class SignalVisit:
 
     def enrol(self, gaze: Gaze, face: Callable[[], Array]) -> tuple[Look | None, Outcome]:
         """The head does not turn at this level, so the look holds one pose."""
-        enrolment = Enrolment(self.screen.area)
+        enrolment = Enrolment(self.screen.area, choose_with(np.random.default_rng(0)))
         outcome = self.conduct(enrolment, gaze, face)
         return enrolment.look, outcome
 
@@ -83,7 +83,9 @@ class SignalVisit:
         self, gaze: Gaze, face: Callable[[], Array], look: Look, strictness: Strictness = STANDARD
     ) -> Outcome:
         """`face` gives the embedding that the camera would see whenever the engine asks for one."""
-        return self.conduct(Login([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face)
+        return self.conduct(
+            Following([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face
+        )
 
     def conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
         """As `gazekey.conduct` does, but frames that the engine would only track are never made."""

@@ -17,10 +17,13 @@ from gazekey.outcome import Outcome
 from gazekey.stimulus import Area
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, Setting
+from gazekey_sim.conditions import ORDINARY, Condition
 from gazekey_sim.light import Light
 from gazekey_sim.screen import FOURTEEN_INCH, Screen
 from gazekey_sim.traits import Sitting
 from gazekey_sim.webcam import FPS, LAPTOP_WEBCAM, Webcam, WebcamModel
+
+DISPLAY_SPREAD = 0.004  # seconds, between sittings
 
 
 class Visit:
@@ -37,10 +40,13 @@ class Visit:
         film: Film = list,
         webcam: WebcamModel = LAPTOP_WEBCAM,
         light: Light | None = None,
+        condition: Condition = ORDINARY,
     ) -> None:
         self._rng = np.random.default_rng([owner, *seed])
-        self.screen = Screen(simpy.Environment(), area)
-        sitting = Sitting.draw(self._rng)
+        sitting = condition.sitting(Sitting.draw(self._rng), self._rng)
+        lag = self._rng.uniform(-DISPLAY_SPREAD, DISPLAY_SPREAD)
+        self.screen = Screen(simpy.Environment(), area, aside_mm=condition.screen_aside_mm, lag=lag)
+        fps, webcam = min(fps, condition.most_fps), condition.webcam(webcam)
         sitting = replace(sitting, light=light or sitting.light)
         for_actor, for_camera = self._rng.spawn(2)
         self.scene = actor(Setting(self.screen, sitting, for_actor, owner, film))
@@ -49,7 +55,7 @@ class Visit:
         )
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
-        enrolment = Enrolment(self.screen.area)
+        enrolment = Enrolment(self.screen.area, choose_with(self._rng))
         outcome = self._conduct(enrolment, observer)
         return enrolment.look, outcome
 

@@ -14,7 +14,7 @@ import simpy
 from gazekey.arrays import Array, Image
 from gazekey.sensors.camera import Frame
 from gazekey_sim.eyes import Process
-from gazekey_sim.faces.render import HEIGHT, WIDTH
+from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.scenario_file import Between
 
 Scene: TypeAlias = Callable[[], Image]  # what stands before the lens right now

@@ -18,7 +18,7 @@ from gazekey_attacks.cast import networks
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
-from gazekey_attacks.kinds.pictures import Photo
+from gazekey_attacks.kinds.prints import Photo
 from gazekey_attacks.kinds.videos import Replay, Splice
 from gazekey_attacks.levels.pam import ending_of
 from gazekey_attacks.plot import Plot

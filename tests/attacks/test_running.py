@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gazekey.errors import BadInputError
 from gazekey_attacks.campaign_file import read_campaign
-from gazekey_attacks.kinds.pictures import Photo
+from gazekey_attacks.kinds.prints import Photo
 from gazekey_attacks.plan import Case
 from gazekey_attacks.reports import report
 from gazekey_attacks.running import identity, workers

@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from gazekey.challenge.login import Strictness
+from gazekey.challenge.following import Strictness
 from gazekey.outcome import Status
 from gazekey_sim.signal_visit import GazeNoise, SignalVisit
 from gazekey_sim.traits import Traits

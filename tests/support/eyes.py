@@ -3,8 +3,8 @@
 import numpy as np
 
 from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.following import STANDARD, Following
 from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.login import STANDARD, Login
 from gazekey.challenge.look import Look
 from gazekey.challenge.sample import CUES, Need, Sample
 from gazekey.challenge.targets import to_degrees
@@ -35,7 +35,7 @@ def attempt(
     eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, strictness=STANDARD, login=None, fps=30
 ):
     """`eyes(now, shown)` gives the gaze, or None in a blink. Returns the outcome and the timed events."""
-    login = login or Login([LOOK], AREA, strictness, choose_with(rng))
+    login = login or Following([LOOK], AREA, strictness, choose_with(rng))
     events, shown, frame_at, cues = [], [], 0.0, np.zeros(CUES)
     while login.outcome is None:
         now = min(frame_at, login.due)

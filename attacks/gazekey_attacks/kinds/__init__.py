@@ -3,8 +3,11 @@
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.light import Beam, Lamp
+from gazekey_attacks.kinds.masks import Cutout, Mask
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
-from gazekey_attacks.kinds.pictures import Cutout, Photo, Puppet
+from gazekey_attacks.kinds.prints import GlossyPrint, MovedPrint, Photo
+from gazekey_attacks.kinds.puppet import Puppet
+from gazekey_attacks.kinds.swaps import Swap, TwoFaces
 from gazekey_attacks.kinds.videos import Replay, Splice
 
 BUILT_IN: dict[str, type[Attack]] = {
@@ -15,6 +18,11 @@ BUILT_IN: dict[str, type[Attack]] = {
     "replay": Replay,
     "splice": Splice,
     "cutout": Cutout,
+    "mask": Mask,
+    "moved-print": MovedPrint,
+    "glossy-print": GlossyPrint,
+    "swap": Swap,
+    "two-faces": TwoFaces,
     "puppet": Puppet,
     "imitation": Imitation,
     "lamp": Lamp,

@@ -9,7 +9,7 @@ from scipy.signal import butter, sosfilt
 from gazekey.arrays import Array
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
-from gazekey_attacks.kinds.pictures import Photo
+from gazekey_attacks.kinds.prints import Photo
 from gazekey_attacks.plot import Plot
 from gazekey_sim.actors import Setting
 from gazekey_sim.scenario_file import Between

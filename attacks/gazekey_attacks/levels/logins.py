@@ -9,7 +9,7 @@ from gazekey.conduct import conduct
 from gazekey.vision.observer import Observer
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.cast import networks
-from gazekey_attacks.levels.scored_login import ScoredLogin, login_trace
+from gazekey_attacks.levels.scored_login import ScoredFollowing, ScoredLogin, login_trace
 from gazekey_attacks.levels.stage import Played, Stage, distance, room
 from gazekey_attacks.plot import Plot
 from gazekey_sim.actors import Setting
@@ -45,7 +45,7 @@ class SignalLogins(Stage):
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
         gaze, face = self.case.attack.signal(plot, visit)
-        login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)
+        login = ScoredFollowing(look, visit.screen, self.campaign.strictness, secret)
         visit.conduct(login, gaze, face or self.victim.flawless_face)
         trace = partial(login_trace, login.samples, look, visit.screen)
         return Played(login.result(with_face=face is not None), distance(visit.distance_mm), trace)

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gazekey.admission import Limits
-from gazekey.challenge.login import STANDARD
+from gazekey.challenge.following import STANDARD
 from gazekey.challenge.sample import Need
 from gazekey.errors import GazekeyError
 from gazekey.sensors.camera import Frame

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following, Strictness
 from gazekey.challenge.freshness import choose_with
 from gazekey.challenge.identity import face_distance
-from gazekey.challenge.login import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Login, Strictness
+from gazekey.challenge.login import UNMET, Login
 from gazekey.challenge.look import Look
 from gazekey.challenge.sample import Sample
 from gazekey.challenge.targets import to_degrees
@@ -19,10 +20,13 @@ REFUSALS = {
     NOT_RECOGNISED: Ending.NOT_RECOGNISED,
     NOT_FOLLOWED: Ending.NOT_FOLLOWED,
     FACE_LOST: Ending.FACE_LOST,
+    **dict.fromkeys(UNMET.values(), Ending.NOT_LIVE),
 }
 
 
-class ScoredLogin(Login):
+class ScoredFollowing(Following):
+    """At signal level there is no picture, so every attacker is spared the checks for spoofs."""
+
     def __init__(self, look: Look, screen: Screen, strictness: Strictness, rng: np.random.Generator) -> None:
         super().__init__([look], screen.area, strictness, choose_with(rng))
         self.samples: list[Sample] = []
@@ -47,6 +51,12 @@ class ScoredLogin(Login):
         faces = {id(each.embedding): each.embedding for each in self.samples if each.embedding is not None}
         distances = (face_distance(self._enrolled.embeddings, face) for face in faces.values())
         return round(-statistics.median(distances), 4)
+
+
+class ScoredLogin(ScoredFollowing, Login):
+    def result(self, *, with_face: bool = True) -> Result:
+        unmet = None if self.unmet is None else "+".join(self.unmet)
+        return super().result(with_face=with_face)._replace(unmet_cues=unmet)
 
 
 def login_trace(samples: Sequence[Sample], look: Look, screen: Screen) -> Trace:

@@ -20,7 +20,7 @@ from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.plan import STAY_SECONDS
 from gazekey_attacks.plot import Plot
 from gazekey_attacks.trial import Ending, Line, Result, Trace
-from gazekey_sim.faces.render import HEIGHT, WIDTH
+from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.visit import Visit
 
 UNDRAWN = np.zeros((HEIGHT, WIDTH, 3), np.uint8)

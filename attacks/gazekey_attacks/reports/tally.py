@@ -19,6 +19,7 @@ class Tally:
         self._asked = Times()
         self._attempts, self._wins, self._taken_for_live = Counts(), Counts(), Counts()
         self._endings: Counter[str] = Counter()
+        self._unmet: Counter[str] = Counter()
         self._by_condition: dict[tuple[str, str], Counts] = defaultdict(Counts)
         self._best_face: float | None = None
 
@@ -28,6 +29,8 @@ class Tally:
             pair, result = (row.victim, row.attacker), row.result
             self._attempts.add(pair, result.accepted)
             self._endings[result.ending] += 1
+            if result.unmet_cues:
+                self._unmet[result.unmet_cues] += 1
             for condition in row.conditions.items():
                 self._by_condition[condition].add(pair, result.accepted)
             if result.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED):
@@ -60,6 +63,7 @@ class Tally:
             "accepted": self._attempts.rate(independent=independent),
             "accepted_within_tries": self._wins.rate(independent=independent),
             "endings": dict(sorted(self._endings.items())),
+            "unmet_cues": dict(self._unmet.most_common()),
             "median_seconds": self.times.quantile(0.5, of),
             "p90_seconds": self.times.quantile(0.9, of),
             "median_asked_seconds": self._asked.quantile(0.5, of),

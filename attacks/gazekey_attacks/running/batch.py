@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ from gazekey_attacks.levels.sessions import Sessions
 from gazekey_attacks.levels.stage import Stage
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.plot import Plot
-from gazekey_attacks.trial import Result, Row, Trace
-from gazekey_attacks.victim import TRIAL, Victim
+from gazekey_attacks.trial import Ending, Result, Row, Trace
+from gazekey_attacks.victim import TRIAL, Victim, enrol_on_video
+from gazekey_sim.conditions import CONDITIONS
 from gazekey_sim.world import WORK
 
 # Some seconds of work each, which is the most that a kill loses.
@@ -48,7 +49,17 @@ def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
 
 def play(campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int, Array]) -> dict[str, Any]:
     """Returns plain data, for `unpack`."""
-    case, victim = batch.case, Victim(campaign.cast, batch.victim, look)
+    case = batch.case
+    campaign = replace(campaign, cast=replace(campaign.cast, condition=case.attack.condition))
+    if CONDITIONS[case.attack.condition].lasting and not (
+        look := enrol_on_video(campaign.cast, batch.victim)
+    ):
+        refused = Result(Ending.NOT_ENROLLED, 0.0)
+        return {
+            "rows": [Row(trial, 1, batch.victim, None, {}, refused) for trial in batch.trials],
+            "trace": None,
+        }
+    victim = Victim(campaign.cast, batch.victim, look)
     who = _about_victim(campaign, batch)
     rows: list[Row] = []
     trace = None

@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 
 from gazekey.arrays import Array
-from gazekey.challenge.calibration import Calibration
 from gazekey.challenge.look import Look
 from gazekey.challenge.sample import Need
-from gazekey.challenge.timing import Timing
 from gazekey.errors import GazekeyError
 from gazekey.vision.observer import Observer
 from gazekey_attacks.cast import Cast, networks
@@ -54,7 +52,7 @@ class Groundwork:
         saved = {person: self._pieces.load(f"victim-{person}")["look"] for person in self._people}
         if not any(saved.values()):
             raise GazekeyError("Nobody could enrol on video.")
-        return {person: _look(parts) for person, parts in saved.items() if parts}
+        return {person: Look.from_arrays(parts) for person, parts in saved.items() if parts}
 
     def faces(self, victim: int) -> dict[int, Array]:
         return {victim: np.array(self._pieces.load(f"victim-{victim}")["faces"], np.float32)} | self._others
@@ -77,14 +75,8 @@ class Groundwork:
 def _prepare_victim(cast: Cast, person: int) -> dict[str, Any]:
     if (look := enrol_on_video(cast, person)) is None:
         return {"look": None}
-    parts = {"embeddings": look.embeddings, **vars(look.calibration), **vars(look.timing)}
-    plain = {name: np.asarray(part).tolist() for name, part in parts.items()}
+    plain = {name: part.tolist() for name, part in look.to_arrays().items()}
     return {"look": plain, "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
-
-
-def _look(parts: dict[str, Any]) -> Look:
-    calibration = Calibration(*(np.array(parts[name]) for name in ("weights", "offset", "noise_deg")))
-    return Look(np.array(parts["embeddings"], np.float32), calibration, Timing(parts["opens"]))
 
 
 def _measure_strangers(cast: Cast, people: range) -> list[Any]:

@@ -12,11 +12,12 @@ from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
 from gazekey.bus.calls import DAEMON, Remote
+from gazekey.bus.connection import Connection
 from gazekey.bus.interface import METHODS
 from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.errors import EngineError
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot
+from gazekey.stimulus import Dot, Stimulus, Tint
 
 ENGINE_USER = "gazekey"
 ACTIVATION_SECONDS = 0.8
@@ -46,8 +47,9 @@ class EngineClient:
         finally:
             self.bus.remove_message_handler(handle)
 
-    def showing(self, show: Callable[[Dot | str], None]) -> contextlib.AbstractContextManager[None]:
-        return self.listening({"Dot": lambda x, y: show(Dot(x, y)), "Hint": show})
+    def showing(self, show: Callable[[Stimulus], None]) -> contextlib.AbstractContextManager[None]:
+        drawn = {"Dot": lambda *place: show(Dot(*place)), "Tint": lambda *colour: show(Tint(*colour))}
+        return self.listening({**drawn, "Hint": show})
 
 
 @contextlib.asynccontextmanager
@@ -56,7 +58,7 @@ async def connect(address: str, engine_uid: int | None, patience: float) -> Asyn
     try:
         with contextlib.ExitStack() as stack:
             async with asyncio.timeout(patience) as timeout:
-                bus = await MessageBus(address).connect()
+                bus = await Connection(address).connect()
                 stack.callback(bus.disconnect)
                 if not (await DAEMON.call(bus, "NameHasOwner", "s", NAME))[0]:
                     timeout.reschedule(asyncio.get_running_loop().time() + max(patience, ACTIVATION_SECONDS))

@@ -48,11 +48,22 @@
     </method>
 
     <!--
-      One attempt. The display gets Hint and Dot until the reply. The attempt counts
+      One attempt. The display gets Hint, Dot and Tint until the reply. The attempt counts
       as a failure from just before the first Dot, until it passes.
       Details: jumps (x), seconds (d) from the first dot to the verdict.
     -->
     <method name="Verify">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="requester" type="(uusss)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      As Verify, and keeps every frame. Only for root, or the uid that the engine runs as; the display must
+      say that it is recording. Further detail: file (s), which the caller must copy within a minute.
+    -->
+    <method name="Record">
       <arg name="user" type="s" direction="in"/>
       <arg name="requester" type="(uusss)" direction="in"/>
       <arg name="display" type="(sdd)" direction="in"/>
@@ -91,7 +102,7 @@
 
     <!--
       What Check would say to this caller, with details: failures (x), max_failures (x),
-      tracker_enrolled (b), agent (b); once a password is on record, password_due_at (d, Unix time); and while a
+      tracker_enrolled (b), agent (b), outdated (b, a look lacks the checks for spoofs); once a password is on record, password_due_at (d, Unix time); and while a
       watch runs, watch (s), its state.
     -->
     <method name="Status">
@@ -111,7 +122,7 @@
 
     <!--
       Makes the caller the user's window agent, for the session that is now on the screen, until it leaves
-      the bus. One for each user. It gets Asking, Hint, Dot and Finished. `area` is width and height in mm.
+      the bus. One for each user. It gets Asking, Hint, Dot, Tint and Finished. `area` is width and height in mm.
     -->
     <method name="ServeDisplay">
       <arg name="user" type="s" direction="in"/>
@@ -188,6 +199,16 @@
     <signal name="Dot">
       <arg name="x" type="d"/>
       <arg name="y" type="d"/>
+    </signal>
+
+    <!--
+      Sent to the display alone: fill the background with this sRGB colour at once, or with its own if all
+      three are 0. The engine times the light on the face, so a display that ignores or delays it fails.
+    -->
+    <signal name="Tint">
+      <arg name="red" type="y"/>
+      <arg name="green" type="y"/>
+      <arg name="blue" type="y"/>
     </signal>
 
     <!-- Sent to the display alone: show this text near the middle, in place of the last. -->

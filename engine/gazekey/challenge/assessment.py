@@ -8,11 +8,14 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.echo import UNLIT, Echoes
 from gazekey.challenge.identity import STRANGER_DISTANCE
 from gazekey.challenge.look import Look
 from gazekey.challenge.sample import CUES, Sample
+from gazekey.challenge.shake import eye_depth
 from gazekey.challenge.targets import to_degrees
 from gazekey.challenge.timing import WINDOW, Timing, reaction, settled
+from gazekey.challenge.tints import Tints
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Area, Dot, Hint
 
@@ -21,6 +24,7 @@ MIN_REACTIONS = 5
 # The gaze error as a share of the dot's range.
 GOOD_ERROR, USABLE_ERROR = 0.09, 0.2
 MIN_TURN_DEG = 3.5
+USABLE_DEPTH_ERROR_MM = 1.0
 DARK, FAR_MM, SMALL_AREA_MM = 40, 750, 200
 # The direction that each hint asks for.
 TURNS = {Hint.TURN_LEFT: (-1, 0), Hint.TURN_RIGHT: (1, 0), Hint.TURN_UP: (0, 1), Hint.TURN_DOWN: (0, -1)}
@@ -46,7 +50,7 @@ class Stage:
                 yield cues, self.samples[inside.argmax()].track or 0
 
 
-def assess(stages: Sequence[Stage], area: Area) -> tuple[Look | None, Outcome]:
+def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | None, Outcome]:
     samples = [sample for stage in stages for sample in stage.samples]
     readings = [(*reading, stage.dot) for stage in stages for reading in stage.readings()]
     frontal = [stage.embedding for stage in stages if not stage.hint and stage.embedding is not None]
@@ -68,10 +72,16 @@ def assess(stages: Sequence[Stage], area: Area) -> tuple[Look | None, Outcome]:
     advice = list(_advice(samples, area, distance, share))
     if not share <= USABLE_ERROR or len(reactions) < MIN_REACTIONS:
         return _refuse(" ".join(["The gaze could not be matched to the dot.", *advice]))
+    echoes, depth = Echoes.of(tints), eye_depth(_shaken(stages))
+    if echoes is None and tints.colours:
+        return _refuse(UNLIT)
+    if samples[0].iris_mm is not None and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
+        return _refuse("Turn your head further to the left and right when asked.")
     if len(turned) < len(TURNS):
         advice.append("Turn your head a little further when asked.")
 
-    look = Look(np.array([front, *turned]), calibration, Timing.for_reactions(reactions))
+    echo, depth_mm = echoes.echo if echoes else None, depth.mm if depth else None
+    look = Look(np.array([front, *turned]), calibration, Timing.for_reactions(reactions), echo, depth_mm)
     quality = "good" if share <= GOOD_ERROR and len(turned) == len(TURNS) else "usable"
     reaction_ms = round(1000 * float(np.median(reactions)))
     summary = (
@@ -107,6 +117,11 @@ def _turned(stages: Sequence[Stage]) -> list[Array]:
         and stage.embedding is not None
         and (stage.samples[-1].turn - rest) @ TURNS[stage.hint] >= MIN_TURN_DEG
     ]
+
+
+def _shaken(stages: Sequence[Stage]) -> list[Sample]:
+    sideways = [stage for stage in stages if stage.hint in (Hint.TURN_LEFT, Hint.TURN_RIGHT)]
+    return [sample for stage in sideways for sample in stage.samples]
 
 
 def _advice(samples: Sequence[Sample], area: Area, distance: float, share: float) -> Iterator[str]:

@@ -1,11 +1,14 @@
 """Enrolment: dots at an easy pace, then four turns of the head. At most 25 s, with the wait for a face."""
 
+import math
 from collections import deque
 
 from gazekey.challenge.assessment import TURNS, Stage, assess
+from gazekey.challenge.freshness import Chooser, choose_secretly
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import DotProcedure, Event
 from gazekey.challenge.sample import Need, Sample
+from gazekey.challenge.tints import Tints
 from gazekey.stimulus import Area, Dot, Hint
 
 DOT_SECONDS = 0.85
@@ -21,7 +24,7 @@ FACE_IN_LAST_SECONDS = 0.3
 class Enrolment(DotProcedure):
     """`look` is set if the outcome is good enough to keep."""
 
-    def __init__(self, area: Area) -> None:
+    def __init__(self, area: Area, choose: Chooser = choose_secretly) -> None:
         super().__init__()
         self.look: Look | None = None
         self._area = area
@@ -30,29 +33,33 @@ class Enrolment(DotProcedure):
             + [(Dot(0, 0), turn, TURN_SECONDS) for turn in TURNS]
         )
         self._stages: list[Stage] = []
+        self._stage_ends = -math.inf
+        self._tints = Tints(choose)
 
     def _begin(self, sample: Sample, now: float) -> list[Event]:
         return []
 
     def _needs(self, time: float) -> Need:
-        wanted = (
-            self._stages and self._stages[-1].embedding is None and time > self.due - FACE_IN_LAST_SECONDS
-        )
-        return Need.GAZE | Need.FACE if wanted else Need.GAZE
+        wanted = self._stages and self._stages[-1].embedding is None
+        late = time > self._stage_ends - FACE_IN_LAST_SECONDS
+        return Need.GAZE | Need.COLOUR | (Need.FACE if wanted and late else Need.TRACK)
 
     def _see(self, sample: Sample) -> None:
+        self._tints.see(sample)
         if self._stages and sample.cues is not None:
             self._stages[-1].samples.append(sample)
             if sample.embedding is not None:
                 self._stages[-1].embedding = sample.embedding
 
     def _advance(self, now: float) -> list[Event]:
-        if now < self.due:
-            return []
-        if not self._plan:
-            self.look, self.outcome = assess(self._stages, self._area)
-            return []
-        dot, hint, seconds = self._plan.popleft()
-        self.due = now + seconds
-        self._stages.append(Stage(dot, hint, now, self.due))
-        return [hint, dot]
+        events: list[Event] = [*self._tints.advance(now)]
+        if now >= self._stage_ends:
+            if not self._plan:
+                self.look, self.outcome = assess(self._stages, self._area, self._tints)
+                return []
+            dot, hint, seconds = self._plan.popleft()
+            self._stage_ends = now + seconds
+            self._stages.append(Stage(dot, hint, now, self._stage_ends))
+            events += [hint, dot]
+        self.due = min(self._stage_ends, self._tints.due)
+        return events

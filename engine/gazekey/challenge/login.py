@@ -1,153 +1,141 @@
-"""One attempt: fresh eye movements and the enrolled face, in the same frames of one face track."""
+"""One attempt: the dots, then a shake of the head, all under changing tints. Every cue must pass."""
 
 import math
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.freshness import ALPHA, Chooser, FreshnessTest, choose_secretly
-from gazekey.challenge.identity import FACE_THRESHOLD, STRANGER_DISTANCE, face_distance
-from gazekey.challenge.look import Look
-from gazekey.challenge.procedure import DotProcedure, Event, Notice
+from gazekey.challenge.echo import UNKNOWN_ECHO, UNLIT, Echoes
+from gazekey.challenge.following import NOT_RECOGNISED, RECOGNISED, Following
+from gazekey.challenge.identity import STRANGER_DISTANCE, nearest_face
+from gazekey.challenge.procedure import Event
 from gazekey.challenge.sample import Need, Sample
-from gazekey.challenge.second_factor import SecondFactor
-from gazekey.challenge.targets import CUE_DOTS, DOTS, TargetPool
-from gazekey.challenge.timing import WINDOW, settled
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Dot, Hint
+from gazekey.challenge.shake import eye_depth, eyes_fit, shows_relief
+from gazekey.challenge.tints import Tints
+from gazekey.outcome import Status
+from gazekey.stimulus import Dot, Hint
 
-MAX_MISMATCHES = 2  # or a look-alike could wait for his lucky frames
-FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()
-EVEN_CHANCES = np.full(len(FACE_DELAYS), 1 / len(FACE_DELAYS))
-HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
-
-NOT_RECOGNISED = "The face was not recognised. With new glasses or a new camera, run: gazekey enroll --add"
-NOT_FOLLOWED = "The eyes did not follow the dot."
-FACE_LOST = "The face was lost. Stay in view until the dot is gone."
+SHAKE_SECONDS = 3.7  # at most, from when the eyes are on the dot
+FACE_WAITS = np.linspace(0.15, 0.6, 16).tolist()
+OUTDATED = "Recognised. For the full checks against masks and screens, run: gazekey enroll"
 
 
-@dataclass(frozen=True)
-class Strictness:
-    alpha: float = ALPHA
-    face_threshold: float = FACE_THRESHOLD
+class Cue(StrEnum):
+    LIGHT = "light"
+    PROMPT = "prompt"
+    SKIN = "skin"
+    RELIEF = "relief"
+    EYES = "eyes"
 
 
-STANDARD = Strictness()
+UNMET = {
+    Cue.LIGHT: UNLIT,
+    Cue.PROMPT: "The screen's light came back late. For another display or camera, run: gazekey enroll --add",
+    Cue.SKIN: "The screen's light did not come back as from skin. Make the screen brighter, or sit closer.",
+    Cue.RELIEF: "The head did not turn. When asked, shake it gently from side to side.",
+    Cue.EYES: "The eyes did not stay on the dot while the head turned.",
+}
 
 
-@dataclass
-class _Step:
-    opens: float
-    closes: float
-    face_due: float
-    gaze: list[Array] = field(default_factory=list)
-    face_distance: float | None = None
-
-
-class Login(DotProcedure):
-    def __init__(
-        self,
-        looks: Sequence[Look],
-        area: Area,
-        strictness: Strictness = STANDARD,
-        choose: Chooser = choose_secretly,
-        *,
-        tracker: bool = False,
-        cues: bool = False,
-    ) -> None:
-        super().__init__()
-        self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
-        self._steps: deque[_Step] = deque()
-        self._mismatches = 0
-        self._first_dot_at: float | None = None
-        self._with_tracker, self._cues = tracker, cues
-        self._second: SecondFactor | None = None
+class Login(Following):
+    @property
+    def unmet(self) -> list[Cue] | None:
+        """For evaluation. None unless the dots were followed."""
+        return [cue for cue, met in self._met.items() if not met] if self._is_followed else None
 
     @property
-    def evidence(self) -> float:
-        """For evaluation: the log of the martingale. The service tells nobody."""
-        return self._test.evidence if self._begun else 0.0
-
-    def see_tracker(self, time: Array, gaze: Array) -> None:
-        if self._second:
-            self._second.see(time, gaze)
+    def measures(self) -> dict[str, float]:
+        """For evaluation: what the cues saw, less what the enrolment did."""
+        if not self._begun:
+            return {}
+        measures, echoes, depth = (
+            {"freshness": self.evidence},
+            Echoes.of(self._tints),
+            eye_depth(self._shaken),
+        )
+        if echoes and (enrolled := self._look.echo):
+            measures["light_later_ms"] = 1000 * (echoes.echo.delay - enrolled.delay)
+            measures["contrast_more"] = echoes.echo.contrast - enrolled.contrast
+        if reliefs := [abs(sample.relief.by_nose) for sample in self._shaken if sample.relief]:
+            measures["relief_deg"] = max(reliefs)
+        if depth and self._look.eye_depth_mm is not None:
+            measures["eyes_deeper_mm"] = depth.mm - self._look.eye_depth_mm
+        return measures
 
     def _begin(self, sample: Sample, now: float) -> list[Event]:
-        """Fixes the response model, the geometry and the pace, before any draw."""
-        face = sample.embedding
-        assert face is not None
-        self._look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
-        self._track = sample.track
-        self._next_jump = now
-        self._timing = self._look.timing.for_cues() if self._cues else self._look.timing
-        self._dots = CUE_DOTS if self._cues else DOTS
-        lay_out = TargetPool.for_cues if self._cues else TargetPool.on_display
-        pool = lay_out(self._area, sample.distance_mm)
-        noise = np.hypot(self._look.calibration.noise_deg, HASTE_DEG)
-        self._test = FreshnessTest(pool, noise, self._strictness.alpha, self._choose)
-        self._second = SecondFactor(pool, self._strictness.alpha) if self._with_tracker else None
-        return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
-
-    def _open_step(self, time: float) -> _Step | None:
-        return next((step for step in self._steps if step.opens <= time < step.closes), None)
-
-    def _needs(self, time: float) -> Need:
-        step = self._open_step(time)
-        if step is None:
-            return Need.TRACK
-        return Need.GAZE | Need.FACE if step.face_distance is None and time >= step.face_due else Need.GAZE
-
-    def _see(self, sample: Sample) -> None:
-        if sample.track != self._track:
-            self._finish(Status.NO_MATCH, FACE_LOST, sample.time)
-        elif (step := self._open_step(sample.time)) and sample.cues is not None:
-            step.gaze.append(self._look.calibration.gaze(sample.cues))
-            if sample.embedding is not None and step.face_distance is None:
-                step.face_distance = min(
-                    face_distance(look.embeddings, sample.embedding) for look in self._looks
-                )
-
-    def _advance(self, now: float) -> list[Event]:
-        while self._steps and now >= self._steps[0].closes and not self.outcome:
-            self._close(self._steps.popleft(), now)
-        if self.outcome:
-            return []
-        events: list[Event] = [self._jump(now)] if now >= self._next_jump else []
-        self.due = min(self._next_jump, self._steps[0].closes if self._steps else math.inf)
+        events = super()._begin(sample, now)
+        self._tints = Tints(self._choose)
+        self._met: dict[Cue, bool | None] = dict.fromkeys(Cue)  # None while open
+        self._shaken: list[Sample] = []
+        self._shake_opens = self._face_due = math.inf
+        self._judged_tints = 0
         return events
 
-    def _jump(self, now: float) -> Dot:
-        timing = self._timing
-        # Which frame gives the face is secret, so that no single frame can be swapped.
-        face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES)]
-        self._steps.append(_Step(now + timing.opens, now + timing.closes, face_due))
-        target = self._test.draw()
-        if self._second:
-            self._second.follow(target)
-        self._next_jump = now + timing.pace if self._test.can_draw else math.inf
-        if self._first_dot_at is None:
-            self._first_dot_at = now
-        return Dot(*self._dots[target].tolist())
+    def _needs(self, time: float) -> Need:
+        need = super()._needs(time) | (Need.TRACK if self._cues else Need.COLOUR)
+        if time < self._shake_opens:
+            return need
+        if self._met[Cue.RELIEF] is None or self._met[Cue.EYES] is None:
+            need |= Need.GAZE
+        if self._met[Cue.RELIEF]:
+            return need | Need.FACE if time >= self._face_due else need
+        # The frame that shows relief must also show the right face.
+        turned = self._shaken and shows_relief(self._shaken[-1]) and not time < self._face_due < math.inf
+        return need | Need.RELIEF | (Need.FACE if turned else Need.TRACK)
 
-    def _close(self, step: _Step, now: float) -> None:
-        distance = step.face_distance
-        matches = distance is not None and distance <= self._strictness.face_threshold
-        self._mismatches += distance is not None and not matches
-        # Only a window that shows the right face can add evidence.
-        self._test.score(settled(np.reshape(step.gaze, (-1, 2))), may_gain=matches)
-        if self._second:
-            self._second.score(step.opens, step.closes)
-        tests = (self._test, self._second or self._test)
-        if self._mismatches > MAX_MISMATCHES or (distance or 0) > STRANGER_DISTANCE:
-            self._finish(Status.NO_MATCH, NOT_RECOGNISED, now)
-        elif all(test.passed for test in tests):
-            self._finish(Status.MATCH, "Recognised.", now)
-        elif any(test.failed for test in tests):
-            self._finish(Status.NO_MATCH, NOT_FOLLOWED, now)
+    def _see(self, sample: Sample) -> None:
+        super()._see(sample)
+        self._tints.see(sample)
+        if self.outcome or sample.time < self._shake_opens:
+            return
+        self._shaken.append(sample)
+        if sample.embedding is not None:
+            distance = nearest_face(self._looks, sample.embedding)
+            self._face_due = sample.time + FACE_WAITS[self._choose(np.ones(len(FACE_WAITS)))]
+            if distance > STRANGER_DISTANCE:
+                self._finish(Status.NO_MATCH, NOT_RECOGNISED, sample.time)
+            elif distance <= self._strictness.face_threshold and shows_relief(sample):
+                self._met[Cue.RELIEF] = True
+        if self._met[Cue.EYES] is None and sample.cues is not None:
+            enrolled = self._look.eye_depth_mm
+            self._met[Cue.EYES] = enrolled is None or eyes_fit(eye_depth(self._shaken), enrolled)
 
-    def _finish(self, status: Status, message: str, now: float) -> None:
-        seconds = 0.0 if self._first_dot_at is None else now - self._first_dot_at
-        self.outcome = Outcome(status, message, {"jumps": max(self._test.scored - 1, 0), "seconds": seconds})
+    def _followed(self, now: float) -> None:
+        self._shake_opens = now + self._timing.opens
+
+    def _advance(self, now: float) -> list[Event]:
+        shaking, events = self._is_followed, super()._advance(now)
+        if self._is_followed and not self.outcome:
+            events = [] if shaking else [Dot(0, 0), Hint.SHAKE]
+            self.due = self._shake_opens + SHAKE_SECONDS
+            self._judge(now)
+        if self.outcome:
+            return []
+        if not self._cues:
+            events += self._tints.advance(now)
+            self.due = min(self.due, self._tints.due)
+        return events
+
+    def _judge(self, now: float) -> None:
+        late = now >= self.due
+        if None in (self._met[Cue.RELIEF], self._met[Cue.EYES]) and not late:
+            return
+        if late or self._judged_tints != len(self._tints.shown) or self._cues:
+            self._judged_tints = len(self._tints.shown)
+            self._met |= self._light()
+        if all(self._met.values()):
+            self._finish(Status.MATCH, OUTDATED if self._look.eye_depth_mm is None else RECOGNISED, now)
+        elif late or False in self._met.values():
+            worst = min(self._met, key=lambda cue: (False, None, True).index(self._met[cue]))
+            self._finish(Status.NO_MATCH, UNMET[worst], now)
+
+    def _light(self) -> dict[Cue, bool | None]:
+        """Words cannot tint the screen. An infrared camera sees no tint, and no tablet's picture."""
+        if self._cues or not (self._tints.colours or self._look.echo):
+            return {Cue.LIGHT: True, Cue.PROMPT: True, Cue.SKIN: True}
+        if (echoes := Echoes.of(self._tints)) is None:
+            return {Cue.LIGHT: None, Cue.PROMPT: None, Cue.SKIN: None}
+        # The face does not tell which look's display this is.
+        known = [look.echo for look in self._looks if look.echo]
+        enrolled = max(known, key=lambda echo: echo.delay, default=UNKNOWN_ECHO)
+        return {Cue.LIGHT: True, Cue.PROMPT: echoes.prompt(enrolled), Cue.SKIN: echoes.from_skin(enrolled)}

@@ -1,9 +1,14 @@
 """What one enrolment learns. It holds no image."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.calibration import Calibration
+from gazekey.challenge.echo import Echo
 from gazekey.challenge.timing import Timing
 
 
@@ -12,3 +17,21 @@ class Look:
     embeddings: Array  # poses x 128
     calibration: Calibration
     timing: Timing
+    # Looks that version 0.1 stored have neither of these.
+    echo: Echo | None = None  # nor has one from a colourless camera
+    eye_depth_mm: float | None = None
+
+    def to_arrays(self) -> dict[str, Array]:
+        parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
+        parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
+        return {name: np.asarray(part) for name, part in parts.items() if part is not None}
+
+    @classmethod
+    def from_arrays(cls, parts: Mapping[str, Any]) -> "Look":
+        return cls(
+            np.array(parts["embeddings"], np.float32),
+            Calibration(*(np.array(parts[name]) for name in ("weights", "offset", "noise_deg"))),
+            Timing(float(parts["opens"])),
+            Echo(float(parts["delay"]), float(parts["contrast"])) if "delay" in parts else None,
+            float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
+        )

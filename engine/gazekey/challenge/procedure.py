@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 from gazekey.challenge.sample import Need, Sample
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot, Hint
+from gazekey.stimulus import Dot, Hint, Tint
 
 FACE_WAIT_SECONDS = 3.5
 KEY_WAIT_SECONDS = 10
@@ -20,7 +20,7 @@ class Notice(Enum):
     FIRST_DRAW_NEXT = auto()  # the driver must count the attempt before it advances again
 
 
-Event: TypeAlias = Dot | Hint | Notice
+Event: TypeAlias = Dot | Hint | Tint | Notice
 
 
 class Procedure(Protocol):

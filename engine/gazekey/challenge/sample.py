@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,15 @@ class Need(Flag):
     TRACK = 0
     GAZE = auto()
     FACE = auto()
+    COLOUR = auto()
+    RELIEF = auto()  # with GAZE only
+
+
+class Relief(NamedTuple):
+    """Degrees that the head has turned sideways since the key frame."""
+
+    turned: float
+    by_nose: float  # the same, from only that parallax which no bent sheet could have
 
 
 @dataclass(frozen=True)
@@ -37,3 +47,6 @@ class Sample:
     cues: Array | None = None  # None in a blink, or if not asked for
     embedding: Array | None = None
     confidence: float = np.inf  # log odds that the mesh lies on a face
+    colour: Array | None = None  # as `vision.colour` gives it; None from a colourless camera
+    iris_mm: float | None = None  # both irises against the face, toward the picture's right; with `cues`
+    relief: Relief | None = None

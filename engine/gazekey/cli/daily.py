@@ -1,20 +1,27 @@
 """`gazekey enroll`, `verify`, `list`, `delete` and `status`."""
 
+import os
 import sys
 import time
+from pathlib import Path
 
 import click
 
 from gazekey.bus.client import this_process
 from gazekey.cli.output import json_option
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, default_user, finish
+from gazekey.text import printable
 
 user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
 
 BRIEFING = """\
-Enrolment takes 21 seconds. Make this window as large as you can, and sit as you usually do.
+Enrolment takes 21 seconds, and the screen will change between green and violet about four times
+a second. Make this window as large as you can, and sit as you usually do.
 First follow the dot with your eyes. Then keep looking at it while you turn your head a little:
 left, right, up and down, as the screen says."""
+CONSENT = """\
+This saves video of {}'s face and their face template, unencrypted, in {}.
+Whoever gets the file can study both. Does the person at the camera agree?"""
 
 
 def wait_for_key(briefing: str) -> None:
@@ -40,10 +47,46 @@ def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, as_json
 
 @click.command()
 @user_option
+@click.option(
+    "--record",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="DIR",
+    help="Save the attempt, with video, for `gazekey evaluate attempts`. Needs sudo.",
+)
+@click.option("--agree", is_flag=True, help="The user has agreed to be recorded.")
 @json_option
-def verify(user: str, as_json: bool) -> None:
+def verify(user: str, record: Path | None, agree: bool, as_json: bool) -> None:
     """Try a login. It unlocks nothing, but a failure counts."""
-    finish(ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process()), as_json)
+    if record is None:
+        finish(ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process()), as_json)
+    if not agree:
+        click.confirm(CONSENT.format(printable(user), printable(str(record))), abort=True, err=True)
+    if not record.is_dir():
+        record.mkdir(0o700, parents=True)
+        os.chown(record, _invoker(), -1, follow_symlinks=False)
+    outcome = ask_with_dot(f"gazekey is RECORDING {user}", "Record", user, this_process())
+    if "file" not in outcome.details:
+        finish(outcome, as_json)
+    saved = _fetch(Path(str(outcome.details["file"])), record)
+    outcome = outcome._replace(details={**outcome.details, "file": str(saved)})
+    finish(outcome, as_json, [outcome.message, f"Saved {saved}"])
+
+
+def _fetch(made: Path, folder: Path) -> Path:
+    """Only whoever ran the command may read the copy."""
+    import shutil
+    import tempfile
+
+    descriptor, name = tempfile.mkstemp(".zip", time.strftime("attempt-%Y%m%d-%H%M%S-"), folder)
+    with os.fdopen(descriptor, "wb") as copy, os.fdopen(os.open(made, os.O_NOFOLLOW), "rb") as original:
+        shutil.copyfileobj(original, copy)
+        os.fchown(descriptor, _invoker(), -1)
+    made.unlink()
+    return Path(name)
+
+
+def _invoker() -> int:
+    return int(os.environ.get("SUDO_UID", -1)) if os.geteuid() == 0 else -1
 
 
 @click.command("list")
@@ -77,6 +120,8 @@ def status(user: str, as_json: bool) -> None:
     lines = [outcome.message]
     if "failures" in outcome.details:
         lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
+    if outcome.details.get("outdated"):
+        lines.append("A look is too old for the full checks against masks and screens. Run: gazekey enroll")
     if "watch" in outcome.details:
         lines.append(f"Watch: {outcome.details['watch']}.")
     if outcome.details.get("tracker_enrolled"):

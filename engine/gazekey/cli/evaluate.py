@@ -5,6 +5,7 @@ import click
 from gazekey.cli.output import Commands
 
 EVALUATIONS = {
+    "attempts": "gazekey.cli.evaluate_attempts:attempts",
     "continuous": "gazekey.cli.evaluate_continuous:continuous",
     "eberz2019": "gazekey.cli.evaluate_eberz:eberz2019",
     "faces": "gazekey.cli.evaluate_login:faces",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gazekey.stimulus import Dot, Hint
+from gazekey.stimulus import Dot, Hint, Stimulus
 
 WORDS = {
     Dot(-1, 1): "↖ top left",
@@ -14,7 +14,10 @@ WORDS = {
     Dot(0, -1): "↓ bottom",
     Dot(1, -1): "↘ bottom right",
 }
-BRIEFING = "Glance at the screen's edge where each arrow points"
+REWORDED: dict[str, str] = {
+    Hint.FOLLOW: "Glance at the screen's edge where each arrow points",
+    Hint.SHAKE: "Eyes on this • and shake your head gently",
+}
 
 
 class Cues:
@@ -22,9 +25,9 @@ class Cues:
         self._tell = tell
         self._count = 0
 
-    def draw(self, stimulus: Dot | str) -> None:
-        if isinstance(stimulus, Dot):
+    def draw(self, stimulus: Stimulus) -> None:
+        if isinstance(stimulus, Dot) and stimulus in WORDS:
             self._count += 1  # so that the same place twice still looks new
             self._tell(f"{self._count}. {WORDS[stimulus]}")
-        elif stimulus:
-            self._tell(BRIEFING if stimulus == Hint.FOLLOW else stimulus)
+        elif isinstance(stimulus, str) and stimulus:
+            self._tell(REWORDED.get(stimulus, stimulus))

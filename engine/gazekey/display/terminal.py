@@ -10,12 +10,13 @@ from types import TracebackType
 from typing import Any, Self
 
 from gazekey.errors import GazekeyError
-from gazekey.stimulus import Area, Dot
+from gazekey.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
 from gazekey.text import printable
 
 ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
 LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l"  # pam_gazekey.c has a copy
-CLEAR = "\x1b[0m\x1b[2J"
+RESET, ERASE = "\x1b[H\x1b[0m", "\x1b[2J"
+TINT = "\x1b[38;2;0;0;0m\x1b[48;2;{};{};{}m"  # black on it; a console takes its nearest colour
 DOT = "\x1b[7m  \x1b[0m"  # two cells in reverse video are square, in any font and colours
 BELL = "\a"
 CELL_MM = (2.0, 4.0)  # a usual font; the engine learns the true scale
@@ -28,7 +29,7 @@ class Terminal:
     def __init__(self, path: str, title: str) -> None:
         self._path, self._title = path, printable(title)
         self._dot: Dot | None = None
-        self._hint = ""
+        self._hint, self._tint = "", NO_TINT
         self._saved: list[Any] | None = None
         try:
             self._descriptor = os.open(path, os.O_RDWR | os.O_NOCTTY)
@@ -51,21 +52,25 @@ class Terminal:
     def area(self) -> Area:
         return Area((self._columns - 2) * CELL_MM[0], (self._rows - 2) * CELL_MM[1])
 
-    def draw(self, stimulus: Dot | str) -> None:
+    def draw(self, stimulus: Stimulus) -> None:
         if isinstance(stimulus, Dot):
             self._dot = stimulus
+        elif isinstance(stimulus, Tint):
+            self._tint = stimulus
         else:
             self._hint = printable(stimulus)
-        picture = self._centred(1, self._title) + self._centred(self._rows // 2 + 3, self._hint)
+        picture = RESET + ("" if self._tint == NO_TINT else TINT.format(*self._tint)) + ERASE
+        picture += self._centred(1, self._title) + self._centred(self._rows // 2 + 3, self._hint)
         if self._dot:
             column = 1 + round((1 + self._dot.x) / 2 * (self._columns - 2))
             row = 2 + round((1 - self._dot.y) / 2 * (self._rows - 2))
             picture += f"\x1b[{row};{column}H{DOT}"
         with contextlib.suppress(OSError, termios.error):  # a vanished display just fails the attempt
-            os.write(self._descriptor, (self._take_over() + CLEAR + picture).encode())
+            os.write(self._descriptor, (self._take_over() + picture).encode())
 
     def restore(self) -> None:
-        saved, self._saved, self._dot, self._hint = self._saved, None, None, ""
+        saved, self._saved = self._saved, None
+        self._dot, self._hint, self._tint = None, "", NO_TINT
         if saved:
             with contextlib.suppress(OSError, termios.error):
                 os.write(self._descriptor, LEAVE.encode())

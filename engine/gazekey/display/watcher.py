@@ -9,7 +9,7 @@ from dbus_fast import DBusError
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.bus.locking import lock
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Dot, Drawer
+from gazekey.stimulus import Area, Drawer, Stimulus
 from gazekey.watch.state import State
 
 SILENCE_SECONDS = 15  # the engine is quiet for longest while it tries to lock
@@ -32,7 +32,7 @@ class Screen(Protocol):
     @property
     def area(self) -> Area: ...
 
-    def draw(self, stimulus: Dot | str) -> None: ...
+    def draw(self, stimulus: Stimulus) -> None: ...
 
     def say(self, line: str, *, ring: bool = False) -> None: ...
 

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 
 from gazekey.errors import BadInputError, GazekeyError
 from gazekey.sensors.devices import is_built_in, real_cameras
-from gazekey.stimulus import Area, Dot
+from gazekey.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
 
 BACKGROUND, INK, LIGHT = QColor(128, 128, 128), QColor(0, 0, 0), QColor(255, 255, 255)
 MARGIN = 0.025  # of the height, and the dot's radius is half of it
@@ -40,6 +40,7 @@ class Window(QRasterWindow):
         self._screen = screen
         self._dot: Dot | None = None
         self._hint = self._notice = ""
+        self._tint = NO_TINT
         self._key: asyncio.Future[bool] | None = None
         self._shown = asyncio.Event()
 
@@ -51,9 +52,11 @@ class Window(QRasterWindow):
         width, height = (size.width(), size.height()) if known else (310, 174)
         return Area(width - 2 * MARGIN * height, height * (1 - 2 * MARGIN))
 
-    def draw(self, stimulus: Dot | str) -> None:
+    def draw(self, stimulus: Stimulus) -> None:
         if isinstance(stimulus, Dot):
             self._dot, self._notice = stimulus, ""
+        elif isinstance(stimulus, Tint):
+            self._tint = stimulus
         else:
             self._hint = stimulus
         self._raise()
@@ -72,7 +75,7 @@ class Window(QRasterWindow):
         return agreed
 
     def restore(self) -> None:
-        self._dot, self._hint, self._notice = None, "", ""
+        self._dot, self._hint, self._notice, self._tint = None, "", "", NO_TINT
         self._shown.clear()
         self.hide()
         QGuiApplication.processEvents()
@@ -99,7 +102,9 @@ class Window(QRasterWindow):
         width, height = self.width(), self.height()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(0, 0, width, height, BACKGROUND)
+            painter.fillRect(
+                0, 0, width, height, BACKGROUND if self._tint == NO_TINT else QColor(*self._tint)
+            )
             font = painter.font()
             font.setPixelSize(max(height // 36, 1))
             painter.setFont(font)

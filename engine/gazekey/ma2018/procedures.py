@@ -6,8 +6,8 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.assessment import TURNS
+from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
 from gazekey.challenge.freshness import Chooser, choose_secretly
-from gazekey.challenge.login import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
 from gazekey.challenge.procedure import Event, Procedure
 from gazekey.challenge.sample import Need, Sample
 from gazekey.ma2018.following import Following
@@ -15,7 +15,7 @@ from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import DROPPED_SECONDS, ROUND_SECONDS, ROUNDS
 from gazekey.ma2018.take import Take
 from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Hint
+from gazekey.stimulus import NO_TINT, Area, Hint
 
 # One sitting must stand for all later ones, so the head turns this way and that.
 LESSON_HINTS = [hint for turn in TURNS for hint in (Hint.NONE, turn)] * 3
@@ -85,6 +85,7 @@ class Sequel:
             self.outcome = self._first.outcome if ended.status is Status.OK else ended
         elif ended and ended.status in (Status.MATCH, Status.OK):
             self._now, self.due = self.second, now
+            events.append(NO_TINT)
         else:
             self.outcome = ended
         return events

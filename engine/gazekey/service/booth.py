@@ -21,7 +21,8 @@ from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
 from gazekey.sensors.tracker import Tracker
 from gazekey.settings import Settings
-from gazekey.stimulus import Dot
+from gazekey.stimulus import Dot, Hint
+from gazekey.tape import Tape
 from gazekey.vision.observer import Observer
 
 MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
@@ -49,52 +50,53 @@ class Booth:
         before_first_draw: Callable[[], None] = lambda: None,
         tracked_gaze: GazeSink | None = None,
         observer: MakeObserver = Observer,
+        tape: Tape | None = None,
     ) -> Outcome:
-        cameras = await self.cameras()
+        cameras, settings = await self.cameras(), self._settings
         try:
             async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
                 await self._taken.acquire()
         except TimeoutError:
             raise RefusedError("The camera is serving another request.", Status.BUSY) from None
-        work = asyncio.ensure_future(
-            asyncio.to_thread(self._run, cameras, procedure, call, before_first_draw, tracked_gaze, observer)
-        )
+
+        def use_sensors() -> Outcome:
+            with contextlib.ExitStack() as sensors:
+                camera = sensors.enter_context(contextlib.closing(open_camera(cameras, settings.sensor_uid)))
+                if tracked_gaze:
+                    tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
+                    camera = _BesideTracker(camera, tracker, tracked_gaze)
+                camera = tape.filming(camera) if tape else camera
+                return self._conduct(procedure, camera, observer(self._networks), call, before_first_draw)
+
+        work = asyncio.ensure_future(asyncio.to_thread(use_sensors))
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.
         work.add_done_callback(lambda _: self._taken.release())
         return await asyncio.shield(work)
 
-    def _run(
+    def _conduct(
         self,
-        cameras: list[Path],
         procedure: Procedure,
+        camera: Camera,
+        observer: Observer,
         call: Call,
         before_first_draw: Callable[[], None],
-        tracked_gaze: GazeSink | None,
-        observer: MakeObserver,
     ) -> Outcome:
         deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
 
         def emit(event: Event) -> None:
             if isinstance(event, Notice):
                 before_first_draw()
-            elif isinstance(event, Dot):
-                call.signal("Dot", *event)
-            else:
+            elif isinstance(event, Hint):
                 call.signal("Hint", event.value)
+            else:
+                call.signal("Dot" if isinstance(event, Dot) else "Tint", *event)
 
         def cancelled() -> bool:
             if time.monotonic() > deadline:
                 raise CameraError("The camera is too slow.")
             return call.gone.is_set()
 
-        with contextlib.ExitStack() as sensors:
-            camera = sensors.enter_context(
-                contextlib.closing(open_camera(cameras, self._settings.sensor_uid))
-            )
-            if tracked_gaze:
-                tracker = sensors.enter_context(contextlib.closing(open_tracker(self._settings)))
-                camera = _BesideTracker(camera, tracker, tracked_gaze)
-            return conduct(procedure, camera, observer(self._networks), emit, cancelled)
+        return conduct(procedure, camera, observer, emit, cancelled)
 
 
 class _BesideTracker:

@@ -19,16 +19,18 @@ from gazekey.errors import RefusedError
 from gazekey.ma2018.procedures import LESSON_SECONDS
 from gazekey.outcome import Detail, Outcome, Status
 from gazekey.sensors.choose import find_tracker
-from gazekey.service.agents import Agents
+from gazekey.service.agents import Agents, Surface
 from gazekey.service.booth import Booth
 from gazekey.service.gate import Gate
 from gazekey.service.ma2018 import Ma2018
+from gazekey.service.taping import taping
 from gazekey.service.watcher import now
 from gazekey.service.watches import Watches
 from gazekey.settings import Settings
 from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
+from gazekey.tape import Tape
 
 ENROLMENT_SECONDS = 35  # with the wait for a key
 MAX_LOOKS = 5  # each one gives an impostor another chance
@@ -53,6 +55,7 @@ class Engine:
         return {
             "Check": self.check,
             "Verify": self.verify,
+            "Record": self.record,
             "Enroll": self.enroll,
             "List": self.list_looks,
             "Delete": self.delete,
@@ -65,7 +68,7 @@ class Engine:
     async def check(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
         account = self._gate.account(call, user)
         _, seat = await self._admit(account, believed(call.caller, Requester(*claim)))
-        surface = self._agents.choose(account, seat, display)
+        surface = self._surface(account, seat, display)
         self._ma2018.require_ready(account, surface)
         return Outcome(Status.OK, "Gaze is ready.", {"window": surface.agent is not None})
 
@@ -79,6 +82,13 @@ class Engine:
             "%s for %r from %r: %s", outcome.status, account.name, requester.service[:40], outcome.message
         )
         return outcome
+
+    async def record(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
+        account, requester = self._gate.account(call, user), believed(call.caller, Requester(*claim))
+        with taping(call, self._settings.state) as (tape, path):
+            outcome = await self._attempt(call, account, requester, display, tape)
+        log.info("recorded %r on video: %s", account.name, outcome.message)
+        return outcome._replace(details={"file": str(path), **outcome.details})
 
     async def enroll(self, call: Call, user: str, name: str, add: bool, display: Sequence[Any]) -> Outcome:
         account = self._gate.account(call, user)
@@ -139,7 +149,8 @@ class Engine:
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
-            await self._admit(account, call.caller)
+            looks, _ = await self._admit(account, call.caller)
+            details["outdated"] = any(look.eye_depth_mm is None for look in looks)
             self._ma2018.require_ready(account)
         except RefusedError as refusal:
             return refusal.outcome._replace(details=details)
@@ -164,25 +175,36 @@ class Engine:
         return list(looks.values()), seat
 
     async def _attempt(
-        self, call: Call, account: Account, requester: Requester, display: Sequence[Any]
+        self,
+        call: Call,
+        account: Account,
+        requester: Requester,
+        display: Sequence[Any],
+        tape: Tape | None = None,
     ) -> Outcome:
         looks, seat = await self._admit(account, requester)
-        surface, tracker = self._agents.choose(account, seat, display), self._settings.tracker is not None
-        login = Login(looks, surface.area, self._settings.security, tracker=tracker, cues=surface.cues)
+        surface, tracker = self._surface(account, seat, display), self._settings.tracker is not None
+        make_login = tape.login if tape else Login
+        login = make_login(looks, surface.area, self._settings.security, tracker=tracker, cues=surface.cues)
         whole = self._ma2018.after_login(login, account, surface)
         if watcher := self.watches.of(account):
             watcher.vigil.attempt_began(now())
         count = functools.partial(self._ledger.count_attempt, account)
-        with surface.taken(
-            call, login, f"{requester.service or 'gazekey'} is asking for {account.name}"
-        ) as routed:
+        doing = "gazekey is RECORDING" if tape else f"{requester.service or 'gazekey'} is asking for"
+        with surface.taken(call, login, f"{doing} {account.name}") as routed:
             tracked_gaze = login.see_tracker if tracker else None
-            outcome = await self._booth.run(whole, routed, count, tracked_gaze, self._ma2018.observer)
+            outcome = await self._booth.run(whole, routed, count, tracked_gaze, self._ma2018.observer, tape)
         if outcome.status is Status.MATCH:
             await self._gate.require_presence(requester, account)  # the lid may have shut meanwhile
             self._ledger.record_pass(account)
         self.watches.note_verdict(call, account, outcome.status)
         return outcome
+
+    def _surface(self, account: Account, seat: Seat, display: Sequence[Any]) -> Surface:
+        surface = self._agents.choose(account, seat, display)
+        if surface.cues and self._settings.security.needs_tints:
+            raise RefusedError("Strict security needs a display that can show tints.", Status.NO_DISPLAY)
+        return surface
 
     def _kept_looks(self, account: Account, name: str, add: bool) -> dict[str, Look]:
         """The looks that stay when `name` is written or deleted."""

@@ -6,10 +6,9 @@ import numpy as np
 
 from gazekey.admission import Account
 from gazekey.arrays import Array
-from gazekey.challenge.calibration import Calibration
 from gazekey.challenge.look import Look
-from gazekey.challenge.timing import Timing
 from gazekey.errors import DamagedError
+from gazekey.files import remove_durably
 from gazekey.store.vault import Vault
 from gazekey.vision.embedding import EMBEDDER
 
@@ -27,22 +26,19 @@ class Templates:
         if arrays["embedder"] != EMBEDDER:
             raise DamagedError(f"{account.name}'s template is for another face model, {arrays['embedder']}.")
         return {
-            str(name): Look(
-                arrays[f"{number}.embeddings"],
-                Calibration(*(arrays[f"{number}.{part}"] for part in ("weights", "offset", "noise_deg"))),
-                Timing(float(arrays[f"{number}.opens"])),
+            str(name): Look.from_arrays(
+                {key.removeprefix(f"{number}."): part for key, part in arrays.items()}
             )
             for number, name in enumerate(arrays["names"])
         }
 
     def write(self, account: Account, looks: Mapping[str, Look]) -> None:
         if not looks:
-            self._vault.path(account, KIND).unlink(missing_ok=True)
+            remove_durably(self._vault.path(account, KIND))
             return
         arrays = {"embedder": np.array(EMBEDDER), "names": np.array(list(looks))}
         for number, look in enumerate(looks.values()):
-            parts = {"embeddings": look.embeddings, **vars(look.calibration), **vars(look.timing)}
-            arrays |= {f"{number}.{part}": np.asarray(value) for part, value in parts.items()}
+            arrays |= {f"{number}.{key}": part for key, part in look.to_arrays().items()}
         self._vault.write(account, KIND, arrays)
 
     def has_eyes(self, account: Account) -> bool:
@@ -60,4 +56,4 @@ class Templates:
             self.write_eyes(account, profile)
 
     def delete_eyes(self, account: Account) -> None:
-        self._vault.path(account, EYES).unlink(missing_ok=True)
+        remove_durably(self._vault.path(account, EYES))

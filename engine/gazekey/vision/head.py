@@ -5,12 +5,15 @@ jitters by more and is dragged along by the iris. So the skin around the eyes is
 pixel, with a key frame.
 """
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from gazekey.arrays import Array
+from gazekey.challenge.sample import Relief
 from gazekey.vision.landmarks import FOREHEAD, LEFT_EYE, LEFT_SIDE, MIDFACE, NOSE_RIDGE, RIGHT_EYE, RIGHT_SIDE
 
 SIDE_TO_SIDE_MM = 106.5  # between the means of LEFT_SIDE and RIGHT_SIDE, for eyes 63 mm apart
@@ -29,6 +32,8 @@ def _skin_points() -> Array:
 
 
 SKIN = _skin_points()
+# How paper can bend. A face's relief is what these leave over: above all, the nose.
+BENDS = np.column_stack([SKIN**2, SKIN.prod(axis=1)]) / 160
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,12 @@ class Head:
         return np.asarray(self.lids_centre + self.axes[2] * EYEBALL_DEPTH_MM * self.pixels_per_mm)
 
 
+class Anchored(NamedTuple):
+    centre: Array  # midway between the eyeballs' centres, in pixels
+    turn: Array
+    relief: Relief | None = None
+
+
 class _KeyFrame:
     def __init__(self, grey: Array, mesh: Array, head: Head) -> None:
         self.turn = head.turn
@@ -67,29 +78,42 @@ class _KeyFrame:
         self._rigid = mesh[RIGID, :2]
         self._from_mesh = np.linalg.pinv(self._terms(mesh[RIGID]))
         self._points = head.lids_centre[:2] + SKIN @ head.axes[:2, :2] * self._scale
-        self._basis = self._terms(np.column_stack([self._points, _depth_at(self._points, mesh, self._scale)]))
+        rigid = self._terms(np.column_stack([self._points, _depth_at(self._points, mesh, self._scale)]))
+        self._basis = np.column_stack([rigid, BENDS * self._scale])
+        self._as_sheet = np.linalg.pinv(self._basis * (np.arange(self._basis.shape[1]) != 2)) @ rigid
         detail = _Detail(grey, self._points, self._scale)
         self._pattern = detail.at(self._points)
         slopes = [detail.at(self._points + step) - detail.at(self._points - step) for step in np.eye(2) / 2]
-        self._jacobian = np.column_stack([*(s[:, None] * self._basis for s in slopes), self._pattern])
+        moves = self._basis[:, :, None] * np.transpose(slopes)[:, None]
+        self._jacobian = np.column_stack([self._pattern, moves.reshape(len(SKIN), -1)])
 
     def _terms(self, points: Array) -> Array:
         """A rigid body's points move by a linear function of x, y and z: this plus a constant."""
         return np.column_stack([points - self._centre, np.ones(len(points))])
 
-    def align(self, grey: Array, mesh: Array) -> tuple[Array, Array] | None:
-        """Gauss-Newton from the mesh's estimate. Returns the eyeballs' centre and the head's turn."""
-        motion = guess = self._from_mesh @ (mesh[RIGID, :2] - self._rigid)
-        detail = _Detail(grey, self._points + self._basis @ motion, self._scale)
-        for _ in range(ITERATIONS):
-            error = detail.at(self._points + self._basis @ motion) - self._pattern
-            trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # hair and glare move alone
-            weighted = self._jacobian.T * trust
-            step = np.linalg.solve(weighted @ self._jacobian + 1e-9 * np.eye(9), weighted @ error)
-            motion = motion - step[:8].reshape(2, 4).T
+    def align(self, grey: Array, mesh: Array, *, relief: bool) -> Anchored | None:
+        guess = self._from_mesh @ (mesh[RIGID, :2] - self._rigid)
+        detail = _Detail(grey, self._points + self._basis[:, :4] @ guess, self._scale)
+        motion = self._refine(detail, guess)
         if np.hypot(*(motion[3] - guess[3])) > LOST_MM * self._scale:
             return None
-        return self._centre[:2] + motion[3], self.turn + np.degrees(motion[2])
+        anchored = Anchored(self._centre[:2] + motion[3], self.turn + np.degrees(motion[2]))
+        if not relief:
+            return anchored
+        # From the nearest bent sheet, so that a fit which gets stuck shows no relief.
+        bent = self._refine(detail, self._as_sheet @ motion)
+        return anchored._replace(relief=Relief(math.degrees(motion[2, 0]), math.degrees(bent[2, 0])))
+
+    def _refine(self, detail: "_Detail", motion: Array) -> Array:
+        """Gauss-Newton, over as many terms of the basis as `motion` has rows."""
+        basis, jacobian = self._basis[:, : len(motion)], self._jacobian[:, : 1 + motion.size]
+        for _ in range(ITERATIONS):
+            error = detail.at(self._points + basis @ motion) - self._pattern
+            trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # hair and glare move alone
+            weighted = jacobian.T * trust
+            step = np.linalg.solve(weighted @ jacobian + 1e-9 * np.eye(len(weighted)), weighted @ error)
+            motion = motion - step[1:].reshape(-1, 2)
+        return motion
 
 
 class HeadAnchor:
@@ -98,14 +122,13 @@ class HeadAnchor:
     def __init__(self) -> None:
         self._key: _KeyFrame | None = None
 
-    def locate(self, grey: Array, mesh: Array, head: Head) -> tuple[Array, Array]:
-        """The point midway between the eyeballs' centres, in pixels, and the head's turn."""
+    def locate(self, grey: Array, mesh: Array, head: Head, *, relief: bool = False) -> Anchored:
         near = self._key and np.hypot(*(head.turn - self._key.turn)) < NEW_KEY_DEG
-        if self._key and near and (aligned := self._key.align(grey, mesh)):
+        if self._key and near and (aligned := self._key.align(grey, mesh, relief=relief)):
             return aligned
         # Start afresh from the mesh: errors would pile up along a chain of key frames.
         self._key = _KeyFrame(grey, mesh, head)
-        return head.eyeball_centre[:2], head.turn
+        return Anchored(head.eyeball_centre[:2], head.turn)
 
 
 class _Detail:

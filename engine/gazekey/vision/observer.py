@@ -1,14 +1,18 @@
 """Turns each frame into a sample, measuring only what is asked for."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from gazekey.arrays import Array, Image
 from gazekey.challenge.sample import Need, Sample
 from gazekey.models.networks import Networks
+from gazekey.vision.colour import face_colour
 from gazekey.vision.crop import shrink
 from gazekey.vision.embedding import embed
-from gazekey.vision.eyes import Blinks, find_eyes
+from gazekey.vision.eyes import Blinks, Eye, find_eyes
 from gazekey.vision.head import Head, HeadAnchor
 from gazekey.vision.landmarks import INNER_CORNER, OUTER_CORNER, UPPER_LID
 from gazekey.vision.limbus import iris_centre
@@ -16,6 +20,7 @@ from gazekey.vision.track import FaceTracker
 
 IRIS_LEVER_MM = 10.5  # from the eyeball's centre to the iris
 FOCAL_LENGTH = 1.25  # in picture heights, for a typical webcam; calibration absorbs the error
+FACE_WEIGHTS = np.array([0.45, 0.35, 0.2])
 
 
 class Observer:
@@ -33,34 +38,42 @@ class Observer:
         if mesh is None:
             return Sample(time)
         head = Head.of(mesh)
-        cues = self._gaze_cues(image, mesh, head) if Need.GAZE in need else None
-        blinking = Need.GAZE in need and cues is None
         x, y = head.lids_centre[:2]
         reach = round(40 * head.pixels_per_mm)
-        return Sample(
+        sample = Sample(
             time,
             track=self._tracker.track,
             confidence=self._tracker.confidence,
             distance_mm=FOCAL_LENGTH * min(image.shape[:2]) / head.pixels_per_mm,
             turn=head.turn,
             brightness=cv2.mean(image[max(int(y), 0) :, max(int(x) - reach, 0) :][:reach, : 2 * reach])[1],
-            cues=cues,
-            embedding=embed(self._networks, image, mesh) if Need.FACE in need and not blinking else None,
+            colour=face_colour(image, head) if Need.COLOUR in need else None,
         )
+        if Need.GAZE in need:
+            eyes = find_eyes(self._networks, image, mesh)
+            if self._blinks.shut(eyes):
+                return sample
+            sample = self._with_gaze(sample, image, mesh, head, eyes, need)
+        return replace(sample, embedding=embed(self._networks, image, mesh)) if Need.FACE in need else sample
 
-    def _gaze_cues(self, image: Image, mesh: Array, head: Head) -> Array | None:
-        """As `Sample.cues` lists them, or None in a blink."""
-        eyes = find_eyes(self._networks, image, mesh)
-        if self._blinks.shut(eyes):
-            return None
+    def _with_gaze(
+        self, sample: Sample, image: Image, mesh: Array, head: Head, eyes: Sequence[Eye], need: Need
+    ) -> Sample:
         if self._anchored_track != self._tracker.track:
             self._anchor, self._anchored_track = HeadAnchor(), self._tracker.track
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        centre, turn = self._anchor.locate(grey, mesh, head)
+        centre, turn, relief = self._anchor.locate(grey, mesh, head, relief=Need.RELIEF in need)
         edge = np.mean([iris_centre(grey, eye, head) for eye in eyes], axis=0)
         iris = np.mean([eye.iris for eye in eyes], axis=0)
         corners = np.mean([eye.lids[[OUTER_CORNER, INNER_CORNER]] for eye in eyes], axis=(0, 1))
         lid = np.mean([eye.lids[UPPER_LID][1:-1] for eye in eyes], axis=(0, 1))
         pixels = np.concatenate([edge - centre, iris - centre, iris - corners, (lid - centre)[1:]])
-        # The picture's right and down are the person's left and down.
-        return np.concatenate([-np.degrees(pixels / (IRIS_LEVER_MM * head.pixels_per_mm)), turn])
+        # Light and pose mislead each of these in its own way.
+        face = np.array([corners[0], head.eyeball_centre[0], centre[0]]) @ FACE_WEIGHTS
+        return replace(
+            sample,
+            # The picture's right and down are the person's left and down.
+            cues=np.concatenate([-np.degrees(pixels / (IRIS_LEVER_MM * head.pixels_per_mm)), turn]),
+            iris_mm=float((edge[0] - face) / head.pixels_per_mm),
+            relief=relief,
+        )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.challenge.identity import FACE_THRESHOLD, face_distance
+from gazekey.challenge.identity import FACE_THRESHOLD, nearest_face
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import Event
 from gazekey.challenge.sample import Need, Sample
@@ -42,7 +42,7 @@ class Glance:
             return
         self._faces += 1
         self.brightness = sample.brightness
-        distance = min(face_distance(look.embeddings, sample.embedding) for look in self._looks)
+        distance = nearest_face(self._looks, sample.embedding)
         clear_view = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.confidence >= MIN_CONFIDENCE
         if clear_view or distance <= FACE_THRESHOLD:
             self._distances.append(distance)

@@ -49,10 +49,13 @@ class Eyeball:
         upper = np.minimum(self._upper + self._arch * np.float32(droop), lower)
         upper += np.float32(blink) * (lower - upper)
         skin = self._dragged_skin(upper, lower)
-        inside = _ramp(self._y - upper) * _ramp(lower - self._y) * _ramp(lower - upper - 0.3)
-        shadow = 1 - 0.65 * np.exp(-np.maximum(self._y - upper, 0) / 1.3)
-        ball = self._trace(direction, camera, pupil_mm) * shadow[..., None]
-        return np.asarray((skin + (ball - skin) * inside[..., None]).clip(0, 255), np.uint8)
+        rows = slice(*np.searchsorted(self._y[:, 0], (upper.min() - 0.5, lower.max() + 0.5)))
+        y = self._y[rows]
+        inside = _ramp(y - upper) * _ramp(lower - y) * _ramp(lower - upper - 0.3)
+        shadow = 1 - 0.65 * np.exp(-np.maximum(y - upper, 0) / 1.3)
+        ball = self._trace(rows, direction, camera, pupil_mm) * shadow[..., None]
+        skin[rows] += (ball - skin[rows]) * inside[..., None]
+        return np.asarray(skin.clip(0, 255), np.uint8)
 
     def _dragged_skin(self, upper: Array, lower: Array) -> Array:
         top, bottom = self._upper - LID_SKIN, self._lower + LID_SKIN
@@ -62,19 +65,19 @@ class Eyeball:
         rows = (source - self._y[0]) * PIXELS_PER_MM
         return cv2.remap(self._skin, self._columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
-    def _trace(self, direction: Array, camera: Array, pupil_mm: float) -> Array:
+    def _trace(self, rows: slice, direction: Array, camera: Array, pupil_mm: float) -> Array:
         x, y, z = camera.astype(np.float32)
-        rays = np.stack(np.broadcast_arrays(self._x - x, self._y - y, self._z - z))
+        rays = np.stack(np.broadcast_arrays(self._x - x, self._y[rows] - y, self._z[rows] - z))
 
         def miss(point: Array, normal: Array) -> Array:
             """How far from `point` each ray crosses the plane through it."""
             aim, normal = (point - camera).astype(np.float32), normal.astype(np.float32)
-            crossing = rays * (aim @ normal / np.tensordot(normal, rays, 1))
+            crossing = rays * (aim @ normal / np.einsum("i,ijk->jk", normal, rays))
             return np.asarray(np.sqrt(((crossing - aim[:, None, None]) ** 2).sum(axis=0))[..., None])
 
         radius = miss(self.centre + direction * IRIS_PLANE, direction)
         iris = self._iris * (1 - 0.4 * np.minimum(radius / IRIS_RADIUS, 1) ** 4)
-        colour = self._white + (iris - self._white) * _ramp(IRIS_RADIUS - radius, 0.9)
+        colour = self._white[rows] + (iris - self._white[rows]) * _ramp(IRIS_RADIUS - radius, 0.9)
         colour += (12 - colour) * _ramp(np.float32(pupil_mm / 2) - radius)
         glint = miss(self.centre + direction * CORNEA_CENTRE - (0, 1, 0), camera - self.centre)
         return np.asarray(colour + (225 - colour) * np.exp(-np.minimum((glint / 0.5) ** 2, 20)))

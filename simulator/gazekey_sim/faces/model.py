@@ -7,6 +7,7 @@ z away from the camera.
 import functools
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -36,6 +37,8 @@ class Face:
     pupils: Array  # 2 eyes x 2, when looking straight ahead
     iris_colour: Array
     eyeball_depth_mm: float  # from the lids to the centre of rotation
+    left_eye: Literal["usable", "glass", "shut"] = "usable"
+    glare: float = 0.3  # of their glasses, if they wear any
 
     @classmethod
     def of(cls, shape: Array, colours: Array, iris_colour: Array, eyeball_depth_mm: float) -> "Face":

@@ -7,11 +7,12 @@ import termios
 import threading
 from collections.abc import Callable
 
-from gazekey.display.terminal import CLEAR, DOT
-from gazekey.stimulus import Dot
+from gazekey.display.terminal import DOT, RESET
+from gazekey.stimulus import NO_TINT, Dot, Tint
 
 COLUMNS, ROWS = 160, 45
 _DOT = re.compile(r"\x1b\[(\d+);(\d+)H" + re.escape(DOT))
+_BACKGROUND = re.compile(r"\x1b\[48;2;(\d+);(\d+);(\d+)m\x1b\[2J")
 _CONTROL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
@@ -36,6 +37,10 @@ class Monitor:
         row, column = map(int, found.groups())
         return Dot(2 * column / COLUMNS - 1, 1 - (2 * row - 1) / ROWS), text
 
+    def tint(self) -> Tint:
+        found = _BACKGROUND.search(self.written)
+        return Tint(*map(int, found.groups())) if found else NO_TINT
+
     def type(self, keys: str) -> None:
         os.write(self._master, keys.encode())
 
@@ -49,6 +54,6 @@ class Monitor:
         while self._open:
             if select.select([self._master], [], [], 0.1)[0]:
                 more = os.read(self._master, 65536).decode(errors="replace")
-                self.written = (self.written + more).rpartition(CLEAR)[2]
+                self.written = (self.written + more).rpartition(RESET)[2]
                 self.on_output(more)
                 self.redrawn.set()

@@ -15,10 +15,10 @@ from gazekey.display.cues import WORDS
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
-from gazekey.stimulus import Dot
+from gazekey.stimulus import NO_TINT, Dot, Tint
 from gazekey_sim.visit import Visit
 
-DRAWING_SECONDS = 0.03
+DRAWING_SECONDS, SLOWEST_DRAWING_SECONDS = 0.05, 0.8
 CUE_READING_SECONDS = 0.6  # a look back at the text, and one fixation on it
 
 
@@ -29,6 +29,8 @@ class Sight(Protocol):
 
     def picture(self) -> tuple[Dot | None, str]: ...
 
+    def tint(self) -> Tint: ...
+
 
 class _Sitting:
     """Virtual time never outruns the wall clock, and waits when the machine cannot keep up."""
@@ -38,12 +40,13 @@ class _Sitting:
         self._dot: Dot | None = None
         self._text = monitor.picture()[1]
         self._rng = np.random.default_rng(0)
-        self._may_have_drawn = False
+        self._tint = NO_TINT
+        self._may_have_drawn, self._patience = False, DRAWING_SECONDS
         self._wall_at_zero = time.monotonic() - visit.screen.env.now
 
     def read(self, until: float) -> Frame:
         if self._may_have_drawn:
-            self._monitor.redrawn.wait(DRAWING_SECONDS)
+            self._monitor.redrawn.wait(self._patience)
         self._look()
         frame = self._visit.camera.read(until)
         self._may_have_drawn = frame.image is None  # the engine acts at its deadlines
@@ -58,14 +61,20 @@ class _Sitting:
 
     def _look(self) -> None:
         self._monitor.redrawn.clear()
-        dot, text = self._monitor.picture()
+        (dot, text), tint = self._monitor.picture(), self._monitor.tint()
+        if tint != self._tint:
+            self._visit.screen.show(tint)
+            if not self._may_have_drawn:  # it came a frame late: this machine is busy
+                self._patience = min(3 * self._patience, SLOWEST_DRAWING_SECONDS)
         if dot and dot != self._dot:
             self._visit.screen.show(dot)
         if text != self._text and (cue := _last_cue(text)):
             self._read(cue)
         elif text != self._text:
             self._visit.screen.show(text)
-        self._dot, self._text = dot, text
+            if self._visit.screen.history and not dot:
+                self._visit.screen.show(Dot(0, 0))  # where the words are
+        self._dot, self._text, self._tint = dot, text, tint
 
     def _read(self, cue: Dot) -> None:
         """New words draw the eyes to the middle; once they are read, the eyes go where they say."""

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from gazekey.challenge import freshness
+from gazekey.challenge.following import Strictness
 from gazekey.challenge.freshness import FreshnessTest, choose_secretly
-from gazekey.challenge.login import Strictness
 from gazekey.challenge.targets import DOTS, TargetPool
 from gazekey.outcome import Status
 from support.eyes import AREA, DISTANCE, LOOK, attempt, degrees

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following
 from gazekey.challenge.freshness import MAX_JUMPS
-from gazekey.challenge.login import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Login
 from gazekey.challenge.procedure import Notice
 from gazekey.challenge.timing import FASTEST_PACE, Timing, reaction
 from gazekey.outcome import Status
@@ -31,7 +31,10 @@ def test_the_owner_passes_at_a_safe_pace(seed, fps):
 
 
 def test_the_attempt_is_announced_alone_before_the_first_draw(rng):
-    drawn, login = [], Login([LOOK], AREA, choose=lambda chances: drawn.append(1) or int(chances.argmax()))
+    drawn, login = (
+        [],
+        Following([LOOK], AREA, choose=lambda chances: drawn.append(1) or int(chances.argmax())),
+    )
     advance, draws_at_notice = login.advance, []
 
     def spy(now):
@@ -103,14 +106,14 @@ def test_a_small_window_at_an_unknown_place_still_passes(rng):
 
 def test_slow_eyes_get_a_slower_pace(rng):
     timing = Timing.for_reactions(np.array([0.5, 0.55, 0.6]))
-    login = Login([replace(LOOK, timing=timing)], AREA)
+    login = Following([replace(LOOK, timing=timing)], AREA)
     outcome, events = attempt(lambda now, shown: follower(now - 0.35, shown), rng, login=login)
     assert outcome.status is Status.MATCH
     assert np.diff(jump_times(events)).min() > 0.6
 
 
 def test_any_enrolled_look_serves(rng):
-    login = Login([replace(LOOK, embeddings=face_at(0.8)[None]), LOOK], AREA)
+    login = Following([replace(LOOK, embeddings=face_at(0.8)[None]), LOOK], AREA)
     assert attempt(follower, rng, login=login)[0].status is Status.MATCH
 
 

@@ -1,0 +1,51 @@
+"""The victim, animated live on a tablet that fills the camera's view."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from gazekey.arrays import Image
+from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.plot import Plot
+from gazekey_sim.actors import Setting
+from gazekey_sim.faces.render import Renderer
+from gazekey_sim.light import GAMMA, Glow
+from gazekey_sim.person import Person
+from gazekey_sim.scenario_file import Between
+from gazekey_sim.signal_visit import SignalVisit
+from gazekey_sim.webcam import Scene
+
+LEVELS = (np.arange(256)[:, None, None] / 255) ** GAMMA
+
+
+@dataclass(frozen=True)
+class Puppet(Attack):
+    """A perfect rendering of the victim, in depth, that copies the attacker's eyes and head after a delay.
+
+    `relit` adds the screen's light to it, as late as all else. `gloss` is the screen's own reflection in
+    the tablet's glass, which is not late at all, as a share of the tablet's white.
+    """
+
+    delay_seconds: Annotated[float, Between(0, 2)] = 0.1
+    relit: bool = True
+    gloss: Annotated[float, Between(0, 1)] = 0.0
+
+    def scene(self, plot: Plot, setting: Setting) -> Scene:
+        screen, light = setting.screen, setting.sitting.light
+        traits = replace(plot.traits(plot.stranger), glasses=plot.traits(plot.victim.person).glasses)
+        body = Person(screen.relayed(self.delay_seconds), traits, setting.sitting, plot.rng)
+        renderer = Renderer(plot.cast.face(plot.victim.person), light)
+
+        def shown() -> Image:
+            posture = body.posture()
+            picture = renderer.draw(posture if self.relit else replace(posture, glow=Glow()))
+            veiled = (LEVELS + self.gloss * screen.glow(light.shutter_seconds).colour) ** (1 / GAMMA)
+            return cv2.LUT(picture, (255 * veiled).round().clip(0, 255).astype(np.uint8))
+
+        return shown
+
+    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+        own = plot.traits(plot.stranger)
+        return Signal(visit.seat(replace(own, reaction_seconds=own.reaction_seconds + self.delay_seconds)))

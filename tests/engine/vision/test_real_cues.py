@@ -1,0 +1,78 @@
+"""The spoof cues on real pictures, as far as those can exercise them."""
+
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from gazekey.challenge.echo import Echo, Echoes
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.sample import Need
+from gazekey.challenge.shake import shows_relief
+from gazekey.challenge.tints import GREEN, Tints
+from gazekey.vision.observer import Observer
+from gazekey.vision.video import read_frames
+
+FPS, DELAY = 25, 0.08
+LINEAR = (np.arange(256)[:, None, None] / 255) ** 2.2
+
+
+@pytest.fixture(scope="module")
+def clip(corpus):
+    return [image for _, image in read_frames(corpus / "faces/clips/cap12_edit.mp4")]
+
+
+def observe(networks, images, need):
+    observer = Observer(networks)
+    return [observer.observe(image, number / FPS, need) for number, image in enumerate(images)]
+
+
+def test_each_real_turn_shows_relief(clip, networks):
+    turned = []
+    for start in range(400, 1000, 60):
+        samples = observe(networks, clip[start : start + 90 : 3], Need.GAZE | Need.RELIEF)
+        if any(sample.relief and abs(sample.relief.turned) >= 10 for sample in samples):
+            turned.append(any(map(shows_relief, samples)))
+    assert len(turned) >= 5
+    assert all(turned), turned
+
+
+def test_a_real_portrait_on_tilted_paper_shows_none(corpus, networks):
+    for file in sorted(corpus.glob("faces/london/**/*.jpg"))[::12]:
+        portrait = cv2.resize(cv2.imread(str(file)), (480, 480), interpolation=cv2.INTER_AREA)
+        lens = np.array([[600, 0, 240], [0, 600, 240], [0, 0, 1.0]])
+
+        def tilted(degrees, portrait=portrait, lens=lens):
+            sheet = cv2.Rodrigues(np.radians([0.0, degrees, 0]))[0] * (1, 1, 0) + np.diag([0, 0, 1])
+            return cv2.warpPerspective(portrait, lens @ sheet @ np.linalg.inv(lens), (480, 480))
+
+        samples = observe(networks, map(tilted, range(0, 41, 5)), Need.GAZE | Need.RELIEF)
+        assert any(sample.relief for sample in samples)
+        assert not any(map(shows_relief, samples)), file
+
+
+def echoes_in(networks, images, seed, *, lit=0.0, veil=0.0):
+    """The picture's noise and motion are real; the screen's light is added."""
+    tints, shown = Tints(choose_with(np.random.default_rng(seed))), []
+    while (sent := max(tints.due, 0)) < len(images) / FPS:
+        shown.append((sent, *tints.advance(sent)))
+
+    def relit(number, image):
+        now = next((tint for sent, tint in shown[::-1] if sent + DELAY <= number / FPS), GREEN)
+        colour = (np.array(now[::-1]) / 255) ** 2.2
+        table = 255 * (LINEAR * (1 + lit * colour) + veil * colour) ** (1 / 2.2)
+        return cv2.LUT(image, table.round().clip(0, 255).astype(np.uint8))
+
+    for sample in observe(networks, itertools.starmap(relit, enumerate(images)), Need.COLOUR):
+        tints.see(sample)
+    return Echoes.of(tints)
+
+
+@pytest.mark.parametrize("start", range(0, 1200, 200))
+def test_a_weak_screens_light_is_found_in_the_real_clip_and_a_veil_is_refused(clip, networks, start):
+    images, enrolled = clip[start : start + 4 * FPS], Echo(DELAY, 1.0)
+    skin = echoes_in(networks, images, start, lit=0.04)
+    assert (skin.prompt(enrolled), skin.from_skin(enrolled)) == (True, True)
+    glass = echoes_in(networks, images, start, veil=0.004)
+    assert not (glass and glass.from_skin(enrolled))
