@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from gazekey.display.cues import WORDS
-from gazekey.sensors.camera import Frame
+from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
 from gazekey.stimulus import NO_TINT, Dot, Tint
@@ -93,6 +93,7 @@ class Rig:
         self.on_frame: Callable[[Frame], None] = lambda frame: None
         self.engine_uid = os.geteuid()
         self.sight, self._next_visit = monitor, next_visit
+        self.camera_for: Callable[[Visit], Camera] = lambda visit: _Sitting(visit, self.sight, self.on_frame)
         self._listener = socket.create_server(str(path), family=socket.AF_UNIX)
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -106,4 +107,4 @@ class Rig:
                 connection, _ = self._listener.accept()
                 with connection, contextlib.suppress(ConnectionError):
                     if peer_uid(connection) == self.engine_uid:
-                        serve(connection, _Sitting(self._next_visit(), self.sight, self.on_frame))
+                        serve(connection, self.camera_for(self._next_visit()))
