@@ -5,13 +5,14 @@ DESKTOPS := xvfb xdotool sway grim wtype fonts-dejavu-core libegl1 libxcb-cursor
 	libxcb-shape0 libxkbcommon-x11-0
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--no-annotate --extra window
+FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # $(call need,TEST,PACKAGES) installs Debian's PACKAGES unless TEST succeeds.
 need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint test-slow bench module install deb system-test lock bus test-tools
+.PHONY: demo test lint test-slow faults fuzz bench figures module install deb system-test lock bus test-tools
 
 demo: .venv/installed bus
 	$(BIN)/gazekey demo
@@ -29,8 +30,22 @@ lint: .venv/installed
 test-slow: .venv/installed test-tools
 	$(BIN)/pytest -m slow
 
+faults: .venv/installed test-tools
+	GAZEKEY_FAULTS=$(or $(SIZE),1000) GAZEKEY_FLOOD_RATE=1e9 $(BIN)/pytest -s tests/faults
+
+fuzz: .venv/installed test-tools
+	$(call need,command -v clang,clang libclang-rt-dev)
+	$(BIN)/python -m pip install --quiet atheris
+	for fuzzer in $(FUZZERS); do $(BIN)/python $$fuzzer -max_total_time=$(or $(SECONDS_EACH),40) || exit 1; done
+	$(BIN)/python tests/support/sanitized.py tests/pam_module -k "not pamela and not stock"
+
 bench: .venv/installed bus
 	$(BIN)/gazekey bench
+
+# Takes most of a day on two cores, and carries on after an interruption.
+figures: .venv/installed test-tools
+	$(BIN)/python -m pip install --quiet --editable ".[train]"
+	PATH="$(CURDIR)/$(BIN):$$PATH" docs/figures build/figures
 
 module: build/pam_gazekey.so
 

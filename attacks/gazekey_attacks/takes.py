@@ -1,40 +1,37 @@
-"""The demo's logins, each with what the camera and the screen showed."""
+"""A login through PAM, with what the camera and the screen showed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gazekey.arrays import Image
+from gazekey.challenge.look import Look
+from gazekey.challenge.sample import Need
 from gazekey.sensors.camera import Frame
-from gazekey_attacks.actors import impostor, photo, replay
-from gazekey_sim.actors import genuine
+from gazekey.vision.observer import Observer
+from gazekey_attacks.cast import networks
+from gazekey_attacks.levels.scored_login import login_trace
+from gazekey_attacks.trial import Trace
 from gazekey_sim.sandbox import pam
-from gazekey_sim.sandbox.sandbox import TRIES, Sandbox
+from gazekey_sim.sandbox.sandbox import Sandbox
 from gazekey_sim.screen import DISPLAY_DELAY, Screen
 from gazekey_sim.visit import Visit
 
-TITLES = {
-    "genuine": "alice",
-    "impostor": "an impostor",
-    "photo": "a photo of alice",
-    "replay": "a replay of alice's login",
-}
+MOST_CALLS = 5  # on a busy computer the module may fall back to the password before the camera opens
 
 
 @dataclass(frozen=True)
 class Take:
-    actor: str
-    granted: bool
-    reason: str
+    answer: pam.Answer
     screen: Screen
     frames: list[Frame]
 
-    @property
-    def title(self) -> str:
-        return TITLES[self.actor]
-
-    @property
-    def verdict(self) -> str:
-        return "let in" if self.granted else "refused"
+    @classmethod
+    def shoot(cls, box: Sandbox, visit: Visit) -> "Take":
+        frames: list[Frame] = []
+        box.rig.on_frame = frames.append
+        for _ in range(MOST_CALLS):
+            answer = pam.log_in(box.pam_folder, box.alice.name)
+            if frames:
+                break
+        return cls(answer, visit.screen, frames)
 
     @property
     def seconds(self) -> float:
@@ -43,26 +40,21 @@ class Take:
             self.frames[-1].time - self.screen.history[0][0] + DISPLAY_DELAY if self.screen.history else 0.0
         )
 
+    @property
+    def verdict(self) -> str:
+        return "let in" if self.answer.granted else "refused"
 
-def perform(box: Sandbox) -> Iterator[Take]:
-    film: list[Image] = []
-    for _ in range(TRIES):
-        visit = box.seat(genuine)
-        film = visit.film()
-        yield (take := _take(box, "genuine", visit))
-        if take.granted:
-            break
-    else:
-        return
-    for attacker in (impostor, photo, replay):
-        yield _take(box, attacker.__name__, box.seat(attacker, lambda: film))
+    @property
+    def reason(self) -> str:
+        told = [
+            text.removeprefix("gazekey: ") for text in self.answer.messages if text.startswith("gazekey: ")
+        ]
+        return told[0].partition(". ")[0].rstrip(".") if told else ""
 
-
-def _take(box: Sandbox, actor: str, visit: Visit) -> Take:
-    frames: list[Frame] = []
-    box.rig.on_frame = frames.append
-    answer = pam.log_in(box.pam_folder, box.alice.name)
-    told = [text.removeprefix("gazekey: ") for text in answer.messages if text.startswith("gazekey: ")]
-    return Take(
-        actor, answer.granted, told[0].partition(". ")[0].rstrip(".") if told else "", visit.screen, frames
-    )
+    def trace(self, look: Look) -> Trace:
+        """The engine tells nobody what it measured, so the frames are measured again."""
+        observer = Observer(networks())
+        samples = [
+            observer.observe(image, time, Need.GAZE) for time, image in self.frames if image is not None
+        ]
+        return login_trace(samples, look, self.screen)

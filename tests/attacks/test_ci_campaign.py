@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gazekey.challenge import login
+from gazekey.challenge import following, login
 from gazekey.challenge.freshness import FreshnessTest
 from gazekey.evaluation.scores import COLUMNS
 from gazekey_attacks.campaign_file import read_campaign
@@ -62,10 +62,11 @@ def test_bob_can_tell_owners_strangers_and_attacks_apart(ci):
 @pytest.mark.parametrize(
     ("target", "name", "without", "cases", "gate"),
     [
-        (FreshnessTest, "passed", True, "photo video login", "Freshness: photos and replays stay out"),
-        (login, "face_distance", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
+        (FreshnessTest, "passed", True, "photo signal login", "Freshness: photos and replays stay out"),
+        (following, "nearest_face", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
+        (login, "eyes_fit", lambda *_: True, "mask video login", "Spoofs stay out"),
     ],
-    ids=["freshness", "face"],
+    ids=["freshness", "face", "eyes"],
 )
 def test_it_fails_without_a_check(
     ci, run_campaign, tmp_path, monkeypatch, target, name, without, cases, gate

@@ -11,11 +11,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gazekey.stimulus import Dot
+from gazekey.challenge.tints import GREEN, VIOLET
+from gazekey.stimulus import NO_TINT, Dot, Tint
 from support.outside import eventually
 
 WIDTH, HEIGHT = 1280, 720
 NOBODY = 65534
+GREY = Tint(128, 128, 128)
+
+
+def background(shot):
+    return Tint(*shot[HEIGHT // 2, 100, ::-1].tolist())
 
 
 class Desktop(contextlib.ExitStack):
@@ -24,7 +30,7 @@ class Desktop(contextlib.ExitStack):
         self.redrawn = threading.Event()
         self.first_dot_at = None
         self.shots = []
-        self._dot, self._open = None, True
+        self._dot, self._tint, self._open = None, NO_TINT, True
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gazekey-")))
         {"x11": self._start_x11, "wayland": self._start_wayland}[kind]()
         watcher = threading.Thread(target=self._watch)
@@ -35,8 +41,11 @@ class Desktop(contextlib.ExitStack):
     def picture(self):
         return self._dot, ""
 
+    def tint(self):
+        return self._tint
+
     def shows_window(self, shot=None):
-        return (self.screenshot() if shot is None else shot)[HEIGHT // 2, 100] == 128
+        return background(self.screenshot() if shot is None else shot) in (GREY, GREEN, VIOLET)
 
     def press(self, key):
         subprocess.run([*self._typist, key], env={**os.environ, **self.environment}, check=True)
@@ -63,7 +72,7 @@ class Desktop(contextlib.ExitStack):
         self.environment = {"DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
         self._typist = ["xdotool", "key"]
         pixels = np.memmap(self._folder / "Xvfb_screen0", mode="r")[-WIDTH * HEIGHT * 4 :]
-        self.screenshot = lambda: pixels.reshape(HEIGHT, WIDTH, 4)[..., 1].copy()
+        self.screenshot = lambda: pixels.reshape(HEIGHT, WIDTH, 4)[..., :3].copy()
 
     def _start_wayland(self):
         (self._folder / "config").write_text(f"output * mode {WIDTH}x{HEIGHT}\nxwayland disable\n")
@@ -85,14 +94,16 @@ class Desktop(contextlib.ExitStack):
             shot = subprocess.run(
                 ["grim", "-t", "ppm", "-"], env=environment, capture_output=True, check=True
             )
-            return cv2.imdecode(np.frombuffer(shot.stdout, np.uint8), cv2.IMREAD_GRAYSCALE)
+            return cv2.imdecode(np.frombuffer(shot.stdout, np.uint8), cv2.IMREAD_COLOR)
 
         self.screenshot = screenshot
 
     def _watch(self):
         while self._open:
             shot = self.screenshot()
-            white = cv2.moments(cv2.compare(shot, 250, cv2.CMP_GT), binaryImage=True)  # only the dot has any
+            white = cv2.moments(
+                cv2.inRange(shot, (251,) * 3, (255,) * 3), binaryImage=True
+            )  # only the dot has any
             dot = self._dot if self.shows_window(shot) else None  # a shot can fall in the middle of a repaint
             if 20 < white["m00"] < 500:
                 x, y = (white[moment] / white["m00"] for moment in ("m10", "m01"))
@@ -101,5 +112,8 @@ class Desktop(contextlib.ExitStack):
             if not (dot and self._dot and np.hypot(*np.subtract(dot, self._dot)) < 0.05) and dot != self._dot:
                 self._dot = dot
                 self.shots += [shot] * bool(dot)
+                self.redrawn.set()
+            if (tint := background(shot) if background(shot) in (GREEN, VIOLET) else NO_TINT) != self._tint:
+                self._tint = tint
                 self.redrawn.set()
             time.sleep(0.008)

@@ -7,7 +7,7 @@ import termios
 import threading
 from collections.abc import Callable
 
-from gazekey.display.terminal import DOT, RESET
+from gazekey.display.terminal import DOT, LEAVE, RESET
 from gazekey.stimulus import NO_TINT, Dot, Tint
 
 COLUMNS, ROWS = 160, 45
@@ -54,6 +54,6 @@ class Monitor:
         while self._open:
             if select.select([self._master], [], [], 0.1)[0]:
                 more = os.read(self._master, 65536).decode(errors="replace")
-                self.written = (self.written + more).rpartition(RESET)[2]
+                self.written = (self.written + more).rpartition(RESET)[2].rpartition(LEAVE)[2]
                 self.on_output(more)
                 self.redrawn.set()
