@@ -68,11 +68,11 @@ def record(cast: Cast, frames: int, plan: Plan) -> dict[str, Any] | None:
     light = None if later else Light.indoors(np.random.default_rng([cast.seed, STREAM]))
     number, seed = cast.number(plan.person), [STREAM, int(later), plan.number]
     visit = Visit(actor, number, seed, fps=FPS, webcam=cast.webcam, light=light)
-    following = follow(visit, frames // ROUND_FRAMES, [*seed, number], networks(), streams())
-    if following.take is None or following.face is None:
+    gliding = follow(visit, frames // ROUND_FRAMES, [*seed, number], networks(), streams())
+    if gliding.take is None or gliding.face is None:
         return None
-    gaze, target, representation = following.take
-    arrays = {"gaze": gaze, "target": target, "mean": representation.mean(axis=0), "face": following.face}
+    gaze, target, representation = gliding.take
+    arrays = {"gaze": gaze, "target": target, "mean": representation.mean(axis=0), "face": gliding.face}
     return {name: values.astype(float).round(5).tolist() for name, values in arrays.items()}
 
 

@@ -10,7 +10,7 @@ from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
 from gazekey.challenge.freshness import Chooser, choose_secretly
 from gazekey.challenge.procedure import Event, Procedure
 from gazekey.challenge.sample import Need, Sample
-from gazekey.ma2018.following import Following
+from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import DROPPED_SECONDS, ROUND_SECONDS, ROUNDS
 from gazekey.ma2018.take import Take
@@ -26,7 +26,7 @@ CANNOT_FOLLOW = (
 )
 
 
-class Lesson(Following):
+class Lesson(Gliding):
     """Sets the user's rounds against `others`, a row of features each. `profile` is set if that worked."""
 
     def __init__(self, area: Area, others: Array, choose: Chooser = choose_secretly) -> None:
@@ -43,7 +43,7 @@ class Lesson(Following):
         return Outcome(Status.OK, "Enrolled.")
 
 
-class Challenge(Following):
+class Challenge(Gliding):
     """It never ends in MATCH: an SVM that knows only rendered strangers must not grant access."""
 
     def __init__(self, area: Area, profiles: Sequence[Profile], choose: Chooser = choose_secretly) -> None:

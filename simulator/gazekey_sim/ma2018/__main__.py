@@ -16,16 +16,19 @@ from gazekey.ma2018.streams import SHIPPED, Streams
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
-from gazekey_sim.ma2018 import footage, measures
+from gazekey_sim.cohort import FIRST_UNSEEN
+from gazekey_sim.ma2018 import footage, gaze_trial, measures
+from gazekey_sim.ma2018.speed import timings
 
 folder_type = click.Path(file_okay=False, path_type=Path)
+models_option = click.option("--models", type=folder_type, help="[default: the shipped ones]")
 count, pixels, width = click.IntRange(1, 100_000), click.IntRange(16, 224), click.FloatRange(0.01, 1)
 
 
 @click.group(
     cls=Commands,
     help=__doc__,
-    built_in={name: f"{__name__}:{name}" for name in ("train", "measure")},
+    built_in={name: f"{__name__}:{name}" for name in ("train", "measure", "speed", "gaze")},
     entry_group="gazekey.ma2018",
     context_settings={"show_default": True},
 )
@@ -36,7 +39,7 @@ def main() -> None:
 @click.command()
 @click.argument("out", type=folder_type)
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0)
-@click.option("--people", type=count, default=1000, help="Rendered for iTracker.")
+@click.option("--people", type=count, default=2000, help="Rendered for iTracker.")
 @click.option("--clips", type=count, default=60, help="Rendered for PredNet.")
 @click.option("--others", type=click.IntRange(6, 1000), default=144, help="Negative examples for enrolment.")
 @click.option("--gaze-pixels", type=pixels, default=32, help="The paper: 224.")
@@ -44,7 +47,7 @@ def main() -> None:
 @click.option("--gaze-lessons", type=count, default=450)
 @click.option("--head-pixels", type=pixels, default=32, help="A multiple of 8.")
 @click.option("--head-width", type=width, default=0.16, help="A share of PredNet's channels.")
-@click.option("--head-lessons", type=count, default=400)
+@click.option("--head-lessons", type=count, default=500)
 @click.option(
     "--video",
     "videos",
@@ -64,7 +67,7 @@ def train(out: Path, **settings: Any) -> None:
 
 
 @click.command()
-@click.option("--models", type=folder_type, help="[default: the shipped ones]")
+@models_option
 @click.option(
     "--people", type=click.IntRange(8, 10_000), default=100, help="A quarter of them also give a clip."
 )
@@ -87,6 +90,28 @@ def measure(models: Path | None, people: int, video: Path | None) -> None:
     stills = filter(None, (footage.cut(footage.stills(0, person, reach=1), *sizes) for person in unseen))
     misses = [measures.gaze_error_cm(streams, each) for each in stills]
     click.echo(f"Simulated, {len(misses)} people: iTracker errs by {measures.mean_with_interval(misses)} cm")
+
+
+@click.command()
+@models_option
+def speed(models: Path | None) -> None:
+    """Time the engine's share of simulated attempts, on one core."""
+    for line in timings(_networks(), Streams(models or SHIPPED)):
+        click.echo(line)
+
+
+@click.command()
+@models_option
+@click.option("--people", type=click.IntRange(3, 400), default=16)
+def gaze(models: Path | None, people: int) -> None:
+    """Read the same jumps with the default's gaze and with iTracker."""
+    streams, networks = Streams(models or SHIPPED), _networks()
+    trials = (gaze_trial.errors_deg(FIRST_UNSEEN + person, networks, streams) for person in range(people))
+    errors = np.array([each for each in trials if each is not None])
+    click.echo(f"Simulated, {len(errors)} people. Mean errors in degrees, with 95% intervals:")
+    for reader, own in zip(gaze_trial.READERS, errors.T, strict=True):
+        gain = measures.mean_with_interval(errors[:, 0] - own)
+        click.echo(f"{reader}: {measures.mean_with_interval(own)}; better than the default by {gain}")
 
 
 def _tell_prediction(title: str, errors: np.ndarray) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import affine_grid, grid_sample
 
 from gazekey.ma2018.inputs import GRID, Crops
 from gazekey_sim.ma2018.footage import Footage
@@ -24,7 +25,7 @@ class ITracker(nn.Module):
     """`pixels = 224` and `width = 1` are the paper's. The dense layers are always its Table 3."""
 
     learning_rate = 3e-3
-    weight_decay = 0.05
+    weight_decay = 0.3
 
     def __init__(self, pixels: int, width: float) -> None:
         super().__init__()
@@ -66,8 +67,16 @@ class ITracker(nn.Module):
             face[mirrored], grid[mirrored] = face[mirrored].flip(2), grid[mirrored].flip(2)
             right[mirrored], left[mirrored] = left[mirrored].flip(2), right[mirrored].flip(2)
             gaze[mirrored, 0] *= -1
-            pictures = _relit(torch.stack([face, right, left]), rng)
+            pictures = _relit(torch.stack([_moved(each, rng) for each in (face, right, left)]), rng)
             yield (self(*pictures, grid, distance) - gaze).norm(dim=1).mean()
+
+
+def _moved(pictures: Tensor, rng: np.random.Generator) -> Tensor:
+    """Shifted and stretched a little, or the network learns its people by heart."""
+    moves = np.eye(2, 3) + rng.normal(0, [[0.05, 0.02, 0.05], [0.02, 0.05, 0.05]], (BATCH, 2, 3))
+    planes = pictures.permute(0, 3, 1, 2)
+    where = affine_grid(torch.from_numpy(moves).float(), list(planes.shape), align_corners=False)
+    return grid_sample(planes, where, padding_mode="border", align_corners=False).permute(0, 2, 3, 1)
 
 
 def _relit(pictures: Tensor, rng: np.random.Generator) -> Tensor:

@@ -7,10 +7,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+from scipy.ndimage import shift
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, max_pool2d, relu
 
+from gazekey.arrays import Array
+from gazekey.ma2018.route import FPS
 from gazekey_sim.ma2018.footage import Footage
+from gazekey_sim.wander import Wander
 
 CHANNELS = (48, 96, 192)  # above the picture, as in Lotter et al. 2017
 LAYERS = 1 + len(CHANNELS)
@@ -21,7 +25,7 @@ OUTPUT_GAIN = 4  # keeps the cell that holds the picture in the straight part of
 OPEN_GATE = 5.0
 BATCH, SETTLING_FRAMES, UNROLLED_FRAMES, UNROLLS = 4, 10, 6, 12
 LESSON_FRAMES = SETTLING_FRAMES + UNROLLED_FRAMES * UNROLLS
-FASTEST = 3  # clips also play faster, since real heads move more than simulated ones
+FASTEST, SWAY = 3, 0.04  # real heads move more than simulated ones; the sway is a share of the picture
 
 
 class PredNet(nn.Module):
@@ -103,11 +107,16 @@ class PredNet(nn.Module):
         predict.get_parameter("bias").fill_(0.5)
 
 
-def _played(clip: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Back and forth from any frame, at any speed and contrast, and perhaps mirrored."""
+def _played(clip: Array, rng: np.random.Generator) -> Array:
+    """Back and forth from any frame, at any speed and contrast, and perhaps mirrored or swaying."""
     order = rng.integers(len(clip)) + rng.integers(1, FASTEST + 1) * np.arange(LESSON_FRAMES)
     frames = np.concatenate([clip, clip[::-1]]).take(order, axis=0, mode="wrap").astype(np.float32)
-    return (0.5 + (frames[..., :: rng.choice([-1, 1])] - 0.5) * rng.uniform(0.7, 1.3)).clip(0, 1)
+    if rng.random() < 0.5:
+        sway = Wander(0.5, FPS, 2, rng, smoothing=0.2).take(LESSON_FRAMES) * rng.uniform(
+            0, SWAY * len(clip[0])
+        )
+        frames = np.array([shift(frame, by, mode="nearest") for frame, by in zip(frames, sway, strict=True)])
+    return np.clip(0.5 + (frames[..., :: rng.choice([-1, 1])] - 0.5) * rng.uniform(0.7, 1.3), 0, 1)
 
 
 def _error(difference: Tensor) -> Tensor:

@@ -5,31 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.procedure import Event, Procedure
+from gazekey.challenge.procedure import Event, Notice, Procedure
 from gazekey.conduct import conduct
-from gazekey.ma2018.following import Following
+from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.procedures import Lesson
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.store import read_others
 from gazekey.ma2018.streams import StreamingObserver, Streams
 from gazekey.models.networks import Networks
 from gazekey.outcome import Outcome
-from gazekey.stimulus import Dot, Hint
+from gazekey.stimulus import Hint
 from gazekey_sim.visit import Visit
 
 
 def perform(procedure: Procedure, visit: Visit, networks: Networks, streams: Streams) -> Outcome:
     def show(event: Event) -> None:
-        if isinstance(event, Dot | Hint):
+        if not isinstance(event, Notice):
             visit.screen.show(event)
 
     return conduct(procedure, visit.camera, StreamingObserver(networks, streams), show)
 
 
-def follow(visit: Visit, rounds: int, seed: Sequence[int], networks: Networks, streams: Streams) -> Following:
-    following = Following(visit.screen.area, [Hint.NONE] * rounds, choose_with(np.random.default_rng(seed)))
-    perform(following, visit, networks, streams)
-    return following
+def follow(visit: Visit, rounds: int, seed: Sequence[int], networks: Networks, streams: Streams) -> Gliding:
+    gliding = Gliding(visit.screen.area, [Hint.NONE] * rounds, choose_with(np.random.default_rng(seed)))
+    perform(gliding, visit, networks, streams)
+    return gliding
 
 
 def learn(visit: Visit, seed: Sequence[int], networks: Networks, streams: Streams) -> Profile | None:

@@ -17,19 +17,23 @@ NO_MODULE = "No compiler or no PAM headers: pam_exec.so stands in for pam_gazeke
     "--actor", default="genuine", metavar="NAME", help="genuine, impostor, photo, replay or nobody."
 )
 @seed_option
+@click.option("--ma2018", is_flag=True, help="Turn that setting on.")
 @click.argument("command", nargs=-1, required=True)
-def sandbox(actor: str, seed: int, command: tuple[str, ...]) -> None:
+def sandbox(actor: str, seed: int, ma2018: bool, command: tuple[str, ...]) -> None:
     """Run COMMAND beside a private bus and engine, with the user alice enrolled.
 
     GAZEKEY_PAM_CONFDIR names a folder for pam_start_confdir, with the service gazekey. An empty
     answer to its prompt starts an attempt. Exits as COMMAND does.
     """
-    from gazekey_sim.actors import find_actor
+    from gazekey_sim.actors import find_actor, genuine
+    from gazekey_sim.pursuit import pursuing_owner
     from gazekey_sim.sandbox.sandbox import Sandbox
 
     chosen = find_actor(actor)
     with Sandbox(seed) as box:
-        box.seat(chosen)
+        if ma2018:
+            box.require_ma2018()
+        box.seat(pursuing_owner if ma2018 and chosen is genuine else chosen)
         if box.module is None:
             click.echo(NO_MODULE, err=True)
         process = subprocess.Popen(command, env={**os.environ, **box.environment})

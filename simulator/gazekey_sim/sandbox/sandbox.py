@@ -18,6 +18,10 @@ from gazekey.bus.calls import DAEMON
 from gazekey.bus.names import NAME
 from gazekey.challenge.look import Look
 from gazekey.errors import GazekeyError
+from gazekey.ma2018.profile import Profile
+from gazekey.ma2018.route import FPS
+from gazekey.ma2018.store import Profiles
+from gazekey.ma2018.streams import Streams
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
@@ -27,6 +31,8 @@ from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, genuine
+from gazekey_sim.ma2018.takes import learn
+from gazekey_sim.pursuit import pursuing_owner
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.desktop import Desktop
 from gazekey_sim.sandbox.monitor import Monitor
@@ -38,6 +44,7 @@ NOBODY = 65534  # alice's uid in root's sandbox; the bus admits only uids that e
 FIRST_OWNER = 200  # past the people that the engine was tuned on
 ENROLMENT_FPS = 15  # halves the wait
 TRIES = 3
+LOOK = "look-1"
 ENGINE_START_SECONDS = 60
 
 
@@ -77,6 +84,15 @@ class Sandbox(contextlib.ExitStack):
         self._write_settings(settings)
         self._start_engine()
 
+    def require_ma2018(self, profile: Profile | None = None) -> Profile:
+        """Turns the setting on, with alice enrolled for it. An earlier `profile` spares that wait."""
+        streams, visit = Streams(), Visit(pursuing_owner, self._owner, [0, 1], fps=FPS)
+        if not (profile := profile or learn(visit, [self._owner], self.networks, streams)):
+            raise GazekeyError("The simulated user could not enrol for ma2018.")
+        Profiles(self.vault).add(self.alice, LOOK, profile, streams.digest)
+        self.restart_engine(ma2018=True)
+        return profile
+
     def _start_engine(self) -> None:
         log = self.folder / "engine.log"
         command = [sys.executable, "-I", "-m", "gazekey", "engine", "--config", str(self.settings_file)]
@@ -108,7 +124,7 @@ class Sandbox(contextlib.ExitStack):
             contextlib.closing(Rig(self.folder / "camera", self.monitor, self._next_visit))
         )
         self.vault = Vault(self.folder / "state")
-        Templates(self.vault).write(self.alice, {"look-1": self.look})
+        Templates(self.vault).write(self.alice, {LOOK: self.look})
         Ledger(self.vault, Limits()).open(self.alice)
         self._write_settings({})
         self.module = pam.build_module(self.folder)

@@ -9,7 +9,15 @@ from gazekey.arrays import Array
 from gazekey.challenge.freshness import Chooser, choose_secretly
 from gazekey.challenge.procedure import DotProcedure, Event
 from gazekey.challenge.sample import Need, Sample
-from gazekey.ma2018.route import DROPPED_SECONDS, FPS, ROUND_FRAMES, ROUND_SECONDS, Route, frame_times
+from gazekey.ma2018.route import (
+    DROPPED_SECONDS,
+    FPS,
+    ROUND_FRAMES,
+    ROUND_SECONDS,
+    TURN_SECONDS,
+    Route,
+    frame_times,
+)
 from gazekey.ma2018.streams import Reading, StreamedSample
 from gazekey.ma2018.take import Take
 from gazekey.outcome import Outcome, Status
@@ -19,7 +27,7 @@ FEWEST_READINGS = ROUND_FRAMES // 3  # in a round; a camera in dim light may hal
 TOO_FEW_FRAMES = "Too few frames showed a face. Stay in view until the dot is gone."
 
 
-class Following(DotProcedure):
+class Gliding(DotProcedure):
     """One round for each hint. `take` is set if every round was seen, and `face` from the first dot on."""
 
     def __init__(self, area: Area, hints: Sequence[Hint], choose: Chooser = choose_secretly) -> None:
@@ -51,7 +59,8 @@ class Following(DotProcedure):
         if now < self.due:
             return []
         tick = math.floor((now - self._start) * FPS + 1e-6)
-        self.due = self._start + (tick + 1) / FPS
+        rests = tick % ROUND_FRAMES < TURN_SECONDS * FPS  # then nothing happens before a whole second
+        self.due = self._start + (tick // FPS + 1 if rests else (tick + 1) / FPS)
         if tick >= FPS * (DROPPED_SECONDS + ROUND_SECONDS * (len(self._rounds) + 1)):
             self._close_round()
         if self.outcome:

@@ -1,0 +1,148 @@
+"""The stimulus, the verdict and the store, on made-up readings."""
+
+import numpy as np
+import pytest
+
+from gazekey.admission import Account
+from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
+from gazekey.challenge.freshness import choose_with
+from gazekey.challenge.sample import CUES
+from gazekey.errors import DamagedError
+from gazekey.ma2018.classifier import Svm
+from gazekey.ma2018.gliding import TOO_FEW_FRAMES
+from gazekey.ma2018.procedures import CANNOT_FOLLOW, LESSON_SECONDS, Challenge, Lesson, Sequel
+from gazekey.ma2018.route import Route, to_cm
+from gazekey.ma2018.store import KIND, Profiles
+from gazekey.ma2018.streams import Reading, StreamedSample
+from gazekey.ma2018.take import STATIC_FEATURES
+from gazekey.outcome import Outcome, Status
+from gazekey.service.engine import ENROLMENT_SECONDS
+from gazekey.stimulus import Area, Dot
+from gazekey.store.vault import Vault
+
+AREA = Area(310, 174)
+OWNER, STRANGER = np.repeat(np.eye(2), 100, axis=1)
+ALICE = Account("alice", 1000)
+
+
+def seeded(seed=0):
+    return choose_with(np.random.default_rng(seed))
+
+
+def run(procedure, who=OWNER, gaze=lambda cm: cm, track=lambda time: 1, fps=25):
+    """Returns the outcome, and each event with its time."""
+    rng, events, dot, time = np.random.default_rng(0), [], Dot(0, 0), 0.0
+    while procedure.outcome is None:
+        looked = gaze(to_cm(np.array(dot), AREA)) + rng.normal(0, 0.5, 2)
+        reading = Reading(looked, who + rng.normal(0, 0.3, len(who)))
+        procedure.see(StreamedSample(time, track(time), cues=np.zeros(CUES), embedding=who, reading=reading))
+        for event in procedure.advance(time):
+            events.append((time, event))
+            dot = event if isinstance(event, Dot) else dot
+        time += 1 / fps
+    return procedure.outcome, events
+
+
+class Default:
+    """Stands for the default login, and ends after a second."""
+
+    outcome, due = None, 0.0
+
+    def __init__(self, status):
+        self._status = status
+
+    def see(self, sample):
+        pass
+
+    def advance(self, now):
+        self.outcome = Outcome(self._status, "The default's verdict.") if now >= 1 else None
+        return ["an unknown event"]
+
+
+def lesson():
+    rng = np.random.default_rng(1)
+    errors = rng.uniform(0.2, 0.6, (12, STATIC_FEATURES))
+    return Lesson(AREA, np.hstack([errors, STRANGER + rng.normal(0, 0.1, (12, len(STRANGER)))]), seeded())
+
+
+@pytest.fixture(scope="module")
+def profile():
+    outcome, events = run(learning := lesson())
+    assert outcome.status is Status.OK
+    assert events[-1][0] < LESSON_SECONDS + 1 < 180 - ENROLMENT_SECONDS
+    return learning.profile
+
+
+def test_the_dot_rests_and_glides_in_turns_and_500_frames_are_kept(profile):
+    _, events = run(challenge := Challenge(AREA, [profile], seeded()), fps=60)
+    times = np.array([time for time, event in events if isinstance(event, Dot)])
+    moves = times[1:] - times[0]
+    assert len(moves) == 5 * 50
+    assert ((moves - 0.03) % 4 > 2).all()
+    assert challenge.take.gaze_cm.shape == challenge.take.target_cm.shape == (5, 100, 2)
+    assert to_cm(np.array([1, -1]), AREA) == pytest.approx([15.5, -18.2])
+
+
+def test_a_place_is_drawn_only_when_the_dot_sets_off_for_it():
+    drawn = []
+    route = Route(AREA, lambda chances: drawn.append(0) or int(chances.argmax()))
+    for seconds, places in ((0, 1), (2, 1), (2.04, 2), (6, 2), (6.04, 3)):
+        route.dots(np.array(seconds))
+        assert len(drawn) == places
+
+
+@pytest.mark.parametrize(
+    ("scene", "status", "message"),
+    [
+        ({}, Status.MATCH, "The default's verdict."),
+        ({"fps": 15}, Status.MATCH, "The default's verdict."),
+        ({"who": STRANGER}, Status.NO_MATCH, NOT_RECOGNISED),
+        ({"gaze": lambda cm: cm * (-1, 1)}, Status.NO_MATCH, NOT_FOLLOWED),
+        ({"track": lambda time: 1 + (time > 1.02)}, Status.NO_MATCH, FACE_LOST),
+        ({"track": lambda time: None if 20 < time < 20.05 else 1}, Status.NO_MATCH, FACE_LOST),
+        ({"fps": 5}, Status.NO_MATCH, TOO_FEW_FRAMES),
+    ],
+)
+def test_after_a_pass_the_challenge_must_pass_too(profile, scene, status, message):
+    outcome, events = run(Sequel(Default(Status.MATCH), Challenge(AREA, [profile], seeded())), **scene)
+    assert outcome[:2] == (status, message)
+    assert events[0] == (0, "an unknown event")
+
+
+@pytest.mark.parametrize("status", [Status.NO_MATCH, Status.NO_FACE, Status.CANCELLED])
+def test_the_challenge_cannot_overturn_a_refusal(profile, status):
+    outcome, events = run(Sequel(Default(status), Challenge(AREA, [profile], seeded())))
+    assert outcome.status is status
+    assert not any(isinstance(event, Dot) for _, event in events)
+
+
+def test_the_challenge_alone_grants_nothing(profile):
+    assert run(Challenge(AREA, [profile], seeded()))[0].status is Status.OK
+
+
+def test_eyes_that_the_network_cannot_read_are_not_enrolled():
+    outcome, _ = run(learning := lesson(), gaze=lambda cm: 0 * cm, fps=10)
+    assert (*outcome[:2], learning.profile) == (Status.POOR, CANNOT_FOLLOW, None)
+
+
+def test_the_grid_search_takes_a_round_kernel_for_a_round_border():
+    points = np.random.default_rng(0).normal(size=(90, 2))
+    svm = Svm.fit(points, np.hypot(*points.T) < 1.1)
+    assert svm.gamma > 0
+    assert [svm.score(np.array(point)) > 0 for point in ((0, 0), (2, 0), (-2, 0))] == [True, False, False]
+
+
+def test_profiles_follow_their_looks_and_their_networks(profile, tmp_path):
+    profiles = Profiles(vault := Vault(tmp_path))
+    profiles.add(ALICE, "look-1", profile, "old")
+    profiles.add(ALICE, "with v1.5 glasses", profile, "new")
+    (stored,) = profiles.read(ALICE, "new")
+    features = np.r_[np.ones(STATIC_FEATURES), OWNER]
+    assert stored.svm.score(features) == profile.svm.score(features)
+    profiles.keep_only(ALICE, {"look-1": None})
+    assert (len(profiles.read(ALICE, "old")), profiles.read(ALICE, "new")) == (1, [])
+    vault.path(ALICE, KIND).write_bytes(b"damaged")
+    with pytest.raises(DamagedError):
+        profiles.read(ALICE, "old")
+    profiles.keep_only(ALICE, {})
+    assert not vault.path(ALICE, KIND).exists()
