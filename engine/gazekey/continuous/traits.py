@@ -12,6 +12,7 @@ from gazekey.recordings.recording import Recording
 TICK_S = 0.2
 TAIL = 4  # degrees of freedom of Student's t
 UPSET = 0.02  # the chance that a trait of the right person is off altogether, as after a recalibration
+STAGED_LIGHT = 0.5  # the chance that a stranger in clearly changed light has set it to suit their pupils
 UNIT_POWER = 1.5  # trackers' own units are a diameter (1) or an area (2), and do not say which
 
 
@@ -71,7 +72,10 @@ def evidence(enrolled: Array, probed: Array, spreads: Array) -> Array:
     """
     difference, correction = differences(enrolled[:, None], probed[None])
     within, between = np.hypot(spreads[:, None, None], SLOPE_SPREAD * correction)
-    odds = _density(difference, within) / _density(difference, between)
+    # Pupils that are as enrolled although the light is not are what a stranger with a lamp would show.
+    changed = (correction / np.hypot(correction, spreads[0])) ** 2
+    staged = STAGED_LIGHT * changed * _density(difference + correction, spreads[0])
+    odds = _density(difference, within) / np.maximum(_density(difference, between), staged)
     return np.asarray(np.nansum(np.log((1 - UPSET) * odds + UPSET), axis=-1))
 
 

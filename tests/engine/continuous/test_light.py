@@ -6,6 +6,7 @@ import pytest
 from engine.continuous.made_up import reading, staring
 from gazekey.continuous.default import load_method
 from gazekey.continuous.light import SLOPE, SLOPE_SPREAD, expected_pupil
+from gazekey.continuous.traits import Trait, evidence
 from gazekey.evaluation.continuous_light import slopes
 
 TIMES = np.arange(0, 20, 0.05)
@@ -57,3 +58,14 @@ def test_the_slope_is_that_of_real_pupils(corpus):
     measured = slopes(corpus / "pupil-light-lazar2024")
     assert measured.mean() == pytest.approx(SLOPE, abs=0.005)
     assert measured.std() / -measured.mean() == pytest.approx(SLOPE_SPREAD, abs=0.02)
+
+
+def test_pupils_that_match_only_in_changed_light_count_against_the_sitter():
+    def odds(pupil, light):
+        enrolled, probed = np.full((2, 1, len(Trait)), np.nan)
+        enrolled[0, [Trait.PUPIL_MM, Trait.LIGHT]] = 0, 0
+        probed[0, [Trait.PUPIL_MM, Trait.LIGHT]] = pupil, light
+        return evidence(enrolled, probed, load_method().population.trait_spreads)[0, 0]
+
+    stranger, with_lamp, owner_with_lamp = odds(0.2, 0), odds(0, -0.2), odds(-0.2, -0.2)
+    assert with_lamp < stranger + 0.3 < 0 < owner_with_lamp
