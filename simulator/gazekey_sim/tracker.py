@@ -17,7 +17,7 @@ GLASSES_NOISE, GLASSES_LOSSES = 1.4, 3.0
 GENERIC_ERROR = 3.0  # times that of a user's own calibration
 FILTER_SECONDS = 0.002
 SEAT_SECONDS = 30.0  # how long an error from leaning or shifting lasts
-NOISE_LEVEL_SECONDS = (0.5, 15.0)  # it changes with each fixation, and with the posture
+NOISE_LEVEL_SECONDS = 0.6  # a real level changes from fixation to fixation, and little between sittings
 PUPIL_ERROR_SECONDS, PUPIL_ERROR_SMOOTHING = 0.6, 0.1
 UNITS_PER_SQUARE_MM = 150.0
 
@@ -35,7 +35,7 @@ class Tracker:
     gain_error: Annotated[float, Between(0, 0.3)] = 0.03
     noise_deg: Annotated[float, Between(0, 5)] = 0.05
     noise_seconds: Annotated[float, Between(0, 1)] = 0.002  # its memory
-    noise_wander: Annotated[float, Between(0, 1)] = 0.45  # the spread of its log level within a sitting
+    noise_wander: Annotated[float, Between(0, 1)] = 0.4  # the spread of its log level within a sitting
     losses_per_second: Annotated[float, Between(0, 20)] = 0.05
     loss_seconds: Annotated[float, Between(0, 10)] = 0.05
     trouble_spread: Annotated[float, Between(0, 2)] = 0.0  # makes some sittings far worse than most
@@ -96,7 +96,7 @@ class Tracking:
         self._losses = tracker.losses_per_second * (GLASSES_LOSSES if sitter.glasses else 1)
         self._losses *= (trouble * sitter.tracking_noise) ** 2
         self._noise = Wander(tracker.noise_seconds, tracker.rate_hz, 2 * eyes, rng, FILTER_SECONDS)
-        self._noise_levels = [Wander(seconds, tracker.rate_hz, 1, rng) for seconds in NOISE_LEVEL_SECONDS]
+        self._noise_level = Wander(NOISE_LEVEL_SECONDS, tracker.rate_hz, 1, rng)
         self._pupil_error = Wander(PUPIL_ERROR_SECONDS, tracker.rate_hz, eyes, rng, PUPIL_ERROR_SMOOTHING)
         self._seat = Wander(SEAT_SECONDS, tracker.rate_hz, 2, rng)
         self._pupil_scale = rng.lognormal(0, tracker.pupil_scale_error)
@@ -107,9 +107,8 @@ class Tracking:
         tracker, rows = self._tracker, len(time)
         gaze = gaze[:, : tracker.eyes]
         offset = self._offset + tracker.accuracy_deg / 3 * self._seat.take(rows)[:, None]
-        level = sum(each.take(rows) for each in self._noise_levels) / np.sqrt(len(self._noise_levels))
-        noise = self._noise_deg * np.exp(tracker.noise_wander * level) * self._noise.take(rows)
-        seen = gaze * self._gain + offset + noise.reshape(gaze.shape)
+        noise_deg = self._noise_deg * np.exp(tracker.noise_wander * self._noise_level.take(rows))
+        seen = gaze * self._gain + offset + (noise_deg * self._noise.take(rows)).reshape(gaze.shape)
         seen[..., 1] -= LID_DRAG_DEG * closure[:, None] ** 2
         pupil = pupil_mm[:, : tracker.eyes] * self._pupil_scale * (1 - closure[:, None] ** 2)
         pupil *= self._rng.normal(1, tracker.pupil_noise, pupil.shape)

@@ -33,8 +33,8 @@ def table_4(sessions: Mapping[str, Mapping[str, Any]]) -> Table:
     return Table(
         title="Table 4 of Eberz et al.: EER within a task",
         note="The first half of each task trains. The paper's people are real, and it picks each user's "
-        "threshold after seeing the scores; a product needs one threshold. Simulated errors are lower "
-        "because the pupils' difference and the tracker's noise hardly change within a simulated sitting.",
+        "threshold after seeing the scores; a product needs one threshold. A generic calibration "
+        "leaves in the offset between the eyes, which lowers the simulated errors of that session.",
         header=[
             *("Session", "Task", "Pupil", "Published, per user"),
             *("Simulated, per user", "Simulated, one threshold", "Genuine / impostor windows"),
