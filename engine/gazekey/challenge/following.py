@@ -97,7 +97,10 @@ class Following(DotProcedure):
         return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
 
     def _open_step(self, time: float) -> _Step | None:
-        return next((step for step in self._steps if step.opens <= time < step.closes), None)
+        for step in self._steps:
+            if step.opens <= time < step.closes:
+                return step
+        return None
 
     def _needs(self, time: float) -> Need:
         step = self._open_step(time)

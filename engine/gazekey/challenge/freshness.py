@@ -83,7 +83,8 @@ class FreshnessTest:
         self.scored += 1
         if gaze is None or not np.isfinite(gaze).all():
             return
-        densities = self._model.densities(gaze, jumps)
+        comparison = self._model.compare(gaze, jumps)
+        densities = comparison.densities
         step = math.log(FORGIVENESS + (1 - FORGIVENESS) * densities[target] / (chances @ densities))
         self.evidence += step if may_gain else min(step, 0)
-        self._model.learn(gaze, target, jumps[target])
+        self._model.learn(comparison, target)

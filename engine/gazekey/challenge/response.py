@@ -7,6 +7,7 @@ A poor model costs the real user time; it cannot help an attacker.
 """
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,10 +25,21 @@ LAPSE_CHANCE = 0.03
 DEGREES_OF_FREEDOM = 6
 
 
+class Comparison(NamedTuple):
+    """The last axis of each runs over the targets."""
+
+    densities: Array  # f(gaze | target)
+    fits: Array  # the same under each hypothesis
+    error: Array
+    variance: Array
+    leverage: Array
+
+
 class ResponseModel:
     def __init__(self, targets: Array, noise_deg: Array) -> None:
         self._middle = targets.mean(axis=0)
-        self._targets = targets - self._middle
+        self._terms = np.ones((2, 4, len(targets)))
+        self._terms[:, 1], self._terms[:, 2] = (targets - self._middle).T, (targets - self._middle).T[::-1]
         # A lapse could put the gaze anywhere near the targets.
         self._lapse_density = LAPSE_CHANCE / np.prod(np.ptp(targets, axis=0) + 8)
         kinds = list(itertools.product(NOISE_SCALES, PLACEMENTS))
@@ -38,19 +50,26 @@ class ResponseModel:
         spreads = np.array([[*placement, SKEW_SPREAD, UNDERSHOOT_SPREAD] for _, placement in kinds])
         self._covariance = np.repeat((spreads[:, :, None] ** 2 * np.eye(4))[:, None], 2, axis=1)
 
-    def densities(self, gaze: Array, jumps: Array) -> Array:
-        """f(gaze | target) for every target, given the jump that leads to each."""
-        error, variance, _ = self._predict(gaze, self._terms(self._targets, jumps), jumps)
-        return np.asarray(self._weights @ _student(error, variance) + self._lapse_density)
+    def compare(self, gaze: Array, jumps: Array) -> Comparison:
+        """With every target, given the jump that leads to each."""
+        terms = self._terms.copy()
+        terms[:, 3] = jumps.T
+        error = (gaze - self._middle)[:, None, None] - self._mean[:, :, None] @ terms
+        leverage = self._covariance @ terms
+        scatter = SCATTER_PER_DEGREE**2 * (jumps[:, 0] ** 2 + jumps[:, 1] ** 2)
+        variance = (np.einsum("hatn,atn->han", leverage, terms) + self._noise[..., None] + scatter)[
+            :, :, None
+        ]
+        fits = _student(error, variance)
+        return Comparison(self._weights @ fits + self._lapse_density, fits, error, variance, leverage)
 
-    def learn(self, gaze: Array, target: int, jump: Array) -> None:
-        terms = self._terms(self._targets[[target]], jump[None])
-        error, variance, leverage = self._predict(gaze, terms, jump[None])
+    def learn(self, comparison: Comparison, target: int) -> None:
+        fits, error, variance, leverage = (part[..., target : target + 1] for part in comparison[1:])
         gain = leverage / variance
         followed_mean = self._mean + (gain * error)[..., 0]
         followed_covariance = self._covariance - gain @ leverage.swapaxes(-1, -2)
         # Each hypothesis splits in two, followed or lapsed, and the likeliest live on.
-        followed = self._weights * _student(error, variance)[:, 0]
+        followed = self._weights * fits[:, 0]
         weights = np.concatenate([followed, self._weights * self._lapse_density])
         kept = np.argsort(-weights)[:HYPOTHESES]
         self._weights = weights[kept] / weights[kept].sum()
@@ -58,19 +77,6 @@ class ResponseModel:
         self._mean = np.concatenate([followed_mean, self._mean])[kept]
         self._covariance = np.concatenate([followed_covariance, self._covariance])[kept]
         self._covariance[..., 0, 0] += DRIFT_DEG**2
-
-    @staticmethod
-    def _terms(targets: Array, jumps: Array) -> Array:
-        terms = np.ones((2, 4, len(targets)))
-        terms[:, 1], terms[:, 2], terms[:, 3] = targets.T, targets.T[::-1], jumps.T
-        return terms
-
-    def _predict(self, gaze: Array, terms: Array, jumps: Array) -> tuple[Array, Array, Array]:
-        error = (gaze - self._middle)[:, None, None] - self._mean[:, :, None] @ terms
-        leverage = self._covariance @ terms
-        scatter = SCATTER_PER_DEGREE**2 * (jumps[:, 0] ** 2 + jumps[:, 1] ** 2)
-        variance = np.einsum("hatn,atn->han", leverage, terms) + self._noise[..., None] + scatter
-        return error, variance[:, :, None], leverage
 
 
 def _student(error: Array, variance: Array) -> Array:
