@@ -29,28 +29,31 @@ def alike(first: Recording, second: Recording) -> bool:
     return first.eyes == second.eyes and not (both_have_pupils and first.pupil_in_mm != second.pupil_in_mm)
 
 
-def join(first: Recording, second: Recording) -> Recording:
-    """Two parts of one clock. A column that one of them lacks is missing there."""
-    if not alike(first, second):
+def join(*parts: Recording) -> Recording:
+    """Parts of one clock. A column that one of them lacks is missing there."""
+    model = next((part for part in parts if part.pupil is not None), parts[0])
+    if not all(alike(model, part) for part in parts):
         raise BadInputError("Recordings that differ in their eyes or their pupil's unit cannot be joined.")
     columns = {}
     for name in COLUMNS:
-        parts = [getattr(first, name), getattr(second, name)]
-        if present := [part for part in parts if part is not None]:
-            blanks = (np.full((len(one.time), *present[0].shape[1:]), np.nan) for one in (first, second))
+        cells = [getattr(part, name) for part in parts]
+        if present := [each for each in cells if each is not None]:
+            blanks = (np.full((len(part.time), *present[0].shape[1:]), np.nan) for part in parts)
             columns[name] = np.concatenate(
-                [blank if part is None else part for part, blank in zip(parts, blanks, strict=True)]
+                [blank if each is None else each for each, blank in zip(cells, blanks, strict=True)]
             )
-    return Recording(**columns, pupil_in_mm=first.pupil_in_mm or second.pupil_in_mm)
+    return Recording(**columns, pupil_in_mm=any(part.pupil_in_mm for part in parts))
 
 
 def splice(recordings: Sequence[Recording], pause: float = 0.5) -> Recording:
     """One after another. The pause keeps the jump in gaze from passing for a saccade."""
-    whole = recordings[0]
-    for part in recordings[1:]:
-        shift = whole.time[-1] + pause - part.time[0] if len(whole.time) and len(part.time) else 0
-        whole = join(whole, replace(part, time=part.time + shift))
-    return whole
+    parts, end = [], None
+    for part in recordings:
+        if len(part.time):
+            part = part if end is None else replace(part, time=part.time + (end + pause - part.time[0]))
+            end = part.time[-1]
+        parts.append(part)
+    return join(*parts)
 
 
 def thin(recording: Recording, rate_hz: float) -> Recording:
