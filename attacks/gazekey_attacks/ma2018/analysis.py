@@ -14,7 +14,7 @@ from gazekey.errors import GazekeyError
 from gazekey.ma2018.classifier import FOLDS, Svm
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import Route
-from gazekey.ma2018.take import STATIC_FEATURES, Take
+from gazekey.ma2018.take import STATIC_FEATURES, Take, balance
 from gazekey_attacks.ma2018.sequences import STREAM, Plan, Recorded, unpack
 from gazekey_attacks.plan import Campaign
 from gazekey_sim.screen import FOURTEEN_INCH
@@ -82,7 +82,7 @@ def analyse(campaign: Campaign, owner: int, pieces: Sequence[tuple[Plan, Any]]) 
 
 def _rivals(features: Array, labels: Array, seed: int) -> dict[str, Callable[[Array], float]]:
     def svm(part: slice) -> Callable[[Array], float]:
-        fitted = Svm.fit(features[:, part], labels)
+        fitted = Svm.fit(features[:, part], labels, balance(features)[part])
         return lambda row: fitted.score(row[part])
 
     def ensemble(kind: Any) -> Callable[[Array], float]:

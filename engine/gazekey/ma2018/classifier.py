@@ -6,7 +6,8 @@ import numpy as np
 
 from gazekey.arrays import Array
 
-COSTS = [10.0**power for power in range(-7, 3)]
+# A tie goes to the first. The smallest costs tie too, but leave no margin for a new sitting.
+COSTS = [10.0**power for power in range(2, -8, -1)]
 GAMMAS = [10.0**power for power in range(-5, 3)]
 GRID = [{"kernel": ["linear"], "C": COSTS}, {"kernel": ["rbf"], "C": COSTS, "gamma": GAMMAS}]
 FOLDS = 3
@@ -32,15 +33,14 @@ class Svm(NamedTuple):
         return float(kernel @ self.weights + self.intercept)
 
     @classmethod
-    def fit(cls, features: Array, is_owner: Array) -> "Svm":
+    def fit(cls, features: Array, is_owner: Array, scale: Array) -> "Svm":
         from sklearn.model_selection import GridSearchCV
         from sklearn.svm import SVC
 
-        scale = 1 / (features.std(axis=0) + 1e-6)
         points = features * scale
         # The same distances in no more columns than rows, which makes the 270 fits quick.
         turned = np.transpose(np.linalg.qr(points.T, mode="r"))
-        search = GridSearchCV(SVC(class_weight="balanced"), GRID, cv=FOLDS).fit(turned, is_owner)
+        search = GridSearchCV(SVC(), GRID, cv=FOLDS).fit(turned, is_owner)
         best, chosen = search.best_estimator_, search.best_params_
         numbers = (best.intercept_[0], chosen["C"], chosen.get("gamma", 0.0))
         return cls(scale, points[best.support_], best.dual_coef_[0], *map(np.array, numbers))

@@ -77,7 +77,8 @@ class Gliding(DotProcedure):
         gaze, representation = map(np.array, zip(*readings, strict=True))
         frames = frame_times(len(self._rounds) + 1)[-1]
         evenly = np.column_stack([np.interp(frames, seconds, axis) for axis in gaze.T])
-        self._rounds.append((evenly, representation.mean(axis=0)))
+        mean = representation.mean(axis=0)
+        self._rounds.append((evenly, mean / np.linalg.norm(mean)))
         self._readings.clear()
         if len(self._rounds) == len(self._hints):
             gaze, representation = map(np.array, zip(*self._rounds, strict=True))

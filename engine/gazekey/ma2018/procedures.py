@@ -19,6 +19,7 @@ from gazekey.stimulus import NO_TINT, Area, Hint
 
 # One sitting must stand for all later ones, so the head turns this way and that.
 LESSON_HINTS = [hint for turn in TURNS for hint in (Hint.NONE, turn)] * 3
+LEEWAY = 0.5  # even so, the user's rounds lie far closer together than their later visits will
 LESSON_SECONDS = DROPPED_SECONDS + ROUND_SECONDS * len(LESSON_HINTS)
 CHALLENGE_SECONDS = DROPPED_SECONDS + ROUND_SECONDS * ROUNDS
 CANNOT_FOLLOW = (
@@ -36,7 +37,7 @@ class Lesson(Gliding):
 
     def _conclude(self, take: Take) -> Outcome:
         features = np.vstack([take.rounds, self._others])
-        profile = Profile.fit([take], features, np.arange(len(features)) < len(take.rounds))
+        profile = Profile.fit([take], features, np.arange(len(features)) < len(take.rounds), LEEWAY)
         if not profile.followed(take, self.area):
             return Outcome(Status.POOR, CANNOT_FOLLOW)
         self.profile = profile

@@ -7,7 +7,7 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.ma2018.classifier import Svm
-from gazekey.ma2018.take import Take
+from gazekey.ma2018.take import Take, balance
 from gazekey.stimulus import Area
 
 RADIUS = 0.14  # of the area's width: the circle around the dot within which the gaze must stay, on average
@@ -18,10 +18,12 @@ class Profile(NamedTuple):
     svm: Svm
 
     @classmethod
-    def fit(cls, own: Sequence[Take], features: Array, is_owner: Array) -> "Profile":
+    def fit(cls, own: Sequence[Take], features: Array, is_owner: Array, leeway: float = 0) -> "Profile":
+        """`leeway` moves the border toward the others, as a share of the margin."""
         targets = np.reshape([take.target_cm for take in own], (-1, 2))
         calibration = np.linalg.lstsq(np.vstack([_terms(take) for take in own]), targets)[0]
-        return cls(calibration, Svm.fit(features, is_owner))
+        svm = Svm.fit(features, is_owner, balance(features))
+        return cls(calibration, svm._replace(intercept=svm.intercept + leeway))
 
     def followed(self, take: Take, area: Area) -> bool:
         """The SVM cannot judge this: everybody whom it has seen followed the dot."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class Streams:
 
 class Reading(NamedTuple):
     gaze_cm: Array
-    representation: Array  # of every layer
+    representation: Array
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,18 @@ class StreamingObserver(Observer):
             return sample
         self._due = max(self._due + 1 / FPS, time + 0.5 / FPS)
         _, self._state = self._streams.predict(self._view.cut(image, mesh), self._state)
-        layers = [value.ravel() for name, value in self._state.items() if name.startswith("representation")]
+        layers = [value[0] for name, value in self._state.items() if name.startswith("representation")]
         gaze = self._streams.gaze_cm(Crops.of(image, mesh, self._streams.gaze_pixels))
-        return StreamedSample(**vars(sample), reading=Reading(gaze, np.concatenate(layers)))
+        return StreamedSample(**vars(sample), reading=Reading(gaze, condensed(layers)))
+
+
+def condensed(layers: Sequence[Array]) -> Array:
+    """The lowest layer plus its mirror image, which evens out a turn and a lamp, and the others' means."""
+    lowest, *upper = layers
+    side = lowest.shape[-1]
+    folded = (lowest + lowest[..., ::-1])[..., side // 8 : side // 2]
+    centred = folded - folded.mean(axis=(1, 2), keepdims=True)
+    return np.concatenate([centred.ravel(), *(layer.mean(axis=(1, 2)) for layer in upper)])
 
 
 class _RememberingTracker(FaceTracker):

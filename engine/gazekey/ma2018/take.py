@@ -8,6 +8,13 @@ from gazekey.arrays import Array
 from gazekey.ma2018.route import ROUND_FRAMES
 
 STATIC_FEATURES = 2 * ROUND_FRAMES
+STATIC_WEIGHT = 0.3  # gaze errors tell more of a seat than of a person
+
+
+def balance(features: Array) -> Array:
+    """A factor for each column, the same within a stream: scaling them singly would blow up their noise."""
+    static, dynamic = (np.sqrt(part.sum()) for part in np.split(features.var(axis=0), [STATIC_FEATURES]))
+    return np.where(np.arange(features.shape[1]) < STATIC_FEATURES, STATIC_WEIGHT / static, 1 / dynamic)
 
 
 class Take(NamedTuple):
@@ -15,7 +22,7 @@ class Take(NamedTuple):
 
     gaze_cm: Array  # rounds x frames x 2
     target_cm: Array
-    representation: Array  # PredNet's, averaged over the round
+    representation: Array  # PredNet's, averaged over the round and of length 1
 
     @property
     def static(self) -> Array:

@@ -41,7 +41,7 @@ def main() -> None:
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0)
 @click.option("--people", type=count, default=2000, help="Rendered for iTracker.")
 @click.option("--clips", type=count, default=60, help="Rendered for PredNet.")
-@click.option("--others", type=click.IntRange(6, 1000), default=144, help="Negative examples for enrolment.")
+@click.option("--others", type=click.IntRange(6, 1000), default=108, help="Negative examples for enrolment.")
 @click.option("--gaze-pixels", type=pixels, default=32, help="The paper: 224.")
 @click.option("--gaze-width", type=width, default=0.25, help="A share of the paper's kernels.")
 @click.option("--gaze-lessons", type=count, default=450)
@@ -87,9 +87,12 @@ def measure(models: Path | None, people: int, video: Path | None) -> None:
     clips = filter(None, (footage.cut(footage.clip(0, person), *sizes) for person in unseen[::4]))
     errors = np.array([measures.prediction_errors(streams, each["head"]).mean(axis=0) for each in clips])
     _tell_prediction(f"Simulated, {len(errors)} people", errors)
-    stills = filter(None, (footage.cut(footage.stills(0, person, reach=1), *sizes) for person in unseen))
-    misses = [measures.gaze_error_cm(streams, each) for each in stills]
-    click.echo(f"Simulated, {len(misses)} people: iTracker errs by {measures.mean_with_interval(misses)} cm")
+    for fidget, how in enumerate(("who hold still", "who fidget")):
+        stills = filter(None, (footage.cut(footage.stills(0, n, 1, fidget), *sizes) for n in unseen))
+        misses = [measures.gaze_error_cm(streams, each) for each in stills]
+        click.echo(
+            f"Simulated, {len(misses)} people {how}: iTracker errs {measures.mean_with_interval(misses)} cm"
+        )
 
 
 @click.command()

@@ -47,7 +47,7 @@ def invent(seed: int, person: int) -> tuple[int, Traits, Face]:
     return number, traits, model.face(model.invent(rng))
 
 
-def stills(seed: int, person: int, reach: float) -> Iterator[Shot]:
+def stills(seed: int, person: int, reach: float, fidget: float = 1) -> Iterator[Shot]:
     """A new gaze and pose in each frame, up to `reach` times as far out as a 14-inch screen's edges."""
     number, traits, face = invent(seed, person)
     rng = np.random.default_rng([number, 5])
@@ -59,10 +59,10 @@ def stills(seed: int, person: int, reach: float) -> Iterator[Shot]:
         postures = (
             replace(
                 rest,
-                position=rest.position + rng.normal(0, FIDGET_MM),
-                turn=rest.turn + rng.normal(0, FIDGET_DEG),
+                position=rest.position + fidget * rng.normal(0, FIDGET_MM),
+                turn=rest.turn + fidget * rng.normal(0, FIDGET_DEG),
                 looking_at=setting.screen.locate(Dot(*dot)),
-                squint_mm=rest.squint_mm + rng.normal(0, SQUINT_MM),
+                squint_mm=rest.squint_mm + fidget * rng.normal(0, SQUINT_MM),
                 blink=0,
             )
             for dot in itertools.cycle(dots)

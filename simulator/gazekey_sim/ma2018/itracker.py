@@ -26,6 +26,7 @@ class ITracker(nn.Module):
 
     learning_rate = 3e-3
     weight_decay = 0.3
+    distorts = True
 
     def __init__(self, pixels: int, width: float) -> None:
         super().__init__()
@@ -37,6 +38,11 @@ class ITracker(nn.Module):
         self.joined, self.point = _dense(128 + 64 + 128, 128), nn.Linear(128, 2)
 
     def forward(self, face: Tensor, right: Tensor, left: Tensor, grid: Tensor, distance_cm: Tensor) -> Tensor:
+        """The mean of the answers for the frame and for its mirror image."""
+        mirrored = self._point(face.flip(2), left.flip(2), right.flip(2), grid.flip(2), distance_cm)
+        return (self._point(face, right, left, grid, distance_cm) + mirrored * torch.tensor([-1, 1])) / 2
+
+    def _point(self, face: Tensor, right: Tensor, left: Tensor, grid: Tensor, distance_cm: Tensor) -> Tensor:
         with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
             both = self.eye_tower(_standardised(torch.cat([right, left.flip(2)])))
             parts = (
@@ -67,8 +73,9 @@ class ITracker(nn.Module):
             face[mirrored], grid[mirrored] = face[mirrored].flip(2), grid[mirrored].flip(2)
             right[mirrored], left[mirrored] = left[mirrored].flip(2), right[mirrored].flip(2)
             gaze[mirrored, 0] *= -1
-            pictures = _relit(torch.stack([_moved(each, rng) for each in (face, right, left)]), rng)
-            yield (self(*pictures, grid, distance) - gaze).norm(dim=1).mean()
+            moved = [_moved(each, rng) if self.distorts else each for each in (face, right, left)]
+            pictures = _relit(torch.stack(moved), rng)
+            yield (self._point(*pictures, grid, distance) - gaze).norm(dim=1).mean()
 
 
 def _moved(pictures: Tensor, rng: np.random.Generator) -> Tensor:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -77,6 +78,9 @@ class Recipe:
             content.update(each["head"].tobytes() + each["gaze_cm"].tobytes())
         checkpoint = shop.path(kind.__name__, width, lessons, self.seed, content.hexdigest())
         train(network := start(kind, pixels, width, self.seed), data, lessons, self.seed, checkpoint)
+        if isinstance(network, ITracker):  # distortions blur the finest cues, so it ends without them
+            network.distorts, network.learning_rate = False, network.learning_rate / 2
+            train(network, data, math.ceil(lessons / 3), self.seed + 1, checkpoint.with_suffix(".finish"))
         return network
 
     def _other(self, person: int, networks: Networks, streams: Streams) -> Footage:

@@ -18,7 +18,7 @@ from gazekey_sim.pursuit import pursuing_owner
 from gazekey_sim.visit import Visit
 
 OWNER = 200
-ATTEMPTS = 3
+ATTEMPTS = 2
 
 
 class Stopwatch:

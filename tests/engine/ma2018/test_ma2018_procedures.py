@@ -62,7 +62,9 @@ class Default:
 def lesson():
     rng = np.random.default_rng(1)
     errors = rng.uniform(0.2, 0.6, (12, STATIC_FEATURES))
-    return Lesson(AREA, np.hstack([errors, STRANGER + rng.normal(0, 0.1, (12, len(STRANGER)))]), seeded())
+    return Lesson(
+        AREA, np.hstack([errors, STRANGER / 10 + rng.normal(0, 0.01, (12, len(STRANGER)))]), seeded()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +129,7 @@ def test_eyes_that_the_network_cannot_read_are_not_enrolled():
 
 def test_the_grid_search_takes_a_round_kernel_for_a_round_border():
     points = np.random.default_rng(0).normal(size=(90, 2))
-    svm = Svm.fit(points, np.hypot(*points.T) < 1.1)
+    svm = Svm.fit(points, np.hypot(*points.T) < 1.1, np.ones(2))
     assert svm.gamma > 0
     assert [svm.score(np.array(point)) > 0 for point in ((0, 0), (2, 0), (-2, 0))] == [True, False, False]
 
