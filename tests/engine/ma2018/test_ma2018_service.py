@@ -1,0 +1,88 @@
+"""The setting `ma2018`, through a private bus and libpam."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gazekey.errors import BadInputError
+from gazekey.ma2018.store import KIND, read_others
+from gazekey.ma2018.streams import OTHERS, PREDNET, SHIPPED, Streams
+from gazekey.settings import read_settings
+from gazekey_attacks.actors import replay
+from gazekey_sim.pursuit import pursuing_owner
+from gazekey_sim.sandbox import pam
+from gazekey_sim.screen import Screen
+from support.outside import AREA, call, ledger, me, start
+
+AUTH_ERR = 7
+
+
+def test_the_setting_takes_only_true_or_false(tmp_path):
+    (file := tmp_path / "engine.toml").touch(0o600)
+    assert not read_settings(file).ma2018
+    file.write_text("ma2018 = 'no'")
+    with pytest.raises(BadInputError, match="ma2018 must be true or false"):
+        read_settings(file)
+
+
+def test_damaged_or_mixed_up_models_are_named(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= 10_000_000
+    assert len(read_others(Streams(folder))) > 100
+    np.savez(folder / OTHERS, networks="another digest", features=np.zeros((9, 9)))
+    with pytest.raises(BadInputError, match="other networks"):
+        read_others(Streams(folder))
+    (folder / PREDNET).write_bytes(b"damaged")
+    with pytest.raises(BadInputError, match=PREDNET):
+        Streams(folder)
+
+
+def test_an_old_enrolment_does_not_get_round_the_setting(box):
+    box.restart_engine(ma2018=True)
+    for method in ("Check", "Verify"):
+        assert call(box, method, "alice", me(), AREA)["status"] == "not-enrolled"
+        assert call(box, method, "alice", me(), ["cues", 0.0, 0.0])["status"] == "no-display"
+    assert call(box, "Status", "alice")["status"] == "not-enrolled"
+    assert ledger(box).read(box.alice).failures == 0
+    box.vault.path(box.alice, KIND).write_bytes(b"damaged")
+    assert call(box, "Verify", "alice", me(), AREA)["status"] == "damaged"
+    assert call(box, "Delete", "alice", "")["status"] == "ok"
+    assert not box.vault.path(box.alice, KIND).exists()
+
+
+def blind_to_glides(setting):
+    """The owner, who sees the dot only until it first glides."""
+    screen = Screen(setting.screen.env)
+
+    def relay(stimulus):
+        times = [time for time, _ in setting.screen.history]
+        if (np.diff(times) < 0.1).sum() <= 5:
+            screen._light_up(stimulus)
+
+    setting.screen.spies.append(relay)
+    return pursuing_owner(replace(setting, screen=screen))
+
+
+@pytest.mark.slow
+def test_enrolment_and_pam_logins_with_the_setting_on(box):
+    box.restart_engine(ma2018=True)
+    box.seat(pursuing_owner)
+    with start(box, "enroll") as enrolling:
+        output = enrolling.communicate(timeout=300)[0]
+    assert enrolling.returncode == 0, output
+    assert any(pam.log_in(box.pam_folder, "alice").granted for _ in range(3))
+    box.seat(replay)
+    assert pam.log_in(box.pam_folder, "alice").code == AUTH_ERR
+
+
+@pytest.mark.slow
+def test_an_owner_who_passes_only_the_default_is_refused(box):
+    box.seat(blind_to_glides)
+    assert any(pam.log_in(box.pam_folder, "alice").granted for _ in range(3))
+    box.require_ma2018()
+    visit = box.seat(blind_to_glides)
+    assert pam.log_in(box.pam_folder, "alice").code == AUTH_ERR
+    assert len(visit.screen.history) > 100, "the default refused first"
+    assert ledger(box).read(box.alice).failures == 1
