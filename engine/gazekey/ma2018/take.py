@@ -14,7 +14,8 @@ STATIC_WEIGHT = 0.3  # gaze errors tell more of a seat than of a person
 def balance(features: Array) -> Array:
     """A factor for each column, the same within a stream: scaling them singly would blow up their noise."""
     static, dynamic = (np.sqrt(part.sum()) for part in np.split(features.var(axis=0), [STATIC_FEATURES]))
-    return np.where(np.arange(features.shape[1]) < STATIC_FEATURES, STATIC_WEIGHT / static, 1 / dynamic)
+    is_static = np.arange(features.shape[1]) < STATIC_FEATURES
+    return np.asarray(np.where(is_static, STATIC_WEIGHT / static, 1 / dynamic))
 
 
 class Take(NamedTuple):

@@ -74,8 +74,8 @@ class ITracker(nn.Module):
             right[mirrored], left[mirrored] = left[mirrored].flip(2), right[mirrored].flip(2)
             gaze[mirrored, 0] *= -1
             moved = [_moved(each, rng) if self.distorts else each for each in (face, right, left)]
-            pictures = _relit(torch.stack(moved), rng)
-            yield (self._point(*pictures, grid, distance) - gaze).norm(dim=1).mean()
+            face, right, left = _relit(torch.stack(moved), rng)
+            yield (self._point(face, right, left, grid, distance) - gaze).norm(dim=1).mean()
 
 
 def _moved(pictures: Tensor, rng: np.random.Generator) -> Tensor:
