@@ -54,7 +54,7 @@ install: module
 	packaging/install "$(DESTDIR)"
 
 deb:
-	rm -rf build/root
+	rm -rf build/root build/gazekey_*.deb
 	$(MAKE) install DESTDIR="$(CURDIR)/build/root"
 	packaging/build-deb build/root build
 
