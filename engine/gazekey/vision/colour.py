@@ -13,8 +13,8 @@ FEATURE_CELLS = 3
 GAMMA = 2.2
 
 _x, _y = np.meshgrid(*(corner + (np.arange(CELLS) + 0.5) * CELL_MM for corner in CORNER_MM))
-FACE = (_x / 50) ** 2 + ((_y - 20) / 66) ** 2 < 1
-SKIN = FACE & ((abs(_x) < 9) | (_y < -20) | (_y > 22))  # lenses mirror the screen
+_LENSES = (abs(_x) > 9) & (_y > -14) & (_y < 20)  # they mirror the screen
+FACE = ((_x / 50) ** 2 + ((_y - 20) / 66) ** 2 < 1) & ~_LENSES
 _INSIDE = FACE[..., None].astype(np.float32)
 _COVER = cv2.GaussianBlur(_INSIDE, (0, 0), FEATURE_CELLS)[..., None] + np.float32(1e-6)
 
@@ -37,7 +37,7 @@ def face_colour(image: Image, head: Head) -> Array | None:
     detail = (linear - around) / (around @ np.ones((3, 1), np.float32))
     features = detail @ np.ones(3, np.float32)
     features = features + features[:, ::-1]  # they come in pairs, unlike the shadows of a side lamp
-    return np.array([_greenness(cells[SKIN].mean(axis=0)), _greenness(features[FACE] @ detail[FACE]) / GAMMA])
+    return np.array([_greenness(cells[FACE].mean(axis=0)), _greenness(features[FACE] @ detail[FACE]) / GAMMA])
 
 
 def _greenness(bgr: Array) -> float:
