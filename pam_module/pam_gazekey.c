@@ -33,7 +33,7 @@
 #endif
 
 /* The client keeps shorter deadlines of its own; these catch a client that hangs. */
-enum { START_MS = 3000, ATTEMPT_MS = 45000, EXIT_MS = 300, MAX_OPTIONS = 16, MAX_LINE = 512 };
+enum { START_MS = 3000, ATTEMPT_MS = 66000, EXIT_MS = 300, MAX_OPTIONS = 16, MAX_LINE = 512 };
 static const char PASSED[] = "gazekey-passed";
 static const char LEAVE_SCREEN[] = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l";
 

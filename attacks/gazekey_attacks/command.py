@@ -37,9 +37,9 @@ def run(
     max_seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Run ci, full, eberz2019, speed or a TOML file. Exits 1 if a gate fails.
+    """Run ci, full, live, field, eberz2019, ma2018, speed or a TOML file.
 
-    The same command carries on after an interruption.
+    Exits 1 if a gate fails. The same command carries on after an interruption.
     """
     from gazekey_attacks.campaign_file import read_campaign
     from gazekey_attacks.reports import tables

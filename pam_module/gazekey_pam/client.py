@@ -77,7 +77,8 @@ async def _authenticate(
     choice = "Press" if options.second_factor else f"Password for {request.user}, or"
     if not await conversation.agreed(f"[{request.service}] {choice} Enter for gaze: "):
         return Outcome(Status.CANCELLED, "")
-    in_window = bool(ready.details.get("window"))
+    in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")
+    window_seconds = WINDOW_SECONDS + (extra if isinstance(extra, float) else 0)
     if isinstance(screen, Terminal) and not (in_window or options.terminal or request.reads_a_terminal()):
         screen.draw("Press Enter and follow the dot")  # that Enter may have come from a script's pipe
         try:
@@ -87,7 +88,7 @@ async def _authenticate(
             return Outcome(Status.CANCELLED, "No key was pressed.")
     async with (
         reach_engine(SILENCE_SECONDS) as engine,
-        asyncio.timeout(WINDOW_SECONDS if in_window else SILENCE_SECONDS) as silence,
+        asyncio.timeout(window_seconds if in_window else SILENCE_SECONDS) as silence,
     ):
 
         def show(stimulus: Stimulus) -> None:

@@ -64,7 +64,7 @@ def test_bob_can_tell_owners_strangers_and_attacks_apart(ci):
     [
         (FreshnessTest, "passed", True, "photo signal login", "Freshness: photos and replays stay out"),
         (following, "nearest_face", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
-        (login, "eyes_fit", lambda *_: True, "mask video login", "Spoofs stay out"),
+        (login, "eyes_fit", lambda *_: True, "mask video login", "Most masks stay out"),
     ],
     ids=["freshness", "face", "eyes"],
 )

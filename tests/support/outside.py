@@ -14,7 +14,7 @@ from gazekey.admission import Limits
 from gazekey.bus.interface import METHODS
 from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.display.terminal import Terminal
-from gazekey.stimulus import Dot
+from gazekey.stimulus import Dot, Tint
 from gazekey.store.ledger import Ledger
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can call as other uids, or vouch")
@@ -34,8 +34,8 @@ class Caller:
         terminal = box.enter_context(Terminal(box.monitor.path, "a test"))
 
         def draw(message):
-            if message.member in ("Dot", "Hint"):
-                terminal.draw(Dot(*message.body) if message.member == "Dot" else message.body[0])
+            if kind := {"Dot": Dot, "Tint": Tint, "Hint": str}.get(message.member):
+                terminal.draw(kind(*message.body))
             elif message.message_type is MessageType.METHOD_RETURN:
                 terminal.restore()
 

@@ -39,7 +39,10 @@
   -->
   <interface name="org.gazekey.Engine1">
 
-    <!-- "ok" if Verify could start now. Leaves the camera closed. Details: window (b), if the agent would draw. -->
+    <!--
+      "ok" if Verify could start now. Leaves the camera closed. Details: window (b), if the agent would
+      draw; extra_seconds (d) that the engine's settings add to an attempt.
+    -->
     <method name="Check">
       <arg name="user" type="s" direction="in"/>
       <arg name="requester" type="(uusss)" direction="in"/>

@@ -70,7 +70,8 @@ class Engine:
         _, seat = await self._admit(account, believed(call.caller, Requester(*claim)))
         surface = self._surface(account, seat, display)
         self._ma2018.require_ready(account, surface)
-        return Outcome(Status.OK, "Gaze is ready.", {"window": surface.agent is not None})
+        details = {"window": surface.agent is not None, "extra_seconds": self._ma2018.extra_seconds}
+        return Outcome(Status.OK, "Gaze is ready.", details)
 
     async def verify(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
         account, requester = self._gate.account(call, user), believed(call.caller, Requester(*claim))
@@ -188,7 +189,7 @@ class Engine:
         login = make_login(looks, surface.area, self._settings.security, tracker=tracker, cues=surface.cues)
         whole = self._ma2018.after_login(login, account, surface)
         if watcher := self.watches.of(account):
-            watcher.vigil.attempt_began(now())
+            watcher.vigil.attempt_began(now(), self._ma2018.extra_seconds)
         count = functools.partial(self._ledger.count_attempt, account)
         doing = "gazekey is RECORDING" if tape else f"{requester.service or 'gazekey'} is asking for"
         with surface.taken(call, login, f"{doing} {account.name}") as routed:

@@ -6,7 +6,7 @@ from functools import partial
 from gazekey.admission import Account
 from gazekey.challenge.procedure import Procedure
 from gazekey.errors import RefusedError
-from gazekey.ma2018.procedures import Challenge, Lesson, Sequel
+from gazekey.ma2018.procedures import CHALLENGE_SECONDS, Challenge, Lesson, Sequel
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.store import Profiles, read_others
 from gazekey.ma2018.streams import SHIPPED, StreamingObserver, Streams
@@ -24,6 +24,7 @@ class Ma2018:
     def __init__(self, vault: Vault, settings: Settings) -> None:
         self._profiles = Profiles(vault)
         self._streams = Streams(settings.ma2018_models or SHIPPED) if settings.ma2018 else None
+        self.extra_seconds = float(CHALLENGE_SECONDS * settings.ma2018)  # in each login
         self.observer: MakeObserver = Observer
         if self._streams:
             self._others = read_others(self._streams)

@@ -68,10 +68,10 @@ class Vigil:
         if doubt:
             self._ask(now, State.CHALLENGE if self._has_camera(now) else State.PASSWORD)
 
-    def attempt_began(self, now: float) -> None:
+    def attempt_began(self, now: float, extra_seconds: float = 0) -> None:
         """Extends the deadline, once."""
         if self.state is State.CHALLENGE and not self._answering and now < self.deadline:
-            self._answering, self.deadline = True, now + ATTEMPT_SECONDS
+            self._answering, self.deadline = True, now + ATTEMPT_SECONDS + extra_seconds
 
     def failed(self) -> None:
         """A challenge or a password went wrong."""

@@ -46,7 +46,8 @@ class PredNet(nn.Module):
         )
         self.predict = nn.ModuleList(map(_convolution, self.cells, self.seen))
         self.rise = nn.ModuleList(map(_convolution, [2 * seen for seen in self.seen], self.seen[1:]))
-        self._start_as_a_copier()
+        with torch.no_grad():
+            self._start_as_a_copier()
 
     def forward(self, frame: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
         held, cells, errors = (list(state[start : start + LAYERS]) for start in range(0, len(STATES), LAYERS))
@@ -95,7 +96,6 @@ class PredNet(nn.Module):
                 errors.append((prediction - frame).abs().mean())
             yield 255 * torch.stack(errors).mean()
 
-    @torch.no_grad()
     def _start_as_a_copier(self) -> None:
         """One cell sums the errors, which copies the last frame. Finding that alone takes hours."""
         gates, predict = self.get_submodule("gates.0"), self.get_submodule("predict.0")

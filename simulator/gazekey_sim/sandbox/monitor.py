@@ -13,6 +13,7 @@ from gazekey.stimulus import NO_TINT, Dot, Tint
 COLUMNS, ROWS = 160, 45
 _DOT = re.compile(r"\x1b\[(\d+);(\d+)H" + re.escape(DOT))
 _BACKGROUND = re.compile(r"\x1b\[48;2;(\d+);(\d+);(\d+)m\x1b\[2J")
+_CLEARED = re.compile(f"{re.escape(RESET)}|(?={re.escape(LEAVE)})")
 _CONTROL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
@@ -54,6 +55,6 @@ class Monitor:
         while self._open:
             if select.select([self._master], [], [], 0.1)[0]:
                 more = os.read(self._master, 65536).decode(errors="replace")
-                self.written = (self.written + more).rpartition(RESET)[2].rpartition(LEAVE)[2]
+                self.written = _CLEARED.split(self.written + more)[-1]
                 self.on_output(more)
                 self.redrawn.set()

@@ -127,3 +127,10 @@ def test_a_poor_view_is_no_evidence_of_a_stranger(distance, view, reported):
     glance = Glance([LOOK])
     glance.see(Sample(0, 1, embedding=face_at(distance), **view))
     assert glance.distance == pytest.approx(reported)
+
+
+def test_a_longer_challenge_gets_its_extra_time():
+    vigil = Vigil(0, camera=True, tracker=True)
+    vigil.saw_eyes(1, present=True, doubt=True)
+    vigil.attempt_began(2, extra_seconds=21)
+    assert (vigil.advance(42), vigil.advance(44)) == (State.CHALLENGE, State.LOCK)
