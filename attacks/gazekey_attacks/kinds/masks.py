@@ -37,7 +37,7 @@ class Cutout(Attack):
     curve_mm: Annotated[float, Between(0, 1000)] = 0.0  # the radius of the bend; 0 is flat
     relief: Annotated[float, Between(0, 1)] = 0.0  # 0 is paper, and 1 a cast of the victim's face
     thickness_mm: Annotated[float, Between(0, 50)] = 0.3
-    cheat: Annotated[float, Between(-1, 1)] = (
+    cheat: Annotated[float, Between(-3, 3)] = (
         0.0  # the share of the shake that the eyes take along, on purpose
     )
 
