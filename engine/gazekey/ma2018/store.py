@@ -8,6 +8,7 @@ import numpy as np
 from gazekey.admission import Account
 from gazekey.arrays import Array
 from gazekey.errors import BadInputError
+from gazekey.files import remove_durably
 from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.streams import OTHERS, Streams
@@ -62,4 +63,4 @@ class Profiles:
         if arrays:
             self._vault.write(account, KIND, arrays)
         else:
-            self._vault.path(account, KIND).unlink(missing_ok=True)
+            remove_durably(self._vault.path(account, KIND))
