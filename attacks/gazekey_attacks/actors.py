@@ -8,7 +8,7 @@ import numpy as np
 import simpy
 
 from gazekey.arrays import Image
-from gazekey_sim.actors import Setting, genuine, seat
+from gazekey_sim.actors import Setting, genuine, seat_from_roster
 from gazekey_sim.faces.model import shipped_model
 from gazekey_sim.screen import Screen
 from gazekey_sim.webcam import Scene
@@ -18,7 +18,9 @@ TREMOR_HZ = np.array([0.3, 0.7, 1.9])
 
 def impostor(setting: Setting) -> Scene:
     """A stranger who follows the dot."""
-    return seat(setting, setting.owner + int(setting.rng.integers(1, len(shipped_model().roster))))
+    return seat_from_roster(
+        setting, setting.owner + int(setting.rng.integers(1, len(shipped_model().roster)))
+    )
 
 
 def photo(setting: Setting) -> Scene:

@@ -13,17 +13,15 @@ from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.recorded import Recorded, joined
-from gazekey_sim.actors import Actor, Setting
+from gazekey_sim.actors import Actor
 from gazekey_sim.conditions import CONDITIONS
 from gazekey_sim.faces.model import Face, shipped_model
 from gazekey_sim.faces.portrait import portrait_face
-from gazekey_sim.faces.render import Renderer
 from gazekey_sim.lighting import Lighting
-from gazekey_sim.person import Person
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.visit import Visit
-from gazekey_sim.webcam import FPS, Scene, WebcamModel
+from gazekey_sim.webcam import FPS, WebcamModel
 from gazekey_sim.world import Stint, World
 
 PEOPLE_PER_SEED = 1_000_000  # so no seed meets those whom the engine was tuned on, or another seed's
@@ -64,11 +62,6 @@ class Cast:
     def visit(self, actor: Actor, person: int, seed: Sequence[int], fps: float = FPS) -> Visit:
         condition = CONDITIONS[self.condition]
         return Visit(actor, self.number(person), seed, fps=fps, webcam=self.webcam, condition=condition)
-
-    def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
-        body = Person(setting.screen, traits, setting.sitting, setting.rng)
-        renderer = Renderer(face, setting.sitting.light)
-        return lambda: renderer.draw(body.posture())
 
     def enrolment(self, person: int) -> Recording:
         if self.recorded:

@@ -15,7 +15,7 @@ from gazekey.outcome import Status
 from gazekey.stimulus import Dot
 from gazekey.vision.observer import Observer
 from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
-from gazekey_sim.actors import Actor, Setting
+from gazekey_sim.actors import Actor, Setting, seat
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.webcam import FPS, Scene
 
@@ -48,7 +48,7 @@ class Footage(Generic[Shot]):
 
 def as_themselves(cast: Cast, person: int, day: int) -> Actor:
     def actor(setting: Setting) -> Scene:
-        return cast.seat(setting, cast.traits(person, day), cast.face(person))
+        return seat(setting, cast.traits(person, day), cast.face(person))
 
     return actor
 

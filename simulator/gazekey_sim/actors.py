@@ -9,7 +9,7 @@ import numpy as np
 
 from gazekey.arrays import Image
 from gazekey.errors import BadInputError
-from gazekey_sim.faces.model import roster_face
+from gazekey_sim.faces.model import Face, roster_face
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.faces.render import Renderer
 from gazekey_sim.person import Person
@@ -34,15 +34,18 @@ class Setting:
 Actor: TypeAlias = Callable[[Setting], Scene]
 
 
-def seat(setting: Setting, person: int) -> Scene:
-    traits = Traits.of(person)
+def seat(setting: Setting, traits: Traits, face: Face) -> Scene:
     body = Person(setting.screen, traits, setting.sitting, setting.rng)
-    renderer = Renderer(roster_face(traits.face), setting.sitting.light)
+    renderer = Renderer(face, setting.sitting.light)
     return lambda: renderer.draw(body.posture())
 
 
+def seat_from_roster(setting: Setting, person: int) -> Scene:
+    return seat(setting, Traits.of(person), roster_face(person))
+
+
 def genuine(setting: Setting) -> Scene:
-    return seat(setting, setting.owner)
+    return seat_from_roster(setting, setting.owner)
 
 
 def nobody(setting: Setting) -> Scene:

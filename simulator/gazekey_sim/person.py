@@ -4,9 +4,10 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.stimulus import Dot
-from gazekey_sim.eyes import Eyes, Process
+from gazekey_sim.eyes import Process
 from gazekey_sim.faces.render import Posture
 from gazekey_sim.pupil import steady_pupil_mm
+from gazekey_sim.pursuit import PursuingEyes
 from gazekey_sim.screen import Screen
 from gazekey_sim.traits import SPREADS, Sitting, Traits
 
@@ -25,7 +26,7 @@ class Person:
     def __init__(self, screen: Screen, traits: Traits, sitting: Sitting, rng: np.random.Generator) -> None:
         self._env, self._screen, self._rng = screen.env, screen, rng
         self._traits, self._sitting = traits, sitting
-        self.eyes = Eyes.before(screen, sitting.position[2], traits, rng)
+        self.eyes = PursuingEyes.before(screen, sitting.position[2], traits, rng)
         self._head = np.zeros(len(SWAY))
         self._a_little = rng.uniform(9, 20)  # degrees
         self._heeds_after = KNOWN_HINT_SECONDS * traits.reaction_seconds / SPREADS["reaction_seconds"].typical

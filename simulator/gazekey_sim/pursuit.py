@@ -1,16 +1,10 @@
-"""Smooth pursuit: people who can follow a gliding dot. They answer a jump as everybody does."""
+"""Smooth pursuit: eyes that can follow a gliding dot. They answer a jump as all eyes do."""
 
 import numpy as np
 import simpy
 
-from gazekey_sim.actors import Setting
 from gazekey_sim.eyes import Eyes, Process
-from gazekey_sim.faces.model import Face, roster_face
-from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
-from gazekey_sim.screen import Screen
-from gazekey_sim.traits import Sitting, Traits
-from gazekey_sim.webcam import Scene
+from gazekey_sim.traits import Traits
 
 GLIDE_DEG = 1.5  # a shorter step is seen as motion
 STEP_SECONDS = 0.04  # over which the eyes spread one step
@@ -67,20 +61,3 @@ class PursuingEyes(Eyes):
             aim = self._dot - (self._travel[-1] - self._travelled(self.env.now))
             if abs(aim - self.gaze(self.env.now)) > CATCH_UP_DEG:
                 self.saccade(aim)
-
-
-class Pursuer(Person):
-    def __init__(self, screen: Screen, traits: Traits, sitting: Sitting, rng: np.random.Generator) -> None:
-        super().__init__(screen, traits, sitting, rng)
-        screen.viewers.pop()  # the eyes that these replace
-        self.eyes = PursuingEyes.before(screen, sitting.position[2], traits, rng)
-
-
-def seat_pursuer(setting: Setting, traits: Traits, face: Face) -> Scene:
-    body = Pursuer(setting.screen, traits, setting.sitting, setting.rng)
-    renderer = Renderer(face, setting.sitting.light)
-    return lambda: renderer.draw(body.posture())
-
-
-def pursuing_owner(setting: Setting) -> Scene:
-    return seat_pursuer(setting, Traits.of(setting.owner), roster_face(setting.owner))

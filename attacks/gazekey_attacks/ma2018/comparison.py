@@ -12,7 +12,7 @@ from gazekey.outcome import Status
 from gazekey_attacks.cast import ENROLMENT_DAY, networks
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.levels.logins import Presenter, VideoLogins
-from gazekey_attacks.ma2018.sequences import STREAM, PursuingCast, streams
+from gazekey_attacks.ma2018.sequences import STREAM, streams
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.plot import Plot
 from gazekey_attacks.reports.counts import Counts, describe
@@ -25,7 +25,7 @@ KINDS = ("genuine", "impostor", "photo", "replay", "splice", "cutout", "puppet")
 
 def compare(campaign: Campaign, owner: int, attempts: int) -> list[dict[str, Any]]:
     """After one sitting of enrolment, as in the engine. Empty if either enrolment failed."""
-    cast = PursuingCast(**vars(campaign.cast))
+    cast = campaign.cast
     sitting = cast.visit(as_themselves(cast, owner, ENROLMENT_DAY), owner, [ENROLLING, 0])
     look, profile = enrol_on_video(cast, owner), learn(sitting, [STREAM, owner], networks(), streams())
     if look is None or profile is None:

@@ -1,7 +1,6 @@
 """Who is recorded, how often, and in what light."""
 
 import functools
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,24 +12,13 @@ from gazekey.ma2018.take import Take
 from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
 from gazekey_attacks.plan import Campaign
 from gazekey_attacks.victim import as_themselves
-from gazekey_sim.actors import Setting
-from gazekey_sim.faces.model import Face
 from gazekey_sim.light import Light
 from gazekey_sim.ma2018.takes import follow
-from gazekey_sim.pursuit import seat_pursuer
-from gazekey_sim.traits import Traits
 from gazekey_sim.visit import Visit
-from gazekey_sim.webcam import Scene
 
 STREAM = 2018  # of chance, apart from a campaign's other uses
 
 streams = functools.cache(Streams)
-
-
-@dataclass(frozen=True)
-class PursuingCast(Cast):
-    def seat(self, setting: Setting, traits: Traits, face: Face) -> Scene:
-        return seat_pursuer(setting, traits, face)
 
 
 class Plan(NamedTuple):
@@ -63,7 +51,7 @@ def plans(campaign: Campaign, owner: int) -> list[Plan]:
 
 def record(cast: Cast, frames: int, plan: Plan) -> dict[str, Any] | None:
     """Each has a new seat and pose. All but the later ones share one day and one room's light."""
-    cast, later = PursuingCast(**vars(cast)), plan.group == "later"
+    later = plan.group == "later"
     actor = as_themselves(cast, plan.person, ENROLMENT_DAY + later * (1 + plan.number))
     light = None if later else Light.indoors(np.random.default_rng([cast.seed, STREAM]))
     number, seed = cast.number(plan.person), [STREAM, int(later), plan.number]

@@ -18,11 +18,10 @@ from gazekey.stimulus import Dot
 from gazekey.vision.crop import shrink
 from gazekey.vision.track import FaceTracker
 from gazekey.vision.video import read_frames
-from gazekey_sim.actors import Setting
+from gazekey_sim.actors import Setting, seat
 from gazekey_sim.faces.model import Face, shipped_model
 from gazekey_sim.faces.render import Renderer
 from gazekey_sim.person import Person
-from gazekey_sim.pursuit import seat_pursuer
 from gazekey_sim.screen import FOURTEEN_INCH
 from gazekey_sim.traits import Traits
 from gazekey_sim.visit import Visit
@@ -34,7 +33,7 @@ Footage: TypeAlias = dict[str, Array]  # a row a frame: the fields of `Crops`, `
 FIRST_PERSON = 2**52  # beyond everybody in a sandbox, a scenario or a campaign
 PEOPLE_PER_SEED = 1_000_000
 SHARE_WITH_GLASSES = 0.3
-STILLS, CLIP_FRAMES = 24, 100
+STILLS, CLIP_FRAMES = 10, 100
 FIDGET_DEG, FIDGET_MM, SQUINT_MM = (4, 5, 2), (5, 5, 20), 0.3
 LABEL_COLUMNS = ("time_s", "x_cm", "y_cm")
 
@@ -80,7 +79,7 @@ def stills(seed: int, person: int, reach: float, fidget: float = 1) -> Iterator[
 def clip(seed: int, person: int) -> Iterator[Shot]:
     """Somebody who follows the gliding dot. The eyes trail it, so the frames carry no label."""
     number, traits, face = invent(seed, person)
-    visit = Visit(lambda setting: seat_pursuer(setting, traits, face), number, [1], fps=FPS)
+    visit = Visit(lambda setting: seat(setting, traits, face), number, [1], fps=FPS)
     route = Route(visit.screen.area, choose_with(np.random.default_rng([number, 6])))
     for dot in route.dots(1 + np.arange(CLIP_FRAMES) / FPS):
         visit.screen.show(Dot(*dot))

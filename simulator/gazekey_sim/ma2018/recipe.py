@@ -16,6 +16,7 @@ from gazekey.files import write_atomically
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.streams import ITRACKER, OTHERS, PREDNET, Streams
 from gazekey.models.networks import Networks
+from gazekey_sim.actors import seat
 from gazekey_sim.ma2018 import footage
 from gazekey_sim.ma2018.footage import Footage
 from gazekey_sim.ma2018.itracker import ITracker
@@ -23,7 +24,6 @@ from gazekey_sim.ma2018.prednet import PredNet
 from gazekey_sim.ma2018.takes import follow
 from gazekey_sim.ma2018.training import Network, export, start, train
 from gazekey_sim.ma2018.workshop import Workshop
-from gazekey_sim.pursuit import seat_pursuer
 from gazekey_sim.visit import Visit
 
 REACH = 1.2  # a little beyond a 14-inch screen
@@ -85,7 +85,7 @@ class Recipe:
 
     def _other(self, person: int, networks: Networks, streams: Streams) -> Footage:
         number, traits, face = footage.invent(self.seed, FIRST_OTHER + person)
-        visit = Visit(partial(seat_pursuer, traits=traits, face=face), number, [2], fps=FPS)
+        visit = Visit(partial(seat, traits=traits, face=face), number, [2], fps=FPS)
         take = follow(visit, 1, [number, 7], networks, streams).take
         return {"features": take.features} if take else {}
 

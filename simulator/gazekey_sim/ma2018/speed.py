@@ -13,8 +13,8 @@ from gazekey.ma2018.streams import Streams
 from gazekey.models.networks import Networks
 from gazekey.sensors.camera import Frame
 from gazekey.vision.observer import Observer
+from gazekey_sim.actors import genuine
 from gazekey_sim.ma2018.takes import learn, perform
-from gazekey_sim.pursuit import pursuing_owner
 from gazekey_sim.visit import Visit
 
 OWNER = 200
@@ -44,14 +44,14 @@ class Stopwatch:
 
 
 def timings(networks: Networks, streams: Streams) -> Iterator[str]:
-    look, _ = Visit(pursuing_owner, OWNER, [0]).enrol(Observer(networks))
-    profile = learn(Visit(pursuing_owner, OWNER, [0], fps=FPS), [0], networks, streams)
+    look, _ = Visit(genuine, OWNER, [0]).enrol(Observer(networks))
+    profile = learn(Visit(genuine, OWNER, [0], fps=FPS), [0], networks, streams)
     if look is None or profile is None:
         raise GazekeyError("The simulated user could not enrol.")
     for attempt in range(1, ATTEMPTS + 1):
-        watch = Stopwatch(visit := Visit(pursuing_owner, OWNER, [attempt]))
+        watch = Stopwatch(visit := Visit(genuine, OWNER, [attempt]))
         yield _told("Default", visit.log_in(Observer(networks), look).message, watch.laps())
-        watch = Stopwatch(visit := Visit(pursuing_owner, OWNER, [attempt]))
+        watch = Stopwatch(visit := Visit(genuine, OWNER, [attempt]))
         challenge = Challenge(visit.screen.area, [profile], choose_with(np.random.default_rng(attempt)))
         yield _told("Ma et al.", perform(challenge, visit, networks, streams).message, watch.laps())
 

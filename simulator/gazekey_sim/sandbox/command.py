@@ -25,15 +25,14 @@ def sandbox(actor: str, seed: int, ma2018: bool, command: tuple[str, ...]) -> No
     GAZEKEY_PAM_CONFDIR names a folder for pam_start_confdir, with the service gazekey. An empty
     answer to its prompt starts an attempt. Exits as COMMAND does.
     """
-    from gazekey_sim.actors import find_actor, genuine
-    from gazekey_sim.pursuit import pursuing_owner
+    from gazekey_sim.actors import find_actor
     from gazekey_sim.sandbox.sandbox import Sandbox
 
     chosen = find_actor(actor)
     with Sandbox(seed) as box:
         if ma2018:
             box.require_ma2018()
-        box.seat(pursuing_owner if ma2018 and chosen is genuine else chosen)
+        box.seat(chosen)
         if box.module is None:
             click.echo(NO_MODULE, err=True)
         process = subprocess.Popen(command, env={**os.environ, **box.environment})

@@ -32,7 +32,6 @@ from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, genuine
 from gazekey_sim.ma2018.takes import learn
-from gazekey_sim.pursuit import pursuing_owner
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.desktop import Desktop
 from gazekey_sim.sandbox.monitor import Monitor
@@ -86,7 +85,7 @@ class Sandbox(contextlib.ExitStack):
 
     def require_ma2018(self, profile: Profile | None = None) -> Profile:
         """Turns the setting on, with alice enrolled for it. An earlier `profile` spares that wait."""
-        streams, visit = Streams(), Visit(pursuing_owner, self._owner, [0, 1], fps=FPS)
+        streams, visit = Streams(), Visit(genuine, self._owner, [0, 1], fps=FPS)
         if not (profile := profile or learn(visit, [self._owner], self.networks, streams)):
             raise GazekeyError("The simulated user could not enrol for ma2018.")
         Profiles(self.vault).add(self.alice, LOOK, profile, streams.digest)

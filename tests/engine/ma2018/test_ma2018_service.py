@@ -11,7 +11,7 @@ from gazekey.ma2018.store import KIND, read_others
 from gazekey.ma2018.streams import OTHERS, PREDNET, SHIPPED, Streams
 from gazekey.settings import read_settings
 from gazekey_attacks.actors import replay
-from gazekey_sim.pursuit import pursuing_owner
+from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.screen import Screen
 from support.outside import AREA, call, ledger, me, start
@@ -62,13 +62,13 @@ def blind_to_glides(setting):
             screen._light_up(stimulus)
 
     setting.screen.spies.append(relay)
-    return pursuing_owner(replace(setting, screen=screen))
+    return genuine(replace(setting, screen=screen))
 
 
 @pytest.mark.slow
 def test_enrolment_and_pam_logins_with_the_setting_on(box):
     box.restart_engine(ma2018=True)
-    box.seat(pursuing_owner)
+    box.seat(genuine)
     with start(box, "enroll") as enrolling:
         output = enrolling.communicate(timeout=300)[0]
     assert enrolling.returncode == 0, output
