@@ -9,7 +9,8 @@ from gazekey.stimulus import Area
 
 COLUMNS, ROWS = 11, 7
 EDGE_WEIGHT = 3  # a place on the edge has fewer neighbours to be mistaken for
-SHORTEST_JUMP = 0.2  # of the area's width; eyes are slow to follow tiny jumps
+# Of the area's width: eyes are slow to follow tiny jumps. Two columns are a fifth, and must not be a tie.
+SHORTEST_JUMP = 0.2 - 1e-9
 BEZEL_MM = 8
 
 _x, _y = np.meshgrid(np.linspace(-1, 1, COLUMNS), np.linspace(-1, 1, ROWS))
