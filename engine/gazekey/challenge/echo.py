@@ -80,8 +80,12 @@ class Echoes:
         return cls(steps, noise, middle + ONSETS, odds / odds.sum())
 
     @property
+    def delay(self) -> float:
+        return float(self.onsets @ self.chances.sum(axis=1))
+
+    @property
     def echo(self) -> Echo:
-        return Echo(float(self.onsets @ self.chances.sum(axis=1)), self._contrast(math.inf)[0])
+        return Echo(self.delay, self._contrast(math.inf)[0])
 
     def prompt(self, enrolled: Echo) -> bool | None:
         """None while it is open, here and below."""
@@ -91,7 +95,7 @@ class Echoes:
     def from_skin(self, enrolled: Echo) -> bool | None:
         """Judged on the start of each step, before a machine could add to a veil."""
         ramp = float(self.chances.sum(axis=0) @ RAMPS)
-        contrast, error = self._contrast(min(self.echo.delay, enrolled.delay) + max(START_SECONDS, ramp / 2))
+        contrast, error = self._contrast(min(self.delay, enrolled.delay) + max(START_SECONDS, ramp / 2))
         spare = contrast - (np.clip(enrolled.contrast, *USUAL_CONTRASTS) - VEIL_LOSS)
         return True if error < min(spare, MOST_CONTRAST_ERROR) else False if spare < -3 * error else None
 

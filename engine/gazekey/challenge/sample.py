@@ -19,6 +19,7 @@ class Need(Flag):
     FACE = auto()
     COLOUR = auto()
     RELIEF = auto()  # with GAZE only
+    STREAMS = auto()  # Ma et al.'s networks
 
 
 class Relief(NamedTuple):

@@ -1,14 +1,10 @@
 """Runs the saccade network, on one thread."""
 
-import os
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the Linux wheels upload otherwise
-
 import numpy as np
-import onnxruntime
 
 from gazekey.arrays import Array
 from gazekey.continuous.shapes import Shapes
+from gazekey.models.sessions import onnx_session
 
 BATCH = 256  # bounds the memory of a long recording
 
@@ -16,9 +12,7 @@ BATCH = 256  # bounds the memory of a long recording
 class Embedder:
     def __init__(self, network: bytes) -> None:
         self.network = network
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+        self._session = onnx_session(network)
         self.size = int(self._session.get_outputs()[0].shape[-1])
 
     def __call__(self, shapes: Shapes) -> Array:

@@ -48,7 +48,7 @@ class Gliding(DotProcedure):
         return self._advance(now)
 
     def _needs(self, time: float) -> Need:
-        return Need.TRACK
+        return Need.STREAMS
 
     def _see(self, sample: Sample) -> None:
         seconds = sample.time - self._start

@@ -14,10 +14,9 @@ from gazekey.challenge.sample import Need, Sample
 from gazekey.errors import BadInputError
 from gazekey.ma2018.inputs import Crops, HeadView
 from gazekey.ma2018.route import FPS
-from gazekey.models.networks import Networks, onnxruntime  # type: ignore[attr-defined]  # without telemetry
-from gazekey.vision.crop import shrink
+from gazekey.models.networks import Networks
+from gazekey.models.sessions import onnx_session
 from gazekey.vision.observer import Observer
-from gazekey.vision.track import FaceTracker
 
 SHIPPED = Path(__file__).with_name("models")
 ITRACKER, PREDNET, OTHERS = "itracker.onnx", "prednet.onnx", "others.npz"
@@ -60,13 +59,12 @@ class StreamingObserver(Observer):
 
     def __init__(self, networks: Networks, streams: Streams) -> None:
         super().__init__(networks)
-        self._tracker = self._meshes = _RememberingTracker(networks)
         self._streams, self._view, self._state = streams, HeadView(streams.head_pixels), streams.blank
         self._due = -math.inf
 
-    def observe(self, image: Image, time: float, need: Need) -> Sample:
-        sample = super().observe(image := shrink(image), time, need)
-        if (mesh := self._meshes.last) is None or time < self._due - 0.5 / FPS:
+    def _measure(self, image: Image, mesh: Array, time: float, need: Need) -> Sample:
+        sample = super()._measure(image, mesh, time, need)
+        if Need.STREAMS not in need or time < self._due - 0.5 / FPS:
             return sample
         self._due = max(self._due + 1 / FPS, time + 0.5 / FPS)
         _, self._state = self._streams.predict(self._view.cut(image, mesh), self._state)
@@ -84,18 +82,8 @@ def condensed(layers: Sequence[Array]) -> Array:
     return np.concatenate([centred.ravel(), *(layer.mean(axis=(1, 2)) for layer in upper)])
 
 
-class _RememberingTracker(FaceTracker):
-    last: Array | None = None
-
-    def follow(self, image: Image, time: float) -> Array | None:
-        self.last = super().follow(image, time)
-        return self.last
-
-
 def _load(path: Path) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+        return onnx_session(path.read_bytes())
     except Exception as error:  # onnxruntime's errors share no narrower class
         raise BadInputError(f"{path} cannot be loaded: {error}") from error

@@ -1,19 +1,17 @@
-"""Runs the models, each on one thread: more threads cost CPU and save little time."""
+"""Runs the face models, each on one thread."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the Linux wheels upload otherwise
-
 import cv2
 import numpy as np
-import onnxruntime
 from ai_edge_litert.interpreter import Interpreter
 
 from gazekey.arrays import Array
 from gazekey.models import catalogue
+from gazekey.models.sessions import onnx_session
 
 
 class LiteNetwork:
@@ -38,11 +36,7 @@ class Networks:
         self.detector = LiteNetwork(catalogue.read_model(folder, catalogue.DETECTOR))
         self.mesh = LiteNetwork(catalogue.read_model(folder, catalogue.MESH))
         self.iris = LiteNetwork(catalogue.read_model(folder, catalogue.IRIS))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._embedder = onnxruntime.InferenceSession(
-            catalogue.read_embedder(folder), options, providers=["CPUExecutionProvider"]
-        )
+        self._embedder = onnx_session(catalogue.read_embedder(folder))
 
     def embed(self, rgb_chip: Array) -> Array:
         chip = rgb_chip.transpose(2, 0, 1)[None].astype(np.float32)

@@ -16,6 +16,7 @@ _x, _y = np.meshgrid(*(corner + (np.arange(CELLS) + 0.5) * CELL_MM for corner in
 _LENSES = (abs(_x) > 9) & (_y > -14) & (_y < 20)  # they mirror the screen
 FACE = ((_x / 50) ** 2 + ((_y - 20) / 66) ** 2 < 1) & ~_LENSES
 _INSIDE = FACE[..., None].astype(np.float32)
+_MEAN = _INSIDE.ravel() / _INSIDE.sum()
 _COVER = cv2.GaussianBlur(_INSIDE, (0, 0), FEATURE_CELLS)[..., None] + np.float32(1e-6)
 
 
@@ -29,7 +30,7 @@ def face_colour(image: Image, head: Head) -> Array | None:
     chip = warp(
         image, np.column_stack([axes * CELL_MM / 2, head.lids_centre[:2] + axes @ CORNER_MM]), 2 * CELLS
     )
-    if (chip[..., 0] == chip[..., 1]).all():
+    if np.array_equal(*cv2.split(chip)[:2]):
         return None
     cells = cv2.resize(chip.astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA)
     linear = cv2.pow(cells + 1, GAMMA)
@@ -37,7 +38,8 @@ def face_colour(image: Image, head: Head) -> Array | None:
     detail = (linear - around) / (around @ np.ones((3, 1), np.float32))
     features = detail @ np.ones(3, np.float32)
     features = features + features[:, ::-1]  # they come in pairs, unlike the shadows of a side lamp
-    return np.array([_greenness(cells[FACE].mean(axis=0)), _greenness(features[FACE] @ detail[FACE]) / GAMMA])
+    skin, contrast = _MEAN @ cells.reshape(-1, 3), (features * FACE).ravel() @ detail.reshape(-1, 3)
+    return np.array([_greenness(skin), _greenness(contrast) / GAMMA])
 
 
 def _greenness(bgr: Array) -> float:

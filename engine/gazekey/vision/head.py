@@ -14,7 +14,16 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.sample import Relief
-from gazekey.vision.landmarks import FOREHEAD, LEFT_EYE, LEFT_SIDE, MIDFACE, NOSE_RIDGE, RIGHT_EYE, RIGHT_SIDE
+from gazekey.vision.landmarks import (
+    FOREHEAD,
+    LEFT_EYE,
+    LEFT_SIDE,
+    MESH_POINTS,
+    MIDFACE,
+    NOSE_RIDGE,
+    RIGHT_EYE,
+    RIGHT_SIDE,
+)
 
 SIDE_TO_SIDE_MM = 106.5  # between the means of LEFT_SIDE and RIGHT_SIDE, for eyes 63 mm apart
 EYEBALL_DEPTH_MM = 6.0  # behind the lids' mean; calibration learns each person's own
@@ -31,6 +40,17 @@ def _skin_points() -> Array:
     return np.asarray(np.column_stack([across, down])[outside])
 
 
+def _mean_of(points: list[int]) -> Array:
+    return np.bincount(points, minlength=MESH_POINTS) / len(points)
+
+
+_FROM_MESH = np.array(
+    [
+        _mean_of(LEFT_SIDE) - _mean_of(RIGHT_SIDE),
+        _mean_of(MIDFACE) - _mean_of(FOREHEAD),
+        _mean_of(RIGHT_EYE + LEFT_EYE),
+    ]
+)
 SKIN = _skin_points()
 # How paper can bend. A face's relief is what these leave over: above all, the nose.
 BENDS = np.column_stack([SKIN**2, SKIN.prod(axis=1)]) / 160
@@ -44,14 +64,14 @@ class Head:
 
     @classmethod
     def of(cls, mesh: Array) -> "Head":
-        across = mesh[LEFT_SIDE].mean(axis=0) - mesh[RIGHT_SIDE].mean(axis=0)
-        width = float(np.linalg.norm(across))
+        across, down, lids_centre = _FROM_MESH @ mesh
+        width = math.hypot(*across)
         across /= width
-        down = mesh[MIDFACE].mean(axis=0) - mesh[FOREHEAD].mean(axis=0)
         down -= across * (across @ down)
-        down /= np.linalg.norm(down)
-        axes = np.array([across, down, np.cross(across, down)])
-        return cls(axes, width / SIDE_TO_SIDE_MM, mesh[RIGHT_EYE + LEFT_EYE].mean(axis=0))
+        down /= math.hypot(*down)
+        (x, y, z), (u, v, w) = across, down
+        away = y * w - z * v, z * u - x * w, x * v - y * u  # np.cross would take longer than all the rest
+        return cls(np.array([across, down, away]), width / SIDE_TO_SIDE_MM, lids_centre)
 
     @property
     def turn(self) -> Array:
@@ -85,7 +105,7 @@ class _KeyFrame:
         self._pattern = detail.at(self._points)
         slopes = [detail.at(self._points + step) - detail.at(self._points - step) for step in np.eye(2) / 2]
         moves = self._basis[:, :, None] * np.transpose(slopes)[:, None]
-        self._jacobian = np.column_stack([self._pattern, moves.reshape(len(SKIN), -1)])
+        self._jacobian = np.column_stack([self._pattern, moves.reshape(len(SKIN), -1)]).T.copy()
 
     def _terms(self, points: Array) -> Array:
         """A rigid body's points move by a linear function of x, y and z: this plus a constant."""
@@ -106,12 +126,12 @@ class _KeyFrame:
 
     def _refine(self, detail: "_Detail", motion: Array) -> Array:
         """Gauss-Newton, over as many terms of the basis as `motion` has rows."""
-        basis, jacobian = self._basis[:, : len(motion)], self._jacobian[:, : 1 + motion.size]
+        basis, jacobian = self._basis[:, : len(motion)], self._jacobian[: 1 + motion.size]
         for _ in range(ITERATIONS):
             error = detail.at(self._points + basis @ motion) - self._pattern
             trust = 1 / (1 + (error / (3 * np.abs(error).mean() + 1e-9)) ** 2)  # hair and glare move alone
-            weighted = jacobian.T * trust
-            step = np.linalg.solve(weighted @ jacobian + 1e-9 * np.eye(len(weighted)), weighted @ error)
+            weighted = jacobian * trust
+            step = np.linalg.solve(weighted @ jacobian.T + 1e-9 * np.eye(len(weighted)), weighted @ error)
             motion = motion - step[1:].reshape(-1, 2)
         return motion
 
@@ -135,9 +155,10 @@ class _Detail:
     """The picture around some points, band-passed in log space so that shading drops out."""
 
     def __init__(self, grey: Array, points: Array, pixels_per_mm: float) -> None:
+        x_and_y = points.T.copy()  # NumPy is slow along a short axis
         margin, last = 12 * pixels_per_mm, np.array(grey.shape[::-1]) - 1
-        self._low = (points.min(axis=0) - margin).clip(0, last).astype(int)
-        right, bottom = (points.max(axis=0) + margin).clip(0, last).astype(int) + 1
+        self._low = (x_and_y.min(axis=1) - margin).clip(0, last).astype(int)
+        right, bottom = (x_and_y.max(axis=1) + margin).clip(0, last).astype(int) + 1
         patch = np.log(grey[self._low[1] : bottom, self._low[0] : right] + np.float32(8))
         fine, coarse = (cv2.GaussianBlur(patch, (0, 0), mm * pixels_per_mm) for mm in (0.9, 4.5))
         self._band = fine - coarse
@@ -148,8 +169,8 @@ class _Detail:
 
 def sample(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
     """`image` at a grid of points, with pixel centres at half-integers."""
-    x, y = np.moveaxis(points - 0.5, -1, 0).astype(np.float32)
-    return cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
+    where = (points - 0.5).astype(np.float32)
+    return cv2.remap(image, where, None, interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _depth_at(points: Array, mesh: Array, pixels_per_mm: float) -> Array:

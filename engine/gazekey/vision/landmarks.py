@@ -1,5 +1,7 @@
 """Points of MediaPipe's face mesh. Right and left are the person's own."""
 
+MESH_POINTS = 468
+
 # Each eye in the iris model's order: the lower lid from outer to inner corner, then the upper lid.
 RIGHT_EYE = [33, 7, 163, 144, 145, 153, 154, 155, 133, 246, 161, 160, 159, 158, 157, 173]
 LEFT_EYE = [263, 249, 390, 373, 374, 380, 381, 382, 362, 466, 388, 387, 386, 385, 384, 398]

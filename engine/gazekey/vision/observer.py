@@ -35,8 +35,9 @@ class Observer:
     def observe(self, image: Image, time: float, need: Need) -> Sample:
         image = shrink(image)
         mesh = self._tracker.follow(image, time)
-        if mesh is None:
-            return Sample(time)
+        return Sample(time) if mesh is None else self._measure(image, mesh, time, need)
+
+    def _measure(self, image: Image, mesh: Array, time: float, need: Need) -> Sample:
         head = Head.of(mesh)
         x, y = head.lids_centre[:2]
         reach = round(40 * head.pixels_per_mm)

@@ -79,7 +79,8 @@ class FaceTracker:
 
 
 def _region_around(mesh: Array) -> Region:
-    low, high = mesh[:, :2].min(axis=0), mesh[:, :2].max(axis=0)
+    x, y = mesh[:, 0], mesh[:, 1]
+    low, high = np.array([(x.min(), y.min()), (x.max(), y.max())])
     across = mesh[LEFT_EYE[OUTER_CORNER], :2] - mesh[RIGHT_EYE[OUTER_CORNER], :2]
     return Region((low + high) / 2, (high - low).max() * MARGIN, across)
 

@@ -1,7 +1,7 @@
 """A shape-and-texture model of faces, with a roster of people who do not exist.
 
 Head coordinates are millimetres from between the eyes: x to the right of the picture, y down,
-z away from the camera.
+z away from the camera. A shape is the mesh, then the two iris centres.
 """
 
 import functools
@@ -14,14 +14,13 @@ import numpy as np
 from scipy.interpolate import LinearNDInterpolator
 
 from gazekey.arrays import Array, Image
-from gazekey.vision.landmarks import EYES, OUTLINE
+from gazekey.vision.landmarks import EYES, MESH_POINTS, OUTLINE
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 CORNER = np.array([-104.0, -124.0])
 EXTENT = np.array([208, 264])
 PIXELS_PER_MM = 2
 EYEBALL_DEPTH_MM = 9.5
-MESH_POINTS = 468  # a shape is the mesh, then the two iris centres
 SHARED_COMPONENTS = 4  # skin tone, hair and build, which hold for the whole face
 
 # Brows and eyes, nose, mouth: centre y, half-width and half-height. What is left is a fourth region.

@@ -30,7 +30,9 @@ def errors_deg(person: int, networks: Networks, streams: Streams) -> Array | Non
         for left in reversed(range(FRAMES_A_JUMP)):
             time, image = visit.camera.read(np.inf)
             assert image is not None
-            sample = observer.observe(image, time, Need.GAZE if left < READ_FRAMES else Need.TRACK)
+            sample = observer.observe(
+                image, time, Need.GAZE | Need.STREAMS if left < READ_FRAMES else Need.TRACK
+            )
             if isinstance(sample, StreamedSample) and sample.reading and sample.cues is not None:
                 learned = np.degrees(10 * sample.reading.gaze_cm / sample.distance_mm)
                 both = np.array([look.calibration.gaze(sample.cues), learned])
