@@ -10,11 +10,10 @@ from gazekey.errors import BadInputError
 from gazekey.settings import LEVELS as SECURITY_LEVELS
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.cast import Cast
-from gazekey_sim.scenario_file import Between
+from gazekey_sim.scenario_file import Between, Share
 
 Level: TypeAlias = Literal["signal", "video", "pam"]
 Goal: TypeAlias = Literal["login", "session"]
-Share: TypeAlias = Annotated[float, Between(0, 1)]
 
 LEVELS = get_args(Level)
 STAY_SECONDS = 60.0  # an intruder who is not locked out by then has won

@@ -32,6 +32,11 @@ class Result(NamedTuple):
     def accepted(self) -> bool:
         return self.ending in (Ending.ACCEPTED, Ending.STAYED)
 
+    @property
+    def past_face_check(self) -> bool:
+        """APCER and BPCER count only these."""
+        return self.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED)
+
 
 class Row(NamedTuple):
     trial: int

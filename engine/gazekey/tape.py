@@ -42,7 +42,7 @@ class Tape:
 
     def login(self, looks: Sequence[Look], area: Area, strictness: Strictness, **options: bool) -> Login:
         self._login = Login(looks, area, strictness, self._choose, **options)
-        plain = [{name: part.tolist() for name, part in look.to_arrays().items()} for look in looks]
+        plain = [look.to_lists() for look in looks]
         self._facts = {"looks": plain, "area": area, "strictness": vars(strictness), **options}
         return self._login
 

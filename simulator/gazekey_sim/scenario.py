@@ -8,13 +8,12 @@ import numpy as np
 
 from gazekey.errors import BadInputError
 from gazekey_sim.lighting import Lighting
-from gazekey_sim.scenario_file import Between, load
+from gazekey_sim.scenario_file import Between, Share, load
 from gazekey_sim.tasks import TaskName
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import TYPICAL_AGE, Traits
 from gazekey_sim.webcam import FPS, WebcamModel
 
-Share: TypeAlias = Annotated[float, Between(0, 1)]
 Age: TypeAlias = Annotated[float, Between(10, 100)]
 Seconds: TypeAlias = Annotated[float, Between(1, 86_400)]
 

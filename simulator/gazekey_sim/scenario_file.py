@@ -12,7 +12,7 @@ import types
 import typing
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
 from gazekey.errors import BadInputError
 from gazekey.inputs import parse_toml, read_small
@@ -37,6 +37,9 @@ _FORMS: dict[Any, tuple[tuple[type, ...], str]] = {
 class Between(NamedTuple):
     low: float
     high: float
+
+
+Share: TypeAlias = Annotated[float, Between(0, 1)]
 
 
 def load(kind: type[Settings], name: str | Path, built_in: Path | None = None) -> Settings:

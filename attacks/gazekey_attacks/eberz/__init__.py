@@ -1,17 +1,16 @@
 """The experiment of Eberz et al., "28 Blinks Later" (CCS 2019), repeated with simulated people."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from gazekey_attacks.eberz import lamp, protocol, published
 from gazekey_attacks.plan import Campaign
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table
-from gazekey_attacks.running.folder import Pieces
+from gazekey_attacks.running.folder import Job, Pieces
 
 
-def jobs(campaign: Campaign) -> Iterator[tuple[str, Callable[[], Any]]]:
+def jobs(campaign: Campaign) -> Iterator[Job]:
     if size := campaign.eberz:
         for session in protocol.SESSIONS:
             yield f"eberz-{session}", partial(protocol.measure, campaign.cast, campaign.people, size, session)

@@ -43,10 +43,9 @@ class Standards:
         matched = None if result.face_score is None else -result.face_score <= self._face_threshold
         if role is Role.STRANGER:
             return {"FMR": matched, "FAR": result.accepted}
-        recognised = result.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED)
         return {
             "FTA": result.ending == Ending.NO_FACE,
             "FNMR": None if matched is None else not matched,
             "FRR": not result.accepted,
-            "BPCER": not result.accepted if recognised else None,
+            "BPCER": not result.accepted if result.past_face_check else None,
         }

@@ -33,7 +33,7 @@ class Tally:
                 self._unmet[result.unmet_cues] += 1
             for condition in row.conditions.items():
                 self._by_condition[condition].add(pair, result.accepted)
-            if result.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED):
+            if result.past_face_check:
                 self._taken_for_live.add(pair, result.accepted)
             if result.ending in (Ending.ACCEPTED, Ending.LOCKED):
                 self.times.add(result.seconds)

@@ -4,13 +4,15 @@ import contextlib
 import fcntl
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from gazekey.errors import BadInputError
 from gazekey.files import write_atomically
 from gazekey.inputs import read_small
+
+Job: TypeAlias = tuple[str, Callable[[], Any]]  # a piece's name, and how to make it
 
 MARK = "campaign.json"
 MOST_BYTES = 20_000_000  # of a piece

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,7 @@ from gazekey.vision.observer import Observer
 from gazekey_attacks.cast import Cast, networks
 from gazekey_attacks.plan import Campaign
 from gazekey_attacks.reports.counts import Counts, Rate
-from gazekey_attacks.running.folder import Pieces
+from gazekey_attacks.running.folder import Job, Pieces
 from gazekey_attacks.victim import POSING, as_themselves, enrol_on_video
 from gazekey_sim.webcam import FPS
 
@@ -36,7 +36,7 @@ class Groundwork:
             for first in range(campaign.people, everybody, STRANGERS_AT_ONCE)
         ]
 
-    def jobs(self, *, looks: bool, faces: bool) -> Iterator[tuple[str, Callable[[], Any]]]:
+    def jobs(self, *, looks: bool, faces: bool) -> Iterator[Job]:
         cast = self._campaign.cast
         for person in self._people if looks or faces else ():
             yield f"victim-{person}", partial(_prepare_victim, cast, person)
@@ -75,8 +75,7 @@ class Groundwork:
 def _prepare_victim(cast: Cast, person: int) -> dict[str, Any]:
     if (look := enrol_on_video(cast, person)) is None:
         return {"look": None}
-    plain = {name: part.tolist() for name, part in look.to_arrays().items()}
-    return {"look": plain, "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
+    return {"look": look.to_lists(), "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
 
 
 def _measure_strangers(cast: Cast, people: range) -> list[Any]:

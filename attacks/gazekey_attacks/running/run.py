@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from tqdm import tqdm
 
@@ -20,13 +20,11 @@ from gazekey_attacks import eberz, ma2018
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.reports.report import write_report
 from gazekey_attacks.running.batch import Batch, batches, play, unpack
-from gazekey_attacks.running.folder import Pieces, claim
+from gazekey_attacks.running.folder import Job, Pieces, claim
 from gazekey_attacks.running.groundwork import Groundwork
 from gazekey_attacks.running.identity import identity
 from gazekey_attacks.running.workers import Workers, hire
 from gazekey_sim.scenario_file import suggest
-
-Job: TypeAlias = tuple[str, Callable[[], Any]]  # a piece's name, and how to make it
 
 
 def run_campaign(

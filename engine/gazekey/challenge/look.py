@@ -26,6 +26,10 @@ class Look:
         parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
         return {name: np.asarray(part) for name, part in parts.items() if part is not None}
 
+    def to_lists(self) -> dict[str, Any]:
+        """For JSON. `from_arrays` reads it back."""
+        return {name: part.tolist() for name, part in self.to_arrays().items()}
+
     @classmethod
     def from_arrays(cls, parts: Mapping[str, Any]) -> "Look":
         return cls(
