@@ -84,16 +84,12 @@ def continuous(
         method = load_method(model, use_pupil=not no_pupil)
     elif model:
         raise BadInputError("--model is for the default method; eberz2019 has no population model.")
-    elif no_task_mapping:
-        from gazekey.continuous.eberz2019 import Eberz2019
-
-        method = Eberz2019(not no_pupil, enroll_seconds)
     else:
-        from gazekey.continuous.eberz2019 import prepare
+        from gazekey.continuous.eberz2019 import Eberz2019
+        from gazekey.evaluation.eberz_selections import with_task_mapping
 
-        method = prepare(
-            entries, enroll, probe, use_pupil=not no_pupil, enroll_seconds=enroll_seconds, read=read
-        )
+        baseline = Eberz2019(not no_pupil, enroll_seconds)
+        method = baseline if no_task_mapping else with_task_mapping(baseline, enrolments, probes, read)
     outcome = evaluate(method, enrolments, probes, window=window, enroll_seconds=enroll_seconds, read=read)
     if not any(len(scored.ends) for scored in outcome.probes):
         raise BadInputError(f"No recording of {probe!r} is as long as the window of {window:g} s.")

@@ -15,11 +15,12 @@ import click
 from gazekey.cli.output import Command
 from gazekey.continuous.cuts import thin
 from gazekey.continuous.default import load_method
-from gazekey.continuous.eberz2019 import Eberz2019, prepare
+from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, person_of, read_sets
 from gazekey.continuous.method import Method
 from gazekey.evaluation.continuous import Outcome, evaluate
 from gazekey.evaluation.continuous_splices import Splices
+from gazekey.evaluation.eberz_selections import with_task_mapping
 from gazekey.recordings.manifest import Entry, select
 from gazekey.recordings.read import read_recording
 from gazekey.recordings.recording import Recording
@@ -107,7 +108,8 @@ class Folds:
     def _baseline(self, case: Case) -> Method[Any]:
         if case.method == "unmapped":
             return Eberz2019()
-        return prepare(self._sets[case.source], case.enroll, case.probe, use_pupil=True, enroll_seconds=None)
+        entries = self._sets[case.source]
+        return with_task_mapping(Eberz2019(), select(entries, case.enroll), select(entries, case.probe))
 
     def _folds(self, case: Case) -> Iterator[tuple[Path, list[Entry], list[Entry]]]:
         def members(selectors: str, fold: int) -> list[Entry]:

@@ -8,19 +8,13 @@ from tqdm import tqdm
 
 from gazekey.arrays import Array
 from gazekey.continuous.eberz2019.features import Observation, observe
-from gazekey.continuous.eberz2019.method import (
-    LEAST_FIXATIONS,
-    Profile,
-    crosses_tasks,
-    fixation_scores,
-    gather_population,
-    read_spliced,
-)
+from gazekey.continuous.eberz2019.method import LEAST_FIXATIONS, Profile, fixation_scores, gather_population
 from gazekey.continuous.eberz2019.windows import median_by_count
 from gazekey.errors import BadInputError
+from gazekey.evaluation.eberz_selections import crosses_tasks, read_spliced
 from gazekey.evaluation.eberz_statistics import ErrorSpread, error_spread, relative_mutual_information
 from gazekey.evaluation.eer import Estimate, Trials, eer_of_each_user, one_threshold_eer, per_user_eer
-from gazekey.recordings.manifest import Entry, files_by_person, select, shared_files
+from gazekey.recordings.manifest import Entry, files_by_person, require_files, select, shared_files
 from gazekey.recordings.read import Reader, read_recording
 
 WINDOWS = (1, 10, 25, 50, 100, 150, 200)
@@ -101,6 +95,7 @@ def analyse(
     read: Reader = read_recording,
 ) -> Analyses:
     enrolled, probed = select(entries, enroll), select(entries, probe)
+    require_files([*enrolled, *probed])
     if shared := shared_files(enrolled, probed):
         raise BadInputError(f"{min(shared)} would be both trained and tested on. Select other probes.")
     trainings, probes = (_observe_all(side, use_pupil, read) for side in (enrolled, probed))

@@ -8,12 +8,14 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import OneClassSVM
 
 from engine.continuous.test_eberz_traces import lit, trace, without, write_manifest
-from gazekey.continuous.eberz2019 import Eberz2019, prepare
+from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.eberz2019.classifier import BLOCK, Boundary
 from gazekey.continuous.eberz2019.mapping import Population
 from gazekey.continuous.eberz2019.windows import median_by_count
 from gazekey.errors import BadInputError
-from gazekey.recordings.manifest import read_manifest
+from gazekey.evaluation.eberz_selections import read_spliced, with_task_mapping
+from gazekey.recordings.manifest import read_manifest, select
+from gazekey.recordings.read import read_recording
 from gazekey.recordings.recording import Recording
 
 seeds = st.integers(0, 2**16)
@@ -26,7 +28,7 @@ def score(profile, recording, method=METHOD):
 
 def prepared(folder, recordings, probe="2:dots"):
     entries = read_manifest(write_manifest(folder, recordings))
-    return prepare(entries, "1:reading", probe, use_pupil=True, enroll_seconds=None)
+    return with_task_mapping(METHOD, select(entries, "1:reading"), select(entries, probe))
 
 
 def two_tasks():
@@ -161,3 +163,10 @@ def test_a_persons_mapping_never_saw_their_probe(tmp_path):
 @pytest.mark.parametrize("probe", ["2:reading", "2"])
 def test_nothing_is_fitted_on_others_unless_one_task_meets_another(tmp_path, probe):
     assert prepared(tmp_path, two_tasks(), probe).population is None
+
+
+def test_recordings_that_cannot_be_joined_are_named(tmp_path):
+    recordings = {("a", "1", "dots"): trace(1), ("a", "2", "dots"): trace(2, eyes=1)}
+    first, second = (entry.file for entry in read_manifest(write_manifest(tmp_path, recordings)))
+    with pytest.raises(BadInputError, match=f"{first.name}, .*{second.name}: Recordings that differ"):
+        read_spliced([first, second], read_recording)

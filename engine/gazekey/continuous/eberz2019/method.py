@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from gazekey.arrays import Array
-from gazekey.continuous.cuts import splice
 from gazekey.continuous.eberz2019.classifier import Boundary
 from gazekey.continuous.eberz2019.features import Features, Observation, mostly_known, observe
 from gazekey.continuous.eberz2019.mapping import Population, TaskMapping, apply_mapping
 from gazekey.continuous.eberz2019.windows import median_by_time
 from gazekey.errors import BadInputError
-from gazekey.recordings.manifest import Entry, files_by_person, select
-from gazekey.recordings.read import Reader, read_recording
 from gazekey.recordings.recording import Recording
 
 LEAST_FIXATIONS = 5
@@ -73,37 +69,6 @@ class Eberz2019:
         """Sequential training: the fixations of the recording's first `enroll_seconds`."""
         seen = observe(recording, use_pupil=self.use_pupil)
         return seen if self.enroll_seconds is None else seen.first_seconds(self.enroll_seconds)
-
-
-def prepare(
-    entries: list[Entry],
-    enroll: str,
-    probe: str,
-    *,
-    use_pupil: bool,
-    enroll_seconds: float | None,
-    read: Reader = read_recording,
-) -> Eberz2019:
-    """The method for two `VISIT[:TASK]` selections, with the task mapping if their tasks differ."""
-    method = Eberz2019(use_pupil, enroll_seconds)
-    enrolled, probed = select(entries, enroll), select(entries, probe)
-    if not crosses_tasks(enrolled, probed):
-        return method
-    first, later = files_by_person(enrolled), files_by_person(probed)
-    both = sorted(first.keys() & later.keys())
-    trainings = {person: method.training(read_spliced(first[person], read)) for person in both}
-    probes = {person: observe(read_spliced(later[person], read), use_pupil=use_pupil) for person in both}
-    return Eberz2019(use_pupil, enroll_seconds, gather_population(trainings, probes))
-
-
-def read_spliced(files: Sequence[Path], read: Reader) -> Recording:
-    return splice([read(file) for file in files])
-
-
-def crosses_tasks(enrolled: Sequence[Entry], probed: Sequence[Entry]) -> bool:
-    """A mapping leads from one task to another, so selections of mixed tasks have none."""
-    source, target = ({entry.task.casefold() for entry in entries} for entries in (enrolled, probed))
-    return len(source) == len(target) == 1 and source != target
 
 
 def gather_population(trainings: Mapping[str, Observation], probes: Mapping[str, Observation]) -> Population:
