@@ -283,3 +283,28 @@ def test_a_bids_table_saved_with_commas_is_told_to_use_tabs(bids):
 def test_the_sidecar_of_other_events_is_not_read(bids, save):
     save("not JSON", "sub-1/beh/sub-1_task-dots_recording-eye1_physioevents.json")
     assert_allclose(read_recording(bids("0|1000|0\n")).gaze[0], [[45, 45]])
+
+
+@pytest.mark.parametrize("stated", [None, [640, 480]])
+def test_a_bids_origin_is_placed_on_the_screen_that_the_user_gives(bids, save, stated):
+    path = bids("0|0|0\n10|500|400\n")
+    shown = BIDS_SCREEN | {"ScreenOrigin": ["center", "center"], "ScreenResolution": stated}
+    save(json.dumps({"StimulusPresentation": shown}), "task-dots_events.json")
+    assert_allclose(read_recording(path, ReadOptions(Screen(size_px=(1000, 800)))).gaze[:, 0], LOOKS)
+
+
+def test_a_bids_table_may_repeat_its_columns_in_a_header(bids):
+    path = bids("timestamp|x_coordinate|y_coordinate\n0|500|400\n10|1000|0\n")
+    assert_allclose(read_recording(path).gaze[:, 0], LOOKS)
+
+
+def test_a_bids_file_inherits_nothing_from_the_working_folder(bids, save, monkeypatch):
+    path = bids("0|500|400\n10|1000|0\n")
+    monkeypatch.chdir(save("not JSON", "sub-1/eeg/sub-1_task-dots_events.json").parent)
+    assert_allclose(read_recording(f"../beh/{path.name}").gaze[:, 0], LOOKS)
+
+
+@pytest.mark.parametrize("name", ["sub-1_physio.json", "sub-1_physioevents.tsv.gz"])
+def test_a_bids_companion_points_to_the_samples(save, name):
+    with pytest.raises(BadInputError, match=r"Give the _physio\.tsv\.gz"):
+        read_recording(save("0.2\t0.03\tblink\n", name))

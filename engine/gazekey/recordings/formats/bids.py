@@ -1,6 +1,7 @@
 """BIDS eye tracking: one eye's `_physio.tsv.gz`, which JSON sidecars describe."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from gazekey.recordings.geometry import Screen, Unit
-from gazekey.recordings.header import Header
+from gazekey.recordings.header import Header, split
+from gazekey.recordings.options import ReadOptions
 from gazekey.recordings.source import Source
 from gazekey.recordings.table import read_table
 from gazekey.recordings.trace import Trace, assemble
@@ -32,7 +34,11 @@ def matches(source: Source) -> bool:
     return bool(re.search(r"_physio\.tsv(\.gz)?$", source.path.name))
 
 
-def read(source: Source) -> Trace:
+def is_companion(source: Source) -> bool:
+    return bool(re.search(r"_physio(\.json|events\.(json|tsv(\.gz)?))$", source.path.name))
+
+
+def read(source: Source, options: ReadOptions) -> Trace:
     about = _sidecars(source.path, "physio")
     names = about.get("Columns")
     if not isinstance(names, list) or not all(name in names for name in ("timestamp", *POINT)):
@@ -45,7 +51,9 @@ def read(source: Source) -> Trace:
     if clock not in TICKS_PER_SECOND:
         raise source.fault("its _physio.json must give Units of timestamp, one of: s, ms, us, ns.")
     pupils = ["pupil_size"] if "pupil_size" in names else []
-    table = read_table(Header(source, 0, "\t", tuple(map(str, names))), ["timestamp", *POINT, *pupils])
+    columns = tuple(map(str, names))
+    titled = tuple(split(source.head[0], "\t")) == columns  # against the standard, but as pandas saves it
+    table = read_table(Header(source, int(titled), "\t", columns), ["timestamp", *POINT, *pupils])
     samples = assemble(
         table.pop_seconds("timestamp", TICKS_PER_SECOND[clock]),
         table.pop(*POINT),
@@ -53,31 +61,31 @@ def read(source: Source) -> Trace:
         pupil_in_mm=_unit(about, "pupil_size") == "mm",
     )
     shown = _section(_sidecars(source.path, "events"), "StimulusPresentation")
-    in_metres = Screen.stated(
-        shown.get("ScreenSize"), shown.get("ScreenResolution"), shown.get("ScreenDistance")
-    )
-    if max(*(in_metres.size_mm or (0,)), in_metres.distance_mm or 0) > MAX_METRES:
-        in_metres = Screen(size_px=in_metres.size_px)  # in some other unit, so the user must say
-    screen = Screen(
-        in_metres.size_mm and (1000 * in_metres.size_mm[0], 1000 * in_metres.size_mm[1]),
-        in_metres.size_px,
-        in_metres.distance_mm and 1000 * in_metres.distance_mm,
-    )
+    screen = options.screen.over(_screen(shown))
     origin = shown.get("ScreenOrigin", ["top", "left"])
     if unit != "deg" and origin != ["top", "left"]:
-        extent = screen.size_px if unit == "px" else screen.size_mm
-        if not extent or origin not in (["bottom", "left"], ["center", "center"]):
-            raise source.fault(
-                "ScreenOrigin must be top left, or bottom left or center with the screen's size."
-            )
+        if origin not in (["bottom", "left"], ["center", "center"]):
+            raise source.fault("ScreenOrigin must be top left, bottom left or center center.")
+        if not (extent := screen.size_px if unit == "px" else screen.size_mm):
+            raise source.fault(f"its ScreenOrigin needs the screen's size. Give --screen-{unit}.")
         samples.gaze[..., 1] *= -1
         samples.gaze[...] += np.multiply(extent, (0, 1) if origin[0] == "bottom" else 0.5)
     return Trace("BIDS", samples, unit, screen)
 
 
+def _screen(shown: dict[str, Any]) -> Screen:
+    stated = Screen.stated(
+        shown.get("ScreenSize"), shown.get("ScreenResolution"), shown.get("ScreenDistance")
+    )
+    size, distance = stated.size_mm, stated.distance_mm  # in metres so far
+    if max(*(size or (0,)), distance or 0) > MAX_METRES:  # in some other unit, so the user must say
+        return Screen(size_px=stated.size_px)
+    return Screen(size and (1000 * size[0], 1000 * size[1]), stated.size_px, distance and 1000 * distance)
+
+
 def _sidecars(path: Path, suffix: str) -> dict[str, Any]:
     """Sidecars apply from the data set's root down, wherever their name is part of the file's."""
-    folders = list(path.absolute().parents)
+    folders = list(Path(os.path.abspath(path)).parents)  # noqa: PTH100 - resolve() would follow git-annex's links
     roots = [depth for depth, folder in enumerate(folders) if (folder / "dataset_description.json").is_file()]
     entities = set(path.name.split("_")[:-1])
     merged: dict[str, Any] = {}

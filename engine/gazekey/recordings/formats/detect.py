@@ -38,7 +38,9 @@ def read_any(source: Source, options: ReadOptions) -> Trace:
     if eyelink.matches(source):
         return eyelink.read(source, options)
     if bids.matches(source):
-        return bids.read(source)
+        return bids.read(source, options)
+    if bids.is_companion(source):
+        raise source.fault("this holds no samples. Give the _physio.tsv.gz that it belongs to.")
     if not headers:
         raise source.fault(
             "no known format: no early row names columns, split by commas, semicolons or tabs."
