@@ -8,11 +8,13 @@ from pathlib import Path
 import click
 import numpy as np
 from scipy.io import loadmat
+from sklearn.metrics import cohen_kappa_score
 
 from gazekey.arrays import Array
 from gazekey.cli.output import Command
 from gazekey.continuous.events import Event, classify
 from gazekey.errors import BadInputError
+from gazekey.recordings.geometry import Screen
 from gazekey.recordings.recording import Recording
 
 CODERS = ("MN", "RA")
@@ -40,25 +42,23 @@ def agreement(folder: Path) -> dict[str, dict[str, float]]:
     for event, codes in CODES.items():
         ours, (first, second) = np.concatenate(detected) == event, np.isin(np.hstack(coded), codes)
         kappas[event.name.lower()] = {
-            "detector and MN": _kappa(ours, first),
-            "detector and RA": _kappa(ours, second),
-            "MN and RA": _kappa(first, second),
+            "detector and MN": cohen_kappa_score(ours, first),
+            "detector and RA": cohen_kappa_score(ours, second),
+            "MN and RA": cohen_kappa_score(first, second),
         }
     return kappas
 
 
 def _read(file: Path) -> tuple[Recording, Array]:
-    trial = loadmat(file, simplify_cells=True)["ETdata"]
-    pixels, labels = trial["pos"][:, 3:5], trial["pos"][:, 5]
-    metres = (pixels / trial["screenRes"] - 0.5) * trial["screenDim"] * [1, -1]
-    gaze = np.degrees(np.arctan(metres / trial["viewDist"]))
-    gaze[(pixels == 0).all(axis=1)] = np.nan
+    try:
+        trial = loadmat(file, simplify_cells=True)["ETdata"]
+    except Exception as error:  # SciPy's reader has no narrower class for a damaged file
+        raise BadInputError(f"{file} is no labelled trial of that set: {error}") from error
+    gaze, labels = trial["pos"][:, 3:5].copy(), trial["pos"][:, 5]
+    gaze[(gaze == 0).all(axis=1)] = np.nan
+    screen = Screen(tuple(1000 * trial["screenDim"]), tuple(trial["screenRes"]), 1000 * trial["viewDist"])
+    screen.to_degrees(gaze, "px")
     return Recording(np.arange(len(gaze)) / trial["sampFreq"], gaze[:, None]), labels
-
-
-def _kappa(first: Array, second: Array) -> float:
-    by_chance = first.mean() * second.mean() + (1 - first.mean()) * (1 - second.mean())
-    return float(((first == second).mean() - by_chance) / (1 - by_chance))
 
 
 @click.command(cls=Command, help=__doc__)

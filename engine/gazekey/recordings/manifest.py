@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -60,7 +61,9 @@ def files_by_person(entries: Iterable[Entry]) -> dict[str, list[Path]]:
 
 
 def shared_files(first: Iterable[Entry], second: Iterable[Entry]) -> set[Path]:
-    return {entry.file for entry in first} & {entry.file for entry in second}
+    """However their paths are spelled."""
+    taken = {os.path.realpath(entry.file) for entry in first}
+    return {entry.file for entry in second if os.path.realpath(entry.file) in taken}
 
 
 def require_files(entries: Iterable[Entry]) -> None:

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from engine.continuous.made_up import OWNER, STRANGER, blind, reading
 from gazekey.cli import main
+from gazekey.evaluation import continuous_events, continuous_light
 from gazekey.evaluation.continuous import LOWEST_SCORE
 from gazekey.recordings.write import write_recording
 
@@ -100,3 +101,22 @@ def test_bad_input_names_its_cause(run, tmp_path, options, cause):
 
 def test_never_overwrites_an_input(run, manifest):
     assert "would overwrite" in run("--scores", manifest.with_name("ann1.csv")).stderr
+
+
+def test_an_enrolment_is_known_under_another_path(manifest, tmp_path):
+    (tmp_path / "link.csv").symlink_to(manifest.with_name("ann1.csv"))
+    rows = f"person,visit,task,file\nann,1,,{manifest.with_name('ann1.csv')}\nann,2,,link.csv"
+    (tmp_path / "manifest.csv").write_text(rows)
+    command = ["evaluate", "eberz2019", str(tmp_path / "manifest.csv"), "--enroll", "1", "--probe", "2"]
+    assert "both trained and tested on" in CliRunner().invoke(main, command).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [(continuous_light.main, "is no table of that set"), (continuous_events.main, "is no labelled trial")],
+)
+def test_a_wrong_file_of_a_public_set_is_named(tmp_path, command, cause):
+    for name in ("SP001.csv.gz", "a_labelled_MN.mat", "a_labelled_RA.mat"):
+        (tmp_path / name).write_text("a,b\n1,2\n")
+    result = CliRunner().invoke(command, [str(tmp_path)])
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.output
