@@ -104,6 +104,15 @@ def test_the_plot_never_replaces_the_recording(pixels):
     assert pixels.read_text() == PIXELS
 
 
+def test_a_png_is_not_saved_under_another_formats_name(recording, tmp_path):
+    result = inspect(recording, "--plot", tmp_path / "plot.svg")
+    assert (result.exit_code, "plot.png" in result.stderr, (tmp_path / "plot.svg").exists()) == (
+        2,
+        True,
+        False,
+    )
+
+
 @pytest.mark.usefixtures("models")
 def test_a_video_of_a_face(corpus, tmp_path):
     face = cv2.resize(cv2.imread(str(min((corpus / "faces/composites").glob("*.jpg")))), (400, 400))

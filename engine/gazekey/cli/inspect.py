@@ -6,6 +6,7 @@ import click
 
 from gazekey.cli.output import existing_file, json_option, new_file, refuse_to_overwrite, report
 from gazekey.cli.recording_options import recording_options
+from gazekey.errors import BadInputError
 from gazekey.recordings.options import ReadOptions
 
 
@@ -23,6 +24,8 @@ def inspect(file: Path, plot: Path | None, read_options: ReadOptions, as_json: b
 
     if plot:
         refuse_to_overwrite(plot, [file])
+        if plot.suffix.lower() not in (".png", ""):
+            raise BadInputError(f"--plot draws a PNG, so name it {plot.with_suffix('.png')}.")
     if is_video(file):
         trace = Trace("video", read_video(file), geometry="the irises in the picture, uncalibrated")
     else:

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from gazekey.cli.output import NumberRange
 from gazekey.recordings.geometry import DISTANCE_MM, SIDE_MM, SIDE_PX, Pair, Screen
 from gazekey.recordings.options import ReadOptions
 
@@ -25,13 +26,6 @@ def _size(least: float, most: float) -> Callable[[click.Context, click.Parameter
     return parse
 
 
-def _distance(_context: click.Context, _option: click.Parameter, distance: float | None) -> float | None:
-    least, most = DISTANCE_MM
-    if distance is not None and not least <= distance <= most:
-        raise click.BadParameter(f"give millimetres, from {least} to {most}.")
-    return distance
-
-
 def _mapping(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     mapping: dict[str, str] = {}
     for pair in pairs:
@@ -47,7 +41,7 @@ def screen_options(command: Command) -> Command:
 
     @click.option("--screen-mm", callback=_size(*SIDE_MM), metavar="WxH", help="The screen's size in mm.")
     @click.option("--screen-px", callback=_size(*SIDE_PX), metavar="WxH", help="The screen's size in pixels.")
-    @click.option("--distance-mm", type=float, callback=_distance, metavar="MM", help="From eye to screen.")
+    @click.option("--distance-mm", type=NumberRange(*DISTANCE_MM), metavar="MM", help="From eye to screen.")
     @functools.wraps(command)
     def with_screen(
         *args: Any, screen_mm: Pair | None, screen_px: Pair | None, distance_mm: float | None, **kwargs: Any

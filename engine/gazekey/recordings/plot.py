@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gazekey.arrays import Array
-from gazekey.recordings.summary import pauses
+from gazekey.recordings.summary import UNIT_NAMES, pauses
 from gazekey.recordings.trace import Trace
 from gazekey.text import printable
 
 BINS = 4000  # over twice the picture's width
 EYE_COLOURS = ("#0072b2", "#d55e00")
-UNIT_LABELS = {"deg": "degrees", "px": "pixels", "mm": "mm", "norm": "of the screen"}
 
 
 def draw(path: Path, title: str, trace: Trace, events: Mapping[str, Array]) -> None:
@@ -33,7 +32,7 @@ def draw(path: Path, title: str, trace: Trace, events: Mapping[str, Array]) -> N
             _line(axes, time, samples.target[:, axis], breaks, "#aaaaaa", "target")
         for eye, name in enumerate(names):
             _line(axes, time, samples.gaze[:, eye, axis], breaks, EYE_COLOURS[eye], name)
-        axes.set_ylabel(f"{label} ({UNIT_LABELS[trace.unit]})")
+        axes.set_ylabel(f"{label} ({UNIT_NAMES[trace.unit]})")
     upward.yaxis.set_inverted(trace.unit != "deg")
     across.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
 
