@@ -10,6 +10,7 @@ import simpy
 from gazekey.arrays import Image
 from gazekey_sim.actors import Setting, genuine, seat_from_roster
 from gazekey_sim.faces.model import shipped_model
+from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.screen import Screen
 from gazekey_sim.webcam import Scene
 
@@ -29,16 +30,19 @@ def photo(setting: Setting) -> Scene:
 
 
 def held(portrait: Image, setting: Setting, tremor: float = 1.0) -> Scene:
-    """Any picture, held by hand. A tremor of 1 is an ordinary hand's."""
+    """Any picture, fitted to the frame and held by hand. A tremor of 1 is an ordinary hand's."""
     height, width = portrait.shape[:2]
+    scale = min(HEIGHT / height, WIDTH / width)
+    portrait = cv2.resize(portrait, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    margins = np.subtract((WIDTH, HEIGHT), portrait.shape[1::-1]) / 2
     phases = setting.rng.uniform(0, 2 * np.pi, (3, len(TREMOR_HZ)))
 
     def shaken() -> Image:
         waves = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.env.now + phases)
         right, down, tilt = waves @ (tremor / TREMOR_HZ)
-        move = cv2.getRotationMatrix2D((width / 2, height), tilt / 5, 1)
-        move[:, 2] += right, down
-        return cv2.warpAffine(portrait, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        move = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT), tilt / 5, 1)
+        move[:, 2] += move[:, :2] @ margins + (right, down)
+        return cv2.warpAffine(portrait, move, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
 
     return shaken
 

@@ -62,7 +62,7 @@ class Attack:
         return getattr(type(self), method) is not getattr(Attack, method)
 
     def settings(self) -> dict[str, Any]:
-        return dict(json.loads(json.dumps(asdict(self), default=str)))
+        return dict(json.loads(json.dumps(asdict(self), default=str), parse_constant=str))
 
     def about(self) -> str:
         return " ".join(inspect.cleandoc(self.__doc__ or "").partition("\n\n")[0].split())

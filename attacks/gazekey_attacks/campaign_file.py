@@ -3,8 +3,8 @@
 import itertools
 import math
 import pkgutil
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +14,7 @@ from gazekey_attacks.attack import Attack, Role
 from gazekey_attacks.cast import Cast
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.plan import Campaign, Case, Eberz, Gate, Goal, Level, Ma2018
+from gazekey_attacks.plugin import blaming, check_fields
 from gazekey_attacks.recorded import Recordings
 from gazekey_sim.conditions import CONDITIONS
 from gazekey_sim.lighting import Lighting
@@ -84,9 +85,7 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
         if first.setdefault(case.digest, case) is not case:
             raise BadInputError(f"two cases are {case.label!r}. Give one another `species`.")
     for number, gate in enumerate(file.gate, 1):
-        if not any(map(gate.covers, cases)):
-            hint = suggest(str(gate.species), {case.species for case in cases})
-            raise BadInputError(f"gate[{number}] covers no case: check its species, level and goal. {hint}")
+        _check_gate(gate, f"gate[{number}]", cases)
     if file.eberz2019 and file.people < 3:
         raise BadInputError("eberz2019 takes at least 3 people.")
     if file.ma2018 and (cases or file.recordings):
@@ -110,22 +109,35 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
     )
 
 
+def _check_gate(gate: Gate, key: str, cases: Sequence[Case]) -> None:
+    """Each pattern must match, or a mistyped one would leave its attack unchecked."""
+    for pattern in gate.patterns:
+        if not any(map(replace(gate, species=pattern).covers, cases)):
+            wanted = " ".join(filter(None, [pattern, gate.level, gate.goal]))
+            hint = suggest(wanted, {f"{case.species} {case.level} {case.goal}" for case in cases})
+            raise BadInputError(f"{key} covers no case {wanted!r}: check its species, level and goal. {hint}")
+
+
 def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Case]:
     kind = _find_kind(entry.kind, key)
+    with blaming(kind.__module__, key):
+        check_fields(kind, [*entry.settings, *entry.sweep])
     if twice := entry.settings.keys() & entry.sweep.keys():
         raise BadInputError(f"{key} has {min(twice)!r} in both settings and sweep.")
     if math.prod(map(len, entry.sweep.values())) > MOST_CASES_IN_A_SWEEP:
         raise BadInputError(f"{key}.sweep makes more than {MOST_CASES_IN_A_SWEEP} cases.")
     for values in itertools.product(*entry.sweep.values()):
         swept = dict(zip(entry.sweep, values, strict=True))
+        with blaming(kind.__module__, key):
+            attack = build(kind, entry.settings | swept, f"{key}.settings", folder)
+            objection = attack.objection(entry.level, strangers)
         case = Case(
             entry.species or entry.kind.rpartition(":")[2].lower(),
-            build(kind, entry.settings | swept, f"{key}.settings", folder),
-            *(entry.level, entry.goal, entry.trials, entry.tries),
+            *(attack, entry.level, entry.goal, entry.trials, entry.tries),
             tracker=entry.tracker or (entry.level, entry.goal) == ("signal", "session"),
             swept=", ".join(f"{name}={value}" for name, value in swept.items()),
         )
-        if problem := _problem(case) or case.attack.objection(case.level, strangers):
+        if problem := _problem(case) or objection:
             raise BadInputError(f"{key}: {problem}")
         yield case
 
@@ -136,11 +148,12 @@ def _find_kind(name: str, key: str) -> type[Attack]:
     if ":" not in name:
         raise BadInputError(f"{key}.kind cannot be {name!r}. {suggest(name, BUILT_IN)} Or give module:Class.")
     try:
-        kind = pkgutil.resolve_name(name)
+        with blaming(name.partition(":")[0], f"{key}.kind: {name} cannot be loaded"):
+            kind = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        raise BadInputError(
-            f"{key}.kind: {name} cannot be loaded ({error}). Install its package, or put it on PYTHONPATH."
-        ) from error
+        hint = " Name the module without .py, and install it or put its folder on PYTHONPATH."
+        hint *= isinstance(error, ImportError | ValueError)
+        raise BadInputError(f"{key}.kind: {name} cannot be loaded ({error}).{hint}") from error
     if not (isinstance(kind, type) and issubclass(kind, Attack)):
         raise BadInputError(f"{key}.kind: {name} does not derive from gazekey_attacks.attack.Attack.")
     return kind

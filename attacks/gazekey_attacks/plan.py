@@ -61,7 +61,7 @@ class Case:
 @dataclass(frozen=True)
 class Gate:
     name: str
-    species: tuple[str, ...] | str = "*"
+    species: Annotated[tuple[str, ...], Between(1, 200)] | str = "*"
     level: Level | None = None
     goal: Goal = "login"
     max_accepts: Annotated[int, Between(0, 10**12)] | None = None
@@ -71,10 +71,15 @@ class Gate:
     def __post_init__(self) -> None:
         if self.max_accepts is self.max_rate is self.min_rate is None:
             raise BadInputError("it needs max_accepts, max_rate or min_rate.")
+        if self.max_rate is not None and (self.min_rate or 0) > self.max_rate:
+            raise BadInputError("its min_rate is above its max_rate.")
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        return (self.species,) if isinstance(self.species, str) else self.species
 
     def covers(self, case: Case) -> bool:
-        patterns = [self.species] if isinstance(self.species, str) else self.species
-        named = any(each == case.species or fnmatch.fnmatchcase(case.species, each) for each in patterns)
+        named = any(each == case.species or fnmatch.fnmatchcase(case.species, each) for each in self.patterns)
         return named and self.level in (None, case.level) and self.goal == case.goal
 
 

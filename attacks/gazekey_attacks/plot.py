@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazekey.arrays import Array
+from gazekey.errors import GazekeyError
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.cast import Cast
 from gazekey_attacks.recorded import lasting
@@ -38,6 +39,8 @@ class Plot:
 
     def face_of(self, person: int) -> Callable[[], Array]:
         """For a `Signal`: frames from one of that person's sittings."""
+        if person not in self.faces:
+            raise GazekeyError(f"Person {person}'s face is not measured. Set `chooses_face = True`.")
         frames = list(self.rng.choice(self.faces[person]))
         return lambda: frames[self.rng.integers(len(frames))]
 

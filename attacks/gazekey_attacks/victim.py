@@ -69,7 +69,8 @@ class Victim:
 
     @property
     def look(self) -> Look:
-        assert self._look is not None, "only sessions at signal level go without"
+        if self._look is None:
+            raise GazekeyError("In a session at signal level the victim has no face, and no logins to film.")
         return self._look
 
     @functools.cached_property

@@ -99,7 +99,8 @@ def _convert(hint: Any, value: Any, key: str, folder: Path) -> Any:
     if type(value) not in accepted:
         raise _wrong(key, words, value)
     if origin is Annotated:
-        return _bounded(_convert(parts[0], value, key, folder), parts[1], key)
+        value = _convert(parts[0], value, key, folder)
+        return _bounded(value, parts[1], key) if isinstance(parts[1], Between) else value
     if origin is Literal:
         return _one_of(value, parts, key)
     if origin is tuple:
@@ -123,6 +124,11 @@ def _form(hint: Any) -> tuple[tuple[type, ...], str]:
         return _FORMS[type(get_args(hint)[0])]
     if dataclasses.is_dataclass(hint):
         return ((dict, str), "a name or a table") if hasattr(hint, "PRESETS") else _FORMS[dict]
+    if (origin or hint) not in _FORMS:
+        raise BadInputError(
+            f"a file cannot set a field of the type {hint}. "
+            "Use bool, int, float, str, Literal, Path, tuple[float, ...] or a dataclass."
+        )
     return _FORMS[origin or hint]
 
 
@@ -139,7 +145,10 @@ def _dataclass(kind: Any, value: str | Mapping[str, Any], key: str, folder: Path
     for name, field in fields.items():
         if not like and name not in table and field.default is field.default_factory is dataclasses.MISSING:
             raise BadInputError(f"the key {prefix + name!r} is missing.")
-    hints = typing.get_type_hints(kind, include_extras=True)
+    try:
+        hints = typing.get_type_hints(kind, include_extras=True)
+    except NameError as error:
+        raise BadInputError(f"the annotations of {kind.__name__} cannot be read: {error}.") from error
     values = {name: _convert(hints[name], item, prefix + name, folder) for name, item in table.items()}
     try:
         return dataclasses.replace(like, **values) if like else kind(**values)

@@ -23,6 +23,7 @@ from gazekey_attacks.kinds.videos import Replay, Splice
 from gazekey_attacks.levels.pam import ending_of
 from gazekey_attacks.plot import Plot
 from gazekey_attacks.victim import Victim, as_themselves
+from gazekey_sim.lighting import Lighting
 from gazekey_sim.sandbox.pam import Answer
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.world import record
@@ -75,6 +76,12 @@ def test_light_brings_pupils_to_the_victims_size_and_only_a_lamp_is_sensed():
         sensed[type(attack)] = np.ptp([np.median(each.ambient_lux) for each in seen])
     assert errors[Lamp] == errors[Beam] < errors[Impostor] / 2
     assert max(sensed[Beam], sensed[Impostor]) < 3 < sensed[Lamp]
+
+
+@pytest.mark.parametrize("attack", [Lamp(), Beam()], ids=repr)
+def test_light_attacks_work_in_the_dark(attack):
+    dark = replace(CAST, lighting=Lighting(room_lux=0, backlight=0))
+    assert not attack.eyes(replace(plot(), cast=dark), 2).screen_brightness.any()
 
 
 def test_imitators_close_the_gap_by_skill_and_practice(monkeypatch):

@@ -36,6 +36,13 @@ def attack(kind="replay", level="signal", more=""):
         (attack() * 2, "two cases are 'replay signal login'"),
         (attack() + '[[gate]]\nname = "g"', "needs max_accepts"),
         (attack() + '[[gate]]\nname = "g"\nspecies = "replai"\nmax_rate = 0', "covers no case"),
+        (
+            attack() + '[[gate]]\nname = "g"\nspecies = ["replay", "foto"]\nmax_rate = 0',
+            "no case 'foto login'",
+        ),
+        (attack() + '[[gate]]\nname = "g"\nspecies = []\nmax_rate = 0', "length of gate[1].species"),
+        (attack() + '[[gate]]\nname = "g"\ngoal = "session"\nmax_rate = 0', "is 'replay signal login'"),
+        (attack() + '[[gate]]\nname = "g"\nmin_rate = 0.5\nmax_rate = 0', "above its max_rate"),
         ("people = 2\n[eberz2019]", "at least 3 people"),
     ],
     ids=lambda value: value if len(value) < 45 and "\n" not in value else "",

@@ -39,7 +39,7 @@ class Lamp(Attack):
         aim = steady_pupil_mm(plot.cast.traits(plot.victim.person), np.array([usual_lux]))[0]
         aim += self.error_mm * (error + BRACKETS[len(plot.earlier) % len(BRACKETS)])
         lux = float(LUX[np.abs(steady_pupil_mm(plot.traits(plot.stranger), LUX) - aim).argmin()])
-        dimmed = min(lux / usual_lux, 1)
+        dimmed = lux / max(usual_lux, lux)
         return Lighting(
             room_lux=dimmed * float(usual.at_sensor(now)[0]),
             lamp_lux=max(lux - usual_lux, 0),
@@ -58,7 +58,8 @@ class Beam(Lamp):
         seen = plot.track(plot.traits(plot.stranger), seconds, lighting)
         if seen.ambient_lux is None or seen.screen_brightness is None:
             return seen
-        content = seen.screen_brightness / lighting.screen_brightness(seen.time, np.ones(1))
+        backlight = lighting.screen_brightness(seen.time, np.ones(1))
+        content = seen.screen_brightness / backlight if backlight.all() else seen.screen_brightness
         usual = plot.cast.lighting
         return replace(
             seen,

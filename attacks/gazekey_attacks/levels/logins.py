@@ -12,6 +12,7 @@ from gazekey_attacks.cast import networks
 from gazekey_attacks.levels.scored_login import ScoredFollowing, ScoredLogin, login_trace
 from gazekey_attacks.levels.stage import Played, Stage, distance, room
 from gazekey_attacks.plot import Plot
+from gazekey_attacks.plugin import scene_of, signal_of
 from gazekey_sim.actors import Setting
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.visit import Visit
@@ -27,7 +28,7 @@ class Presenter:
 
     def __call__(self, setting: Setting) -> Scene:
         self.conditions = room(setting.sitting)
-        return self._attack.scene(self._plot, setting)
+        return scene_of(self._attack, self._plot, setting)
 
     def visit(self, secret: np.random.Generator) -> Visit:
         return self._plot.cast.visit(self, self._plot.victim.person, [int(secret.integers(2**63))])
@@ -44,7 +45,7 @@ def on_camera(procedure: Procedure, visit: Visit) -> None:
 class SignalLogins(Stage):
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
-        gaze, face = self.case.attack.signal(plot, visit)
+        gaze, face = signal_of(self.case.attack, plot, visit)
         login = ScoredFollowing(look, visit.screen, self.campaign.strictness, secret)
         visit.conduct(login, gaze, face or self.victim.flawless_face)
         trace = partial(login_trace, login.samples, look, visit.screen)

@@ -1,5 +1,6 @@
 """Logins through libpam, a private bus and an engine process, all started here and in real time."""
 
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from gazekey.admission import Limits
 from gazekey.challenge.following import STANDARD
 from gazekey.errors import GazekeyError
+from gazekey.sensors.camera import Camera, Frame
 from gazekey.store.ledger import Ledger
 from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.scored_login import REFUSALS
@@ -28,15 +30,41 @@ class PamLogins(Stage):
         box = self.enter_context(Sandbox(self.campaign.cast.number(self.victim.person), self.victim.look))
         if self.campaign.strictness != STANDARD:
             box.restart_engine(security=self.campaign.security)
+        camera_for = box.rig.camera_for
+        box.rig.camera_for = lambda visit: _Reporting(camera_for(visit), self._errors)
         return box
+
+    @cached_property
+    def _errors(self) -> list[Exception]:
+        return []
 
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         box, presenter = self._box, Presenter(self.case.attack, plot)
         if not plot.earlier:  # the owner has been back since the last trial
             Ledger(box.vault, Limits()).record_password(box.alice)
         take = Take.shoot(box, box.seat(presenter))
+        if self._errors:
+            raise self._errors[0]
         result = Result(ending_of(take.answer), round(take.seconds, 3))
         return Played(result, presenter.conditions, partial(take.trace, self.victim.look))
+
+
+@dataclass
+class _Reporting:
+    """The rig's thread draws the scene, so an error in it is kept for the trial's thread."""
+
+    camera: Camera
+    errors: list[Exception]
+
+    def read(self, until: float) -> Frame:
+        try:
+            return self.camera.read(until)
+        except Exception as error:
+            self.errors.append(error)
+            raise ConnectionError from error  # the rig hangs up, and carries on
+
+    def close(self) -> None:
+        self.camera.close()
 
 
 def ending_of(answer: pam.Answer) -> Ending:

@@ -19,6 +19,7 @@ from gazekey_attacks.levels.scored_login import ScoredLogin
 from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.plan import STAY_SECONDS
 from gazekey_attacks.plot import Plot
+from gazekey_attacks.plugin import eyes_of
 from gazekey_attacks.trial import Ending, Line, Result, Trace
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.visit import Visit
@@ -40,7 +41,7 @@ class Sessions(Stage):
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         presenter = Presenter(self.case.attack, plot)
         visit = presenter.visit(secret) if self.case.level == "video" else None
-        eyes = self.case.attack.eyes(plot, STAY_SECONDS) if self.case.tracker else None
+        eyes = eyes_of(self.case.attack, plot, STAY_SECONDS) if self.case.tracker else None
         session = _Session(self, visit, eyes, secret)
         ending = session.run()
         score = (

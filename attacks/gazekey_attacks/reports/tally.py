@@ -1,5 +1,6 @@
 """Sums up each case's attempts as they stream past."""
 
+import itertools
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -25,7 +26,7 @@ class Tally:
 
     def add(self, rows: list[Row]) -> None:
         """Whole trials, each with its attempts in order."""
-        for row, following in zip(rows, [*rows[1:], None], strict=True):
+        for row, following in itertools.zip_longest(rows, rows[1:]):
             pair, result = (row.victim, row.attacker), row.result
             self._attempts.add(pair, result.accepted)
             self._endings[result.ending] += 1

@@ -1,9 +1,9 @@
 """The unit of work: some trials of one case against one victim. Its results depend on the seed alone."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from gazekey_attacks.levels.sessions import Sessions
 from gazekey_attacks.levels.stage import Stage
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.plot import Plot
+from gazekey_attacks.plugin import AttackError, blaming
 from gazekey_attacks.trial import Ending, Result, Row, Trace
 from gazekey_attacks.victim import TRIAL, Victim, enrol_on_video
 from gazekey_sim.conditions import CONDITIONS
@@ -38,6 +39,13 @@ class Batch:
         return f"{self.case.digest:08x}-{self.trials.start}"
 
 
+class CutShort(NamedTuple):
+    """A batch in which a tester's attack failed."""
+
+    played: dict[str, Any]  # the trials before that one
+    why: str
+
+
 def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
     """Trials go round the victims, so that any part of a run covers them evenly."""
     most, people = MOST_TRIALS.get((case.level, case.goal), MOST_TRIALS_OTHERWISE), len(victims)
@@ -47,7 +55,9 @@ def batches(case: Case, victims: Sequence[int]) -> Iterator[Batch]:
             yield Batch(case, victim, range(first + place, last, people))
 
 
-def play(campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int, Array]) -> dict[str, Any]:
+def play(
+    campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int, Array]
+) -> dict[str, Any] | CutShort:
     """Returns plain data, for `unpack`."""
     case = batch.case
     campaign = replace(campaign, cast=replace(campaign.cast, condition=case.attack.condition))
@@ -60,27 +70,40 @@ def play(campaign: Campaign, batch: Batch, look: Look | None, faces: Mapping[int
             "trace": None,
         }
     victim = Victim(campaign.cast, batch.victim, look)
-    who = _about_victim(campaign, batch)
     rows: list[Row] = []
     trace = None
     with _stage(campaign, case)(campaign, case, victim) as stage:
         for trial in batch.trials:
-            known, secret = (
-                np.random.default_rng([campaign.seed, TRIAL, case.digest, trial, side]) for side in (0, 1)
-            )
-            day, task = 2 + int(secret.integers(DAYS)), TASKS[secret.integers(len(TASKS))]
-            stranger, earlier = _stranger(campaign, batch, trial), list[str]()
-            for attempt in range(1, case.tries + 1):
-                plot = Plot(campaign.cast, victim, stranger, faces, day, task, known, tuple(earlier))
-                result, conditions, draw = stage.play(plot, secret)
-                rows.append(
-                    Row(trial, attempt, batch.victim, case.attack.attacker(plot), conditions | who, result)
-                )
-                if result.accepted:
-                    trace = trace or draw()
-                    break
-                earlier.append(result.ending)
+            try:
+                with blaming(type(case.attack).__module__, f"{case.label!r} failed in trial {trial}"):
+                    attempts, draw = _play_trial(stage, batch, trial, faces)
+            except AttackError as error:
+                return CutShort({"rows": rows, "trace": trace}, str(error))
+            rows += attempts
+            if attempts[-1].result.accepted:
+                trace = trace or draw()
     return {"rows": rows, "trace": trace}
+
+
+def _play_trial(
+    stage: Stage, batch: Batch, trial: int, faces: Mapping[int, Array]
+) -> tuple[list[Row], Callable[[], Trace]]:
+    """Its attempts, and how to draw the last."""
+    campaign, case = stage.campaign, stage.case
+    known, secret = (
+        np.random.default_rng([campaign.seed, TRIAL, case.digest, trial, side]) for side in (0, 1)
+    )
+    day, task = 2 + int(secret.integers(DAYS)), TASKS[secret.integers(len(TASKS))]
+    stranger, who = _stranger(campaign, batch, trial), _about_victim(campaign, batch)
+    rows: list[Row] = []
+    for attempt in range(1, case.tries + 1):
+        earlier = tuple(row.result.ending for row in rows)
+        plot = Plot(campaign.cast, stage.victim, stranger, faces, day, task, known, earlier)
+        result, conditions, draw = stage.play(plot, secret)
+        rows.append(Row(trial, attempt, batch.victim, case.attack.attacker(plot), conditions | who, result))
+        if result.accepted:
+            break
+    return rows, draw
 
 
 def unpack(played: Mapping[str, Any]) -> tuple[list[Row], Trace | None]:

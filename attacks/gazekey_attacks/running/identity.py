@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from gazekey_attacks.plan import Campaign
-
-PACKAGES = ("gazekey", "gazekey_pam", "gazekey_sim", "gazekey_attacks")
+from gazekey_attacks.plugin import PACKAGES, testers_classes
 
 
 def identity(campaign: Campaign) -> dict[str, Any]:
     """Gates are left out: they may change between runs."""
     kinds = [type(case.attack) for case in campaign.cases]
-    theirs = {Path(inspect.getfile(kind)) for kind in kinds if kind.__module__.split(".")[0] not in PACKAGES}
+    theirs = {Path(inspect.getfile(each)) for kind in kinds for each in testers_classes(kind)}
     recordings = [file for person in campaign.cast.recorded for side in person for file in side]
     return {
         **asdict(replace(campaign, gates=())),

@@ -18,8 +18,9 @@ from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey_attacks import eberz, ma2018
 from gazekey_attacks.plan import Campaign, Case
+from gazekey_attacks.plugin import AttackError
 from gazekey_attacks.reports.report import write_report
-from gazekey_attacks.running.batch import Batch, batches, play, unpack
+from gazekey_attacks.running.batch import Batch, CutShort, batches, play, unpack
 from gazekey_attacks.running.folder import Job, Pieces, claim
 from gazekey_attacks.running.groundwork import Groundwork
 from gazekey_attacks.running.identity import identity
@@ -45,21 +46,24 @@ def run_campaign(
         tables, gates = eberz.findings(campaign, pieces)
         more_tables, more_gates, test_split = ma2018.findings(campaign, pieces)
         extras = {"failure_to_enrol": run.ground.failure_to_enrol(), "study": tables + more_tables}
-        done = (
-            (case, *unpack(pieces.load(batch.name)))
-            for case in campaign.cases
-            for batch in run.batches(case)
-            if pieces.has(batch.name)
-        )
+        done = ((case, *unpack(played)) for case in campaign.cases for played in run.played(case))
         rows = itertools.chain(done, ((case, each, None) for case, each in test_split.items()))
         whole = replace(campaign, cases=(*campaign.cases, *test_split))
-        return write_report(folder, whole, rows, extras, gates + more_gates)
+        report = write_report(folder, whole, rows, extras, gates + more_gates)
+    for _, why in run.cut_short.values():
+        finished = sum(case["trials"] for case in report["cases"])
+        raise AttackError(
+            f"{why.rstrip('.')}. Finished trials: {finished:,}, in {folder / 'report.html'}. "
+            "A changed attack needs another --out."
+        )
+    return report
 
 
 class _Run:
     def __init__(self, campaign: Campaign, pieces: Pieces, deadline: float) -> None:
         self._campaign, self._pieces, self._deadline = campaign, pieces, deadline
         self.ground = Groundwork(campaign, pieces)
+        self.cut_short: dict[str, CutShort] = {}  # reported, but not saved, so that they run again
 
     def work(self, cases: Sequence[Case], workers: Workers) -> None:
         looks, faces = any(case.needs_look for case in cases), any(case.needs_faces for case in cases)
@@ -73,7 +77,14 @@ class _Run:
         self._do("Fitting", workers, lambda: ma2018.analyses(self._campaign, self._pieces))
         self._do("Trials", workers, lambda: map(self._job, self._in_turn(cases)))
 
-    def batches(self, case: Case) -> Iterator[Batch]:
+    def played(self, case: Case) -> Iterator[dict[str, Any]]:
+        for batch in self._batches(case):
+            if batch.name in self.cut_short:
+                yield self.cut_short[batch.name].played
+            elif self._pieces.has(batch.name):
+                yield self._pieces.load(batch.name)
+
+    def _batches(self, case: Case) -> Iterator[Batch]:
         if self.ground.is_done(looks=case.needs_look, faces=case.needs_faces):
             yield from batches(
                 case, [*self.ground.looks] if case.needs_look else range(self._campaign.people)
@@ -84,7 +95,7 @@ class _Run:
 
         def with_progress(case: Case) -> Iterator[tuple[float, Batch]]:
             done = 0
-            for batch in self.batches(case):
+            for batch in self._batches(case):
                 yield done / case.trials, batch
                 done += len(batch.trials)
 
@@ -107,7 +118,10 @@ class _Run:
         )
         if done < total:
             for name, piece in tqdm(workers(left), title, total, initial=done, unit=" jobs", disable=None):
-                self._pieces.save(name, piece)
+                if isinstance(piece, CutShort):
+                    self.cut_short[name], self._deadline = piece, -math.inf
+                else:
+                    self._pieces.save(name, piece)
 
 
 def _choose(cases: Sequence[Case], patterns: Sequence[str]) -> Sequence[Case]:

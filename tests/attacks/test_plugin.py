@@ -1,0 +1,155 @@
+"""Mistakes in a tester's own attack."""
+
+import shutil
+import sys
+
+import numpy as np
+import pytest
+
+from gazekey.errors import BadInputError
+from gazekey_attacks.campaign_file import read_campaign
+from gazekey_attacks.plugin import blaming
+
+HEAD = """\
+import sys
+from dataclasses import dataclass, replace
+from typing import Annotated
+import numpy as np
+from gazekey_attacks.actors import held
+from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.kinds.light import Lamp
+"""
+LINE = HEAD.count("\n") + 3  # the first of the class's body
+WHERE = {
+    "eyes": 'level = "signal", goal = "session"',
+    "signal": 'level = "signal"',
+    "scene": 'level = "video"',
+    "pam": 'level = "pam"',
+}
+ARGUMENTS = "(self, plot, given):"
+
+
+@pytest.fixture
+def campaign(write, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def campaign(body, where="eyes", more="trials = 1", head="@dataclass(frozen=True)\nclass Mine(Attack):"):
+        write(f"{HEAD}{head}\n    {body}\n    blind = True\n", "mine.py")
+        return write(f'people = 1\nattack = [{{ kind = "mine:Mine", {WHERE[where]}, {more} }}]')
+
+    yield campaign
+    for name in ("mine", "mine_too"):
+        sys.modules.pop(name, None)
+
+
+@pytest.fixture(scope="module")
+def victim(models, run_campaign, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("victim")
+    (folder / "c.toml").write_text('people = 1\nattack = [{ kind = "photo", level = "signal", trials = 1 }]')
+    return run_campaign(folder / "c.toml", folder / "run").folder / "progress" / "victim-0.json"
+
+
+@pytest.fixture
+def run(victim, run_campaign, tmp_path):
+    def run(file):
+        run_campaign(file, tmp_path / "run", "--max-seconds", "0")
+        shutil.copy(victim, tmp_path / "run" / "progress")
+        return run_campaign(file, tmp_path / "run")
+
+    return run
+
+
+def test_a_failure_names_its_line_and_keeps_the_finished_trials(campaign, run):
+    body = f"def signal{ARGUMENTS} return Signal(lambda time: 0j / (plot.stranger - 3))"
+    file = campaign(body, "signal", "trials = 2500")
+    for done in (run(file), run(file)):  # the second carries on, and does not take the batch for done
+        assert done.status == 2
+        assert "'mine signal login' failed in trial 2: " in done.output
+        assert f"mine.py, line {LINE}, in <lambda>: ZeroDivisionError" in done.output
+        assert [row["trial"] for row in done.rows] == ["0", "1"]
+        assert done.failed_gates == ["Every trial ran"]
+
+
+@pytest.mark.parametrize(
+    ("where", "answer", "told"),
+    [
+        ("eyes", "None", "eyes must return a Recording from 0 to 60 s, not None"),
+        ("eyes", "plot.at_work(0, 10)", "not one from 0 to 10 s"),
+        ("eyes", "replace(r := plot.at_work(0, 60), time=r.time + 100)", "not one from 100 to 160 s"),
+        ("eyes", "plot.victim.gazes(1)", "no logins to film"),
+        ("eyes", "plot.face_of(1)", "chooses_face"),
+        ("eyes", "sys.exit(0)", "SystemExit"),
+        ("signal", "lambda time: 0j", "must return a Signal"),
+        ("signal", "Signal(lambda: 0j)", "cannot be called"),
+        ("signal", "Signal(lambda time: (1, 2))", "complex degrees, or None, not (1, 2)"),
+        ("signal", "Signal(lambda time: np.nan)", "not nan"),
+        ("signal", "Signal(lambda time: 0j, lambda: np.zeros(512))", "128 finite numbers"),
+        ("scene", "np.zeros((480, 640, 3), 'u1')", "a function that gives pictures"),
+        ("scene", "lambda: np.zeros((480, 640, 3))", "not a float64 array"),
+        ("scene", "lambda: [][0]", "IndexError"),
+        ("pam", "lambda: [][0]", "IndexError"),
+    ],
+)
+def test_a_wrong_answer_is_never_counted(campaign, run, where, answer, told):
+    done = run(campaign(f"def {where.replace('pam', 'scene')}{ARGUMENTS} return {answer}", where))
+    assert (done.status, done.rows) == (2, [])
+    assert f"mine.py, line {LINE}" in done.output
+    assert told in done.output
+
+
+def test_eyes_that_never_open_are_a_refusal(campaign, run):
+    body = f"def signal{ARGUMENTS} return Signal(lambda time: None, plot.victim.flawless_face)"
+    assert [row["accepted"] for row in run(campaign(body, "signal")).rows] == ["0"]
+
+
+def test_a_picture_of_any_size_can_be_held(campaign, run):
+    portrait = "plot.seat(given, 0)()[:, 140:500].repeat(4, 0).repeat(4, 1)"
+    done = run(campaign(f"def scene{ARGUMENTS} return held({portrait}, given)", "scene"))
+    assert [row["ending"] for row in done.rows] == ["not-followed"]
+
+
+def test_a_setting_may_be_endless_or_bear_a_note(campaign, run):
+    body = "most: float = np.inf; size: Annotated[float, 'mm'] = 1"
+    head = "@dataclass(frozen=True)\nclass Mine(Lamp):"
+    settings = run(campaign(body, more="trials = 1, settings.size = 2", head=head)).report["cases"][0][
+        "settings"
+    ]
+    assert (settings["most"], settings["size"]) == ("Infinity", 2)
+
+
+@pytest.mark.parametrize(
+    ("decorator", "body", "told"),
+    [
+        ("@dataclass(frozen=True)", "x = 1", "Mine.x is a setting only if"),
+        ("@dataclass(frozen=True)", "x: int = 1; error_mm = 2", "Mine.error_mm is a setting only if"),
+        ("", "x: int = 1", "Mine.x is a setting only if"),
+        ("@dataclass", "x: int = 1", "cannot inherit non-frozen"),
+        ("@dataclass(frozen=True)", "x: int = unknown", f"mine.py, line {LINE}, in Mine: NameError"),
+        ("@dataclass(frozen=True)", "x: 'Unknown' = 1", "annotations of Mine cannot be read"),
+        ("@dataclass(frozen=True)", "x: set[int] = ()", "cannot set a field of the type set[int]"),
+        ("@dataclass(frozen=True)", "x: int = 1; objection = lambda *_: 1 / 0", f"line {LINE}, in <lambda>"),
+    ],
+)
+def test_a_faulty_class_is_refused_before_any_work(campaign, decorator, body, told):
+    file = campaign(body, more="trials = 1, settings.x = 2", head=f"{decorator}\nclass Mine(Lamp):")
+    with pytest.raises(BadInputError) as error:
+        read_campaign(file)
+    assert told in str(error.value)
+
+
+def test_a_changed_base_class_is_other_code(campaign, write, run_campaign, tmp_path):
+    write(f"{HEAD}class Base(Lamp): pass", "mine_too.py")
+    file = campaign("pass", head="from mine_too import Base\nclass Mine(Base):")
+    assert run_campaign(file, tmp_path / "run", "--max-seconds", "0").status == 1
+    write(f"{HEAD}class Base(Lamp): ...", "mine_too.py")
+    assert run_campaign(file, tmp_path / "run", "--max-seconds", "0").status == 2
+
+
+def test_our_own_errors_are_not_blamed_on_the_tester():
+    try:
+        np.linalg.inv(np.zeros((2, 2)))
+    except np.linalg.LinAlgError as error:
+        ours = error.with_traceback(error.__traceback__.tb_next)
+    guard = blaming("mine", "")
+    guard.__enter__()
+    assert guard.__exit__(type(ours), ours, ours.__traceback__) is False
