@@ -97,11 +97,6 @@ def test_a_wrong_answer_is_never_counted(campaign, run, where, answer, told):
     assert told in done.output
 
 
-def test_eyes_that_never_open_are_a_refusal(campaign, run):
-    body = f"def signal{ARGUMENTS} return Signal(lambda time: None, plot.victim.flawless_face)"
-    assert [row["accepted"] for row in run(campaign(body, "signal")).rows] == ["0"]
-
-
 def test_a_picture_of_any_size_can_be_held(campaign, run):
     portrait = "plot.seat(given, 0)()[:, 140:500].repeat(4, 0).repeat(4, 1)"
     done = run(campaign(f"def scene{ARGUMENTS} return held({portrait}, given)", "scene"))

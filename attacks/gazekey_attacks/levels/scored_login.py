@@ -47,10 +47,10 @@ class ScoredFollowing(Following):
             freshness_score=round(self.evidence, 3),
         )
 
-    def _face_score(self) -> float | None:
+    def _face_score(self) -> float:
         faces = {id(each.embedding): each.embedding for each in self.samples if each.embedding is not None}
         distances = (face_distance(self._enrolled.embeddings, face) for face in faces.values())
-        return round(-statistics.median(distances), 4) if faces else None
+        return round(-statistics.median(distances), 4)
 
 
 class ScoredLogin(ScoredFollowing, Login):
