@@ -14,11 +14,11 @@ GUEST = """
 import pathlib, time
 import cv2
 from gazekey.errors import CameraError
-from gazekey.sensors import v4l2
+from gazekey.sensors import drained, v4l2
 from gazekey.sensors.choose import open_camera
 from gazekey.sensors.devices import _usb_port
 
-v4l2.SILENCE_SECONDS = 20  # the processor is emulated
+drained.SILENCE_SECONDS = 20  # the processor is emulated
 first, second = pathlib.Path("/dev/video0"), pathlib.Path("/dev/video1")
 
 def frames(camera, count):

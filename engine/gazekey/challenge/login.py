@@ -30,7 +30,10 @@ class Cue(StrEnum):
 
 UNMET = {
     Cue.LIGHT: UNLIT,
-    Cue.PROMPT: "The screen's light came back late. For another display or camera, run: gazekey enroll --add",
+    Cue.PROMPT: (
+        "The screen's light came back late. Is the machine busy? "
+        "For another display or camera, run: gazekey enroll --add"
+    ),
     Cue.SKIN: "The screen's light did not come back as from skin. Make the screen brighter, or sit closer.",
     Cue.RELIEF: "The head did not turn. When asked, shake it gently from side to side.",
     Cue.EYES: "The eyes did not stay on the dot while the head turned.",

@@ -1,9 +1,9 @@
-"""A V4L2 camera. A thread drains it, so a slow reader skips frames and never gets a stale one."""
+"""A V4L2 camera."""
 
 import contextlib
-import threading
 import time
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 from gazekey.arrays import Image
 from gazekey.errors import CameraError
 from gazekey.sensors.camera import Frame
-from gazekey.sensors.peer import SILENCE_SECONDS
+from gazekey.sensors.drained import DrainedCamera
 
 # OpenCV agrees on a format that it can convert: YUYV, MJPEG and grey among others.
 WANTED = {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FPS: 30}
@@ -22,7 +22,7 @@ UNLIT_SHARE = 0.4  # an infrared camera's lamp is off in every other frame
 MAX_AGE_SECONDS = 0.5
 
 
-class V4L2Camera:
+class V4L2Camera(DrainedCamera):
     def __init__(self, device: Path) -> None:
         self._capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
         if not self._capture.isOpened():
@@ -33,49 +33,18 @@ class V4L2Camera:
         self._compressed = self._capture.get(cv2.CAP_PROP_FOURCC) in JPEG_FORMATS
         if self._compressed:
             self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
-        self._changed = threading.Condition()
-        self._latest: Frame | None = None
-        self._heard_at = time.monotonic()
-        self._running = True
-        self._thread = threading.Thread(target=self._drain, daemon=True)
-        self._thread.start()
+        super().__init__()
 
-    def read(self, until: float) -> Frame:
-        with self._changed:
-            stalls_at = self._heard_at + SILENCE_SECONDS
-            self._changed.wait_for(
-                lambda: self._latest or not self._running, min(until, stalls_at) - time.monotonic()
-            )
-            now = time.monotonic()
-            if not self._running or now >= self._heard_at + SILENCE_SECONDS:
-                raise CameraError("The camera sends no frames. Is it unplugged, or in use?")
-            # A deadline gets the true time: a jump dated by an older frame would be followed too soon.
-            if self._latest is None or self._latest.time >= until:
-                return Frame(now, None)
-            frame, self._latest = self._latest, None
-            return frame
-
-    def close(self) -> None:
-        self._running = False
-        self._thread.join(SILENCE_SECONDS)
-
-    def _drain(self) -> None:
+    def _frames(self) -> Iterator[Frame | None]:
         levels = deque[float](maxlen=3)
         try:
             while self._running and self._capture.grab():
-                if (image := self._decode()) is None:
-                    continue
-                levels.append(float(image[::8, ::8].mean()))
-                with self._changed:
-                    self._heard_at = time.monotonic()
-                    if levels[-1] >= UNLIT_SHARE * max(levels):
-                        self._latest = Frame(self._captured_at(self._heard_at), image)
-                        self._changed.notify()
+                if (image := self._decode()) is not None:
+                    levels.append(float(image[::8, ::8].mean()))
+                    is_lit = levels[-1] >= UNLIT_SHARE * max(levels)
+                    yield Frame(self._captured_at(), image) if is_lit else None
         finally:
             self._capture.release()
-            with self._changed:
-                self._running = False
-                self._changed.notify()
 
     def _decode(self) -> Image | None:
         """MJPEG cameras send an empty or broken frame now and then, often as the stream starts."""
@@ -86,7 +55,7 @@ class V4L2Camera:
             return None if image is None else np.asarray(image)
         return None
 
-    def _captured_at(self, arrival: float) -> float:
+    def _captured_at(self) -> float:
         """The driver's stamp, if it is on the monotonic clock as nearly all are."""
-        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        stamp, arrival = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, time.monotonic()
         return stamp if 0 <= arrival - stamp < MAX_AGE_SECONDS else arrival

@@ -30,7 +30,7 @@ def face_colour(image: Image, head: Head) -> Array | None:
     chip = warp(
         image, np.column_stack([axes * CELL_MM / 2, head.lids_centre[:2] + axes @ CORNER_MM]), 2 * CELLS
     )
-    if np.array_equal(*cv2.split(chip)[:2]):
+    if (chip[..., 0] == chip[..., 1]).all():
         return None
     cells = cv2.resize(chip.astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA)
     linear = cv2.pow(cells + 1, GAMMA)

@@ -18,6 +18,7 @@ from gazekey_sim.bench import busy, service
 from gazekey_sim.sandbox.sandbox import Sandbox
 
 BASELINE_FRAMES = 4  # of each login
+CROWD = 11  # busy programs on the one core
 
 
 class Row(NamedTuple):
@@ -81,7 +82,6 @@ def measure(box: Sandbox, logins: int) -> dict[str, Row]:
     cpu, first_dot, verdict = map(
         statistics.median, zip(*(service.pam_login(box) for _ in range(logins)), strict=True)
     )
-    passed, dropped = busy.logins(box, logins)
     return {
         "baseline_frame_ms": Row("Baseline (Howdy's steps), CPU a frame", frame, "ms"),
         "vision_frame_ms": per_frame("Vision in a login, CPU a frame", Need.TRACK),
@@ -91,8 +91,8 @@ def measure(box: Sandbox, logins: int) -> dict[str, Row]:
         ),
         "first_dot_ms": Row("From the PAM call to the first dot", first_dot, "ms"),
         "verdict_ms": Row("From the last frame to PAM's return", verdict, "ms"),
-        "busy_core_passed": Row("Logins that pass on one busy core", passed, "", f"of {logins}"),
-        "busy_core_dropped_percent": Row("Frames that they drop", dropped, "%"),
+        **_among_rivals(box, logins, "busy_core", 1),
+        **_among_rivals(box, logins, "crowded_core", CROWD),
         "idle_percent": Row("The idle engine, share of a core", service.idle_percent(box), "%"),
         "watch_percent": Row("Watching by camera, share of a core", service.watch_percent(box), "%"),
         "engine_peak_mb": Row("Engine, peak memory", service.peak_mb(box), "MB"),
@@ -101,6 +101,15 @@ def measure(box: Sandbox, logins: int) -> dict[str, Row]:
         "engine_start_ms": Row("Starting the engine", service.wall_ms(box.restart_engine), "ms"),
         "password_ms": Row("Whole PAM call with a password", service.password_ms(box), "ms"),
         "password_hung_ms": Row("The same with the engine hung", service.hung_password_ms(box), "ms"),
+    }
+
+
+def _among_rivals(box: Sandbox, logins: int, key: str, rivals: int) -> dict[str, Row]:
+    answers, dropped = busy.logins(box, logins, rivals)
+    passed = sum(answer.granted for answer in answers)
+    return {
+        f"{key}_passed": Row(f"Logins that pass with 1/{rivals + 1} of a core", passed, "", f"of {logins}"),
+        f"{key}_dropped_percent": Row("Frames that they drop", dropped, "%"),
     }
 
 

@@ -107,4 +107,5 @@ class Rig:
                 connection, _ = self._listener.accept()
                 with connection, contextlib.suppress(ConnectionError):
                     if peer_uid(connection) == self.engine_uid:
-                        serve(connection, self.camera_for(self._next_visit()))
+                        with contextlib.closing(self.camera_for(self._next_visit())) as camera:
+                            serve(connection, camera)
