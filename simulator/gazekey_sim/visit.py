@@ -56,13 +56,13 @@ class Visit:
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
         enrolment = Enrolment(self.screen.area, choose_with(self._rng))
-        outcome = self._conduct(enrolment, observer)
+        outcome = self.conduct(enrolment, observer)
         return enrolment.look, outcome
 
     def log_in(self, observer: Observer, look: Look) -> Outcome:
         """Without a bus, in virtual time, and with seeded targets so that it can be repeated."""
         login = Login([look], self.screen.area, choose=choose_with(self._rng))
-        return self._conduct(login, observer)
+        return self.conduct(login, observer)
 
     def film(self) -> list[Image]:
         """A list that fills with all that stands before the lens from now on."""
@@ -76,7 +76,7 @@ class Visit:
         self.scene = filmed
         return frames
 
-    def _conduct(self, procedure: Procedure, observer: Observer) -> Outcome:
+    def conduct(self, procedure: Procedure, observer: Observer) -> Outcome:
         def show(event: Event) -> None:
             if not isinstance(event, Notice):
                 self.screen.show(event)

@@ -4,8 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from gazekey.challenge.procedure import Event, Notice, Procedure
-from gazekey.conduct import conduct
 from gazekey.vision.observer import Observer
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.cast import networks
@@ -34,14 +32,6 @@ class Presenter:
         return self._plot.cast.visit(self, self._plot.victim.person, [int(secret.integers(2**63))])
 
 
-def on_camera(procedure: Procedure, visit: Visit) -> None:
-    def show(event: Event) -> None:
-        if not isinstance(event, Notice):
-            visit.screen.show(event)
-
-    conduct(procedure, visit.camera, Observer(networks()), show)
-
-
 class SignalLogins(Stage):
     def play(self, plot: Plot, secret: np.random.Generator) -> Played:
         visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
@@ -57,6 +47,6 @@ class VideoLogins(Stage):
         presenter = Presenter(self.case.attack, plot)
         visit, look = presenter.visit(secret), self.victim.look
         login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)
-        on_camera(login, visit)
+        visit.conduct(login, Observer(networks()))
         trace = partial(login_trace, login.samples, look, visit.screen)
         return Played(login.result(), presenter.conditions, trace)

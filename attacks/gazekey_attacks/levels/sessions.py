@@ -9,12 +9,14 @@ from gazekey.challenge.procedure import Procedure
 from gazekey.continuous.cuts import cut
 from gazekey.continuous.default import DefaultMethod, Profile, load_method
 from gazekey.recordings.recording import Recording
+from gazekey.vision.observer import Observer
 from gazekey.watch.eyes import EyeWatch
 from gazekey.watch.glance import Glance
 from gazekey.watch.state import State
 from gazekey.watch.vigil import LOOK_SECONDS, TICK_SECONDS, Vigil
 from gazekey_attacks.attack import Role
-from gazekey_attacks.levels.logins import Presenter, on_camera
+from gazekey_attacks.cast import networks
+from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.scored_login import ScoredLogin
 from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.plan import STAY_SECONDS
@@ -150,5 +152,5 @@ class _Session:
             env.run(self.now)
             visit.scene = scene
         visit.camera.close()  # drops the frames that were not drawn
-        on_camera(procedure, visit)
+        visit.conduct(procedure, Observer(networks()))
         self.now = float(env.now)

@@ -10,10 +10,8 @@ from gazekey_attacks.ma2018 import analysis, comparison, published, sequences
 from gazekey_attacks.plan import Campaign, Case
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table
-from gazekey_attacks.running.folder import Pieces
+from gazekey_attacks.running.folder import Job, Pieces
 from gazekey_attacks.trial import Ending, Result, Row
-
-Job: TypeAlias = tuple[str, Callable[[], Any]]
 
 
 def jobs(campaign: Campaign) -> Iterator[Job]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.procedure import Event, Notice, Procedure
-from gazekey.conduct import conduct
+from gazekey.challenge.procedure import Procedure
 from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.procedures import Lesson
 from gazekey.ma2018.profile import Profile
@@ -19,11 +18,7 @@ from gazekey_sim.visit import Visit
 
 
 def perform(procedure: Procedure, visit: Visit, networks: Networks, streams: Streams) -> Outcome:
-    def show(event: Event) -> None:
-        if not isinstance(event, Notice):
-            visit.screen.show(event)
-
-    return conduct(procedure, visit.camera, StreamingObserver(networks, streams), show)
+    return visit.conduct(procedure, StreamingObserver(networks, streams))
 
 
 def follow(visit: Visit, rounds: int, seed: Sequence[int], networks: Networks, streams: Streams) -> Gliding:
