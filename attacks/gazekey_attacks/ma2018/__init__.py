@@ -1,8 +1,7 @@
 """The experiment of Ma et al. (Sensors, 2018), repeated with simulated people."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any, TypeAlias
 
 from gazekey.ma2018.route import FPS
 from gazekey_attacks.kinds import BUILT_IN
