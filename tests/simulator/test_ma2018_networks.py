@@ -18,7 +18,7 @@ UNSEEN = range(measures.FIRST_UNSEEN, measures.FIRST_UNSEEN + 6)
 
 @pytest.fixture(scope="module")
 def cut(networks):
-    return lambda shots: footage.cut(shots, networks, 32, 32)
+    return lambda shots: footage.cut(shots, networks, Streams().gaze_pixels, Streams().head_pixels)
 
 
 def test_itracker_follows_people_whom_it_never_saw(cut):
@@ -36,17 +36,31 @@ def test_prednet_beats_copying_the_last_frame(cut):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("", "header"),
+        ("", "empty"),
         ("t,x,y\n0,0,0\n1,1,1", "header"),
         ("time_s,x_cm,y_cm\n0,0,0\n1,left,1", "left"),
-        ("time_s,x_cm,y_cm\n0,0,0\n1,nan,1", "finite"),
-        ("time_s,x_cm,y_cm\n1,0,0\n1,1,1", "rise"),
+        ("time_s,x_cm,y_cm\n0,0,0\n1,960,540", "centimetres"),
+        ("time_s,x_cm,y_cm\n1,0,0\n1,1,1", "increase"),
     ],
 )
 def test_bad_labels_are_named(tmp_path, text, named):
     (labels := tmp_path / "labels.csv").write_text(text)
     with pytest.raises(BadInputError, match=named):
         next(footage.video(tmp_path / "any.avi", labels))
+
+
+def test_labels_from_a_spreadsheet_read_like_clean_ones(tmp_path):
+    write_clip(video := tmp_path / "own.avi", Video(seconds=1), *footage.invent(0, 0)[1:], [0])
+    (labels := tmp_path / "labels.csv").write_text(
+        "\ufeffMy labels\r\nY_cm;Time_s;X_cm\r\n-9;0;0\r\n;;\r\n-9;0,5;2,5\r\n;0,9;\r\n"
+    )
+    time, gaze = map(
+        np.array, zip(*((time, gaze) for time, _, gaze in footage.video(video, labels)), strict=True)
+    )
+    known = time < 0.5
+    assert gaze[known] == pytest.approx(np.c_[5 * time[known], np.full(known.sum(), -9)])
+    assert known.any()
+    assert np.isnan(gaze[time > 0.51]).all()
 
 
 @pytest.mark.slow
@@ -67,7 +81,7 @@ def test_onnx_agrees_with_pytorch(cut, tmp_path):
     from gazekey_sim.ma2018.training import ITracker, PredNet, export, start, train
 
     stills, clip = cut(footage.stills(0, 0, reach=1)), cut(footage.clip(0, 0))
-    itracker, prednet = start(ITracker, 32, 0.1, 0), start(PredNet, 32, 0.1, 0)
+    itracker, prednet = start(ITracker, stills["face"].shape[1], 0.1, 0), start(PredNet, 32, 0.1, 0)
     for network, data, name in ((itracker, stills, ITRACKER), (prednet, clip, PREDNET)):
         train(network, [data], 2, 0, tmp_path / f"{name}.checkpoint")
         (tmp_path / name).write_bytes(export(network))

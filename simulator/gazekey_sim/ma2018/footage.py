@@ -10,10 +10,12 @@ import numpy as np
 
 from gazekey.arrays import Array, Image
 from gazekey.challenge.freshness import choose_with
-from gazekey.errors import BadInputError
 from gazekey.ma2018.inputs import Crops, HeadView
 from gazekey.ma2018.route import FPS, Route, to_cm
 from gazekey.models.networks import Networks
+from gazekey.recordings.header import possible_headers
+from gazekey.recordings.source import Source
+from gazekey.recordings.table import read_table
 from gazekey.stimulus import Dot
 from gazekey.vision.crop import shrink
 from gazekey.vision.track import FaceTracker
@@ -35,7 +37,7 @@ PEOPLE_PER_SEED = 1_000_000
 SHARE_WITH_GLASSES = 0.3
 STILLS, CLIP_FRAMES = 10, 100
 FIDGET_DEG, FIDGET_MM, SQUINT_MM = (4, 5, 2), (5, 5, 20), 0.3
-LABEL_COLUMNS = ("time_s", "x_cm", "y_cm")
+TIME, PLACE, FARTHEST_CM = "time_s", ("x_cm", "y_cm"), 150
 
 
 def invent(seed: int, person: int) -> tuple[int, Traits, Face]:
@@ -89,7 +91,7 @@ def clip(seed: int, person: int) -> Iterator[Shot]:
 
 
 def video(path: Path, labels: Path | None = None) -> Iterator[Shot]:
-    """Gaze is interpolated between the labels, and unknown before the first and after the last."""
+    """Gaze is interpolated between the labels, and unknown beyond them and beside an empty one."""
     times, *places = _read_labels(labels) if labels else ([0], [np.nan], [np.nan])
     for time, image in read_frames(path):
         yield time, image, np.array([np.interp(time, times, axis, np.nan, np.nan) for axis in places])
@@ -107,14 +109,12 @@ def cut(shots: Iterable[Shot], networks: Networks, gaze_pixels: int, head_pixels
     return dict(zip((*Crops._fields, "head", "gaze_cm"), columns, strict=bool(rows)))
 
 
-def _read_labels(path: Path) -> Array:
-    header, *lines = path.read_text(errors="replace").strip().splitlines() or [""]
-    if tuple(header.strip().split(",")) != LABEL_COLUMNS or len(lines) < 2:
-        raise BadInputError(f"{path} needs the header {','.join(LABEL_COLUMNS)} and at least two rows.")
-    try:
-        columns = np.loadtxt(lines, delimiter=",", usecols=range(len(LABEL_COLUMNS)), unpack=True, ndmin=2)
-    except ValueError as error:
-        raise BadInputError(f"{path}: {error}") from error
-    if not np.isfinite(columns).all() or (np.diff(columns[0]) <= 0).any():
-        raise BadInputError(f"{path}: its numbers must be finite, and its times must rise.")
-    return columns
+def _read_labels(path: Path) -> list[Array]:
+    source = Source(path)
+    header = next((each for each in possible_headers(source) if each.has(TIME, *PLACE)), None)
+    if header is None:
+        raise source.fault(f"it needs the header {','.join([TIME, *PLACE])}.")
+    table = read_table(header, [TIME, *PLACE])
+    for name in PLACE:
+        table.refuse(name, abs(table[name]) > FARTHEST_CM, "which is on no screen. Give centimetres.")
+    return [table.pop_seconds(TIME, 1, from_zero=False), *table.pop(*PLACE).T]
