@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
 DESKTOPS := xvfb xdotool sway grim wtype fonts-dejavu-core libegl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
-	libxcb-shape0 libxkbcommon-x11-0
+	libxcb-shape0 libxkbcommon-x11-0 tesseract-ocr
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--no-annotate --extra window
 FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))
@@ -62,7 +62,7 @@ deb:
 system-test: .venv/installed deb test-tools
 	$(call need,command -v debootstrap && command -v systemd-nspawn && command -v lintian,debootstrap systemd-container lintian)
 	$(call need,command -v qemu-system-x86_64 && command -v cpio && command -v depmod,qemu-system-x86 cpio kmod)
-	$(call need,command -v Xvfb && command -v xdotool && command -v sway && command -v grim && command -v wtype,$(DESKTOPS))
+	$(call need,command -v Xvfb && command -v xdotool && command -v sway && command -v grim && command -v wtype && command -v tesseract,$(DESKTOPS))
 	$(BIN)/pytest -m system
 
 build/pam_gazekey.so: pam_module/pam_gazekey.c

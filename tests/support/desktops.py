@@ -1,11 +1,13 @@
 """Real X11 and Wayland desktops, and a simulated person's view of them: screenshots."""
 
 import contextlib
+import functools
 import os
 import subprocess
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -17,11 +19,22 @@ from support.outside import eventually
 
 WIDTH, HEIGHT = 1280, 720
 NOBODY = 65534
+HINT_ROWS = slice(round(0.55 * HEIGHT), round(0.61 * HEIGHT))
 GREY = Tint(128, 128, 128)
 
 
 def background(shot):
     return Tint(*shot[HEIGHT // 2, 100, ::-1].tolist())
+
+
+@functools.cache
+def read(ink):
+    """The words in a PNG."""
+    command = ["tesseract", "-", "-", "--psm", "7"]
+    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    return subprocess.run(
+        command, input=ink, env=environment, capture_output=True, check=True
+    ).stdout.decode()
 
 
 class Desktop(contextlib.ExitStack):
@@ -31,6 +44,8 @@ class Desktop(contextlib.ExitStack):
         self.first_dot_at = None
         self.shots = []
         self._dot, self._tint, self._open = None, NO_TINT, True
+        self._reader = self.enter_context(ThreadPoolExecutor())
+        self._ink, self._text = np.zeros(1), self._reader.submit(str)
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="gazekey-")))
         {"x11": self._start_x11, "wayland": self._start_wayland}[kind]()
         watcher = threading.Thread(target=self._watch)
@@ -39,7 +54,7 @@ class Desktop(contextlib.ExitStack):
         self.callback(setattr, self, "_open", False)
 
     def picture(self):
-        return self._dot, ""
+        return self._dot, self._text.result() if self._text.done() else ""
 
     def tint(self):
         return self._tint
@@ -116,4 +131,13 @@ class Desktop(contextlib.ExitStack):
             if (tint := background(shot) if background(shot) in (GREEN, VIOLET) else NO_TINT) != self._tint:
                 self._tint = tint
                 self.redrawn.set()
+            self._read_hint(shot)
             time.sleep(0.008)
+
+    def _read_hint(self, shot):
+        """Only when its ink changes by more than a new tint would change it."""
+        line = cv2.cvtColor(shot[HINT_ROWS], cv2.COLOR_BGR2GRAY)
+        ink = (line < line[0, 0] // 2) & self.shows_window(shot)
+        if (ink != self._ink).sum() > 0.2 * max(ink.sum(), self._ink.sum()):
+            words = functools.partial(read, cv2.imencode(".png", line)[1].tobytes()) if ink.any() else str
+            self._ink, self._text = ink, self._reader.submit(words)

@@ -35,7 +35,8 @@ def test_a_login_follows_the_dot_in_screenshots_after_a_key(box, desktop):
         cv2.imwrite(str(BUILD / f"{desktop.kind}-asking.png"), desktop.screenshot())
         desktop.first_dot_at, pressed = None, time.monotonic()
         desktop.press(key)
-        granted = answer.result().granted
+        granted, _, messages = answer.result()
+        print(*messages)
         if desktop.first_dot_at:
             print(f"{desktop.kind}: first dot {desktop.first_dot_at - pressed:.2f} s after starting to press")
         return granted
