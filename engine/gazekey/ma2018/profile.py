@@ -10,7 +10,9 @@ from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.take import Take, balance
 from gazekey.stimulus import Area
 
-RADIUS = 0.14  # of the area's width: the circle around the dot within which the gaze must stay, on average
+# Shares of the area's width.
+RADIUS = 0.115  # of the circle around the dot within which the gaze must stay, on average
+FORGIVEN_OFFSET = 0.07  # a new seat shifts all of iTracker's answers alike
 
 
 class Profile(NamedTuple):
@@ -28,7 +30,10 @@ class Profile(NamedTuple):
     def followed(self, take: Take, area: Area) -> bool:
         """The SVM cannot judge this: everybody whom it has seen followed the dot."""
         misses = _terms(take) @ self.calibration - take.target_cm.reshape(-1, 2)
-        return bool(np.hypot(*misses.T).mean() <= RADIUS * area.width_mm / 10)
+        misses /= area.width_mm / 10
+        offset = misses.mean(axis=0)
+        misses -= offset * FORGIVEN_OFFSET / max(np.hypot(*offset), FORGIVEN_OFFSET)
+        return bool(np.hypot(*misses.T).mean() <= RADIUS)
 
     def recognises(self, take: Take) -> bool:
         return self.svm.score(take.features) > 0

@@ -98,6 +98,8 @@ def test_a_place_is_drawn_only_when_the_dot_sets_off_for_it():
     [
         ({}, Status.MATCH, "The default's verdict."),
         ({"fps": 15}, Status.MATCH, "The default's verdict."),
+        ({"gaze": lambda cm: cm + 3.5}, Status.MATCH, "The default's verdict."),
+        ({"gaze": lambda cm: cm + 4.5}, Status.NO_MATCH, NOT_FOLLOWED),
         ({"who": STRANGER}, Status.NO_MATCH, NOT_RECOGNISED),
         ({"gaze": lambda cm: cm * (-1, 1)}, Status.NO_MATCH, NOT_FOLLOWED),
         ({"track": lambda time: 1 + (time > 1.02)}, Status.NO_MATCH, FACE_LOST),
