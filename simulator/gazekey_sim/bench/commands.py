@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
+from gazekey_sim.bench import residents
 from gazekey_sim.bench.service import Times, command_ms
 from gazekey_sim.sandbox.sandbox import Sandbox
 
-DAILY = ("--help", "status", "list", "doctor", "models fetch")
+DAILY = ("--help", "status", "list", "doctor", "models fetch", "setup --dry-run")
 VISITS = "--enroll d1s1 --probe d2s1"
 # Each file is written at size 1 and 10.
 FILES = {
@@ -44,12 +45,14 @@ def quick(box: Sandbox) -> Iterator[tuple[str, Times]]:
     for command in DAILY:
         box.restart_engine()
         yield command, Times(command_ms(box, *command.split(), repeats=1), command_ms(box, *command.split()))
+    yield from residents.quick(box)
     yield from _on_files(box, ON_FILES, ("one", "two"), warm=True)
 
 
 def long(box: Sandbox) -> Iterator[tuple[str, Times]]:
     """Once each. Those with a person last as long as the person does."""
     yield from _on_files(box, LONG_ON_FILES, ("two", "faces"), warm=False)
+    yield from residents.long(box)
     for command in LONG:
         yield command[:35], Times(command_ms(box, *command.split(), repeats=1))
 

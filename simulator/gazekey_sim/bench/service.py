@@ -87,10 +87,10 @@ def peak_mb(box: Sandbox) -> float:
     return int(kilobytes) * 1024 / 1e6
 
 
-def start(box: Sandbox, *words: object) -> "subprocess.Popen[bytes]":
+def start(box: Sandbox, *words: object, **variables: str) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         [sys.executable, "-m", "gazekey", *map(str, words)],
-        env={**os.environ, **box.environment},
+        env={**os.environ, **box.environment, **variables},
         cwd=box.folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
