@@ -52,6 +52,27 @@ def test_a_login_follows_the_dot_in_screenshots_after_a_key(box, desktop):
             agent.kill()
 
 
+@pytest.mark.parametrize("desktop", ["x11"], indirect=True)
+def test_the_gliding_dot_of_ma_et_al_is_followed_in_the_window(box, desktop):
+    def attempt():
+        eventually(lambda: not desktop.shows_window())
+        answer = threads.submit(pam.log_in, box.pam_folder, "alice")
+        eventually(desktop.shows_window)
+        time.sleep(1)
+        desktop.shots.clear()
+        desktop.press("Return")
+        return answer.result().granted
+
+    box.require_ma2018()
+    with start(box, "agent") as agent, ThreadPoolExecutor() as threads:
+        try:
+            eventually(lambda: call(box, "Status", "alice")["agent"])
+            assert any(attempt() for _ in range(3))
+            assert len(desktop.shots) > 40, "more places than any jumps could reach"
+        finally:
+            agent.kill()
+
+
 def test_the_watcher_asks_in_the_window(box, desktop, monkeypatch):
     environment = {name: value for name, value in box.environment.items() if name != "GAZEKEY_TERMINAL"}
     monkeypatch.setattr(type(box), "environment", environment)
