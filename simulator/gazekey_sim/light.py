@@ -27,7 +27,7 @@ class Light:
     lamp: tuple[float, float, float] = (0.0, 0.0, -1.0)  # the direction toward it
     lamp_share: float = 0.0  # the rest comes from all around
     tint: tuple[float, float, float] = (1.0, 1.0, 1.0)  # BGR
-    wall_colour: tuple[float, float, float] = (205.0, 205.0, 205.0)
+    wall_colour: tuple[float, ...] = (205.0, 205.0, 205.0)
     lux: float = 200.0  # on the face. A camera's own gain hides most of a change in it.
     screen_nits: float = 200.0
     longest_shutter_seconds: float = 1 / 30

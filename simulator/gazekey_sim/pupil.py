@@ -42,7 +42,8 @@ class Pupil:
             1 - math.exp(-1 / (TICK_HZ * seconds))
             for seconds in (traits.narrowing_seconds, traits.widening_seconds, MUSCLE_SECONDS)
         )
-        for goal, factor in zip(goals.tolist(), np.exp(traits.pupil_unrest * unrest).tolist(), strict=True):
+        factors = np.exp(traits.pupil_unrest * unrest).ravel()
+        for goal, factor in zip(goals.tolist(), factors.tolist(), strict=True):
             self._drive += (goal - self._drive) * (narrow if goal < self._drive else widen)
             self._size += (self._drive * factor - self._size) * muscle
             self._sizes.append(self._size)

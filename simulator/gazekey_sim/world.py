@@ -83,7 +83,8 @@ class World:
                 time = np.arange(row, min(row + size, last)) / rate
                 env.run(time[-1] + 0.5 / rate)
                 nothing = np.full((len(time), self.tracker.eyes, 2), np.nan)
-                seen = seat.watch(eyes, display, time) if seat and eyes else (nothing, nothing[..., 0].copy())
+                unseen: tuple[Array, Array] = nothing, nothing[..., 0].copy()
+                seen = seat.watch(eyes, display, time) if seat and eyes else unseen
                 yield self._block(time, *seen, display, rng)
             start += stint.seconds
 

@@ -114,7 +114,7 @@ def _middle(times: Array, greenness: Array, sent: Array, signs: Array) -> float:
         np.interp(moments + gap, times, greenness) - np.interp(moments - gap, times, greenness)
         for gap in (0.02, 0.05)
     )
-    return float(MIDDLES[(rises @ signs).argmax()])
+    return float(MIDDLES[np.dot(rises, signs).argmax()])
 
 
 def _evidence(step: _Step, onsets: Array, height: float, spread: float) -> Array:

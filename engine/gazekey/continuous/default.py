@@ -113,7 +113,7 @@ class DefaultMethod:
             enrolled_traits, windows.traits, self.population.trait_spreads
         )
         noisiness = np.array([_noisiness(profile) for profile in profiles])
-        for band in set(bands):
+        for band in set(bands.tolist()):
             rows = bands == band
             scores[rows] += self.population.likeness(band, shapes[rows], windows.shape, noisiness[rows])
         return np.where(windows.saccades > 0, scores, np.nan)

@@ -18,7 +18,7 @@ PATCH_HALF = np.array([19, 18])
 class Eyeball:
     def __init__(self, face: Face, side: int) -> None:
         low = to_pixels(face.pupils[side] - PATCH_HALF, PIXELS_PER_MM).astype(int)
-        width, height = PATCH_HALF * 2 * PIXELS_PER_MM
+        width, height = (PATCH_HALF * 2 * PIXELS_PER_MM).tolist()
         self.patch = np.s_[low[1] : low[1] + height, low[0] : low[0] + width, :3]
         self._skin = face.texture[self.patch].astype(np.float32)
         self._x = ((np.arange(width) + low[0] + 0.5) / PIXELS_PER_MM + CORNER[0]).astype(np.float32)
@@ -84,4 +84,4 @@ class Eyeball:
 
 
 def _ramp(depth_inside: Array, softness: float = 0.6) -> Array:
-    return np.clip(depth_inside / softness + 0.5, 0, 1)
+    return np.asarray(np.clip(depth_inside / softness + 0.5, 0, 1))

@@ -123,7 +123,7 @@ def _silhouette(shape: Array) -> Array:
     offsets = outline - centre
     hair = np.clip(0.5 - offsets[:, 1:] / 130, 0, None) ** 2  # none at the chin
     edge = to_pixels(centre + offsets * (1 + hair * (0.22, 0.38)), PIXELS_PER_MM)
-    mask = np.zeros(EXTENT[::-1] * PIXELS_PER_MM, np.uint8)
+    mask = np.zeros(tuple(EXTENT[::-1] * PIXELS_PER_MM), np.uint8)
     cv2.fillPoly(mask, [edge.round().astype(np.int32)], (255,))
     mask[:6] = mask[-6:] = mask[:, :6] = mask[:, -6:] = 0
     return cv2.GaussianBlur(mask, (0, 0), 1.5)

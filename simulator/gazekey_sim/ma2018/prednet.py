@@ -83,7 +83,7 @@ class PredNet(nn.Module):
 
     def lesson(self, footage: Sequence[Footage], rng: np.random.Generator) -> Iterator[Tensor]:
         """The loss of one stretch after another. The state carries on, as it does in use."""
-        clips = [_played(footage[n]["head"], rng) for n in rng.integers(len(footage), size=BATCH)]
+        clips = [_played(footage[n]["head"], rng) for n in rng.integers(len(footage), size=BATCH).tolist()]
         frames = torch.from_numpy(np.stack(clips, axis=1)[:, :, None]).float()
         state = self.blank(BATCH)
         with torch.no_grad():

@@ -42,7 +42,7 @@ def train(examples: Sequence[Example], steps: int) -> bytes:
     optimiser = torch.optim.AdamW([*network.parameters(), directions], weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.1)
     for _ in trange(steps, desc="Training", leave=False, disable=None):
-        drawn = random.choice(len(examples), HANDFULS, p=chances / chances.sum())
+        drawn = random.choice(len(examples), HANDFULS, p=chances / chances.sum()).tolist()
         mirror = random.integers(len(MIRRORS), size=HANDFULS)
         shapes = _recalibrated(_handfuls([examples[each] for each in drawn], random), MIRRORS[mirror], random)
         saccades = (torch.from_numpy(column).float().flatten(0, 1) for column in shapes)

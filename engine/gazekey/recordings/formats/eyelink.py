@@ -50,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Trace:
     if screen.size_mm or screen.distance_mm or not screen.size_px or not reader.resolutions:
         return Trace("EyeLink ASC", samples, "px", screen)
     across, down, counts = np.transpose(reader.resolutions)
-    per_degree = np.quantile([across, down], 0.5, axis=1, weights=counts, method="inverted_cdf")
+    per_degree = np.asarray(np.quantile([across, down], 0.5, axis=1, weights=counts, method="inverted_cdf"))
     project(samples.gaze, np.divide(screen.size_px, 2), per_degree * 180 / math.pi)
     return Trace("EyeLink ASC", samples, geometry=f"the tracker's {per_degree[0]:.1f} pixels a degree")
 
