@@ -20,7 +20,9 @@ ROWS = b"".join(b"%d,1,2\n" % row for row in range(1000))
 def test_gzip_bombs(save, read, filler):
     header = HEADER if read is read_recording else b"person,visit,task,file\n"
     bomb = gzip.compress(header) + gzip.compress(filler * 2_000_000) * 500
-    with pytest.raises(BadInputError, match=r"expands over 200 times|line 2: over the limit of 65,536 char"):
+    # From Python 3.12, gzip reads so far ahead that another limit can come first.
+    sure = read is read_recording and filler == b"1,2,3\n"
+    with pytest.raises(BadInputError, match="expands over 200 times" + "|over the limit of" * (not sure)):
         read(save(bomb))
 
 
