@@ -19,7 +19,7 @@ from gazekey.stimulus import NO_TINT, Area, Hint
 
 # One sitting must stand for all later ones, so the head turns this way and that.
 LESSON_HINTS = [hint for turn in TURNS for hint in (Hint.NONE, turn)] * 3
-LEEWAY = 0.5  # even so, the user's rounds lie far closer together than their later visits will
+LEEWAY = 0.5  # even so, a later visit can lie far from all that was learned
 LESSON_SECONDS = DROPPED_SECONDS + ROUND_SECONDS * len(LESSON_HINTS)
 CHALLENGE_SECONDS = DROPPED_SECONDS + ROUND_SECONDS * ROUNDS
 CANNOT_FOLLOW = (
@@ -28,7 +28,7 @@ CANNOT_FOLLOW = (
 
 
 class Lesson(Gliding):
-    """Sets the user's rounds against `others`, a row of features each. `profile` is set if that worked."""
+    """Sets the user's rounds against `others`, each in two sittings. `profile` is set if that worked."""
 
     def __init__(self, area: Area, others: Array, choose: Chooser = choose_secretly) -> None:
         super().__init__(area, LESSON_HINTS, choose)
@@ -36,9 +36,13 @@ class Lesson(Gliding):
         self._others = others
 
     def _conclude(self, take: Take) -> Outcome:
-        features = np.vstack([take.rounds, self._others])
-        profile = Profile.fit([take], features, np.arange(len(features)) < len(take.rounds), LEEWAY)
-        if not profile.followed(take, self.area):
+        first, second = self._others.swapaxes(0, 1)
+        # The user in other seats and light: changed as each of the others changed between sittings.
+        own = np.vstack([take.rounds, np.resize(take.rounds, first.shape) + second - first])
+        features = np.vstack([own, first, second])
+        profile = Profile.fit([take], features, np.arange(len(features)) < len(own), LEEWAY)
+        as_in_a_login = np.array([hint is Hint.NONE for hint in LESSON_HINTS])
+        if not profile.followed(Take(*(part[as_in_a_login] for part in take)), self.area):
             return Outcome(Status.POOR, CANNOT_FOLLOW)
         self.profile = profile
         return Outcome(Status.OK, "Enrolled.")

@@ -18,11 +18,11 @@ KIND = "ma2018"
 
 
 def read_others(streams: Streams) -> Array:
-    """A row of features for each take of a rendered person."""
+    """Rendered people x two sittings x features."""
     path = streams.folder / OTHERS
     try:
         with np.load(path) as arrays:
-            digest, features = arrays["networks"], arrays["features"]
+            digest, features = arrays["networks"], arrays["sittings"]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise BadInputError(f"{path} cannot be loaded: {error}") from error
     if digest != streams.digest:

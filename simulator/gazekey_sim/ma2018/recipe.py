@@ -28,6 +28,7 @@ from gazekey_sim.visit import Visit
 
 REACH = 1.2  # a little beyond a 14-inch screen
 FIRST_OTHER = 400_000  # like a user, they are new to the networks
+OTHERS_VISITS = (2, 3)  # their seeds
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,14 @@ class Recipe:
         write_atomically(out / ITRACKER, export(gaze), 0o644)
         write_atomically(out / PREDNET, export(head), 0o644)
         streams = Streams(out)
-        others = [
-            shop.kept(partial(self._other, person, networks, streams), streams.digest, self.seed, person)
-            for person in tqdm(range(self.others), "Recording the others", disable=None)
-        ]
-        features = np.array([each["features"] for each in others if each], np.float16)
-        np.savez_compressed(archive := io.BytesIO(), networks=np.array(streams.digest), features=features)
+
+        def recorded(*who: int) -> Footage:
+            return shop.kept(partial(self._other, networks, streams, *who), streams.digest, self.seed, *who)
+
+        people = tqdm(range(self.others), "Recording the others", disable=None)
+        pairs = filter(all, ([recorded(person, visit) for visit in OTHERS_VISITS] for person in people))
+        sittings = np.array([[each["features"] for each in pair] for pair in pairs], np.float16)
+        np.savez_compressed(archive := io.BytesIO(), networks=np.array(streams.digest), sittings=sittings)
         write_atomically(out / OTHERS, archive.getvalue(), 0o644)
 
     def _trained(
@@ -83,10 +86,10 @@ class Recipe:
             train(network, data, math.ceil(lessons / 3), self.seed + 1, checkpoint.with_suffix(".finish"))
         return network
 
-    def _other(self, person: int, networks: Networks, streams: Streams) -> Footage:
+    def _other(self, networks: Networks, streams: Streams, person: int, sitting: int) -> Footage:
         number, traits, face = footage.invent(self.seed, FIRST_OTHER + person)
-        visit = Visit(partial(seat, traits=traits, face=face), number, [2], fps=FPS)
-        take = follow(visit, 1, [number, 7], networks, streams).take
+        visit = Visit(partial(seat, traits=traits, face=face), number, [sitting], fps=FPS)
+        take = follow(visit, 1, [number, 7, sitting], networks, streams).take
         return {"features": take.features} if take else {}
 
 

@@ -59,12 +59,12 @@ class Default:
         return ["an unknown event"]
 
 
-def lesson():
+def lesson(between_sittings=0):
     rng = np.random.default_rng(1)
-    errors = rng.uniform(0.2, 0.6, (12, STATIC_FEATURES))
-    return Lesson(
-        AREA, np.hstack([errors, STRANGER / 10 + rng.normal(0, 0.01, (12, len(STRANGER)))]), seeded()
-    )
+    errors = rng.uniform(0.2, 0.6, (12, 2, STATIC_FEATURES))
+    faces = STRANGER / 10 + rng.normal(0, 0.01, (12, 2, len(STRANGER)))
+    faces[:, 1] += np.resize([1, -1], (12, 1)) * between_sittings
+    return Lesson(AREA, np.dstack([errors, faces]), seeded())
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +122,14 @@ def test_the_challenge_cannot_overturn_a_refusal(profile, status):
 
 def test_the_challenge_alone_grants_nothing(profile):
     assert run(Challenge(AREA, [profile], seeded()))[0].status is Status.OK
+
+
+def test_what_changes_between_the_others_sittings_does_not_count_against_the_user():
+    lamp = np.r_[np.full(50, -0.2), np.zeros(50), np.full(50, 0.2), np.zeros(50)]
+    relit = np.r_[np.full(STATIC_FEATURES, 0.4), OWNER / 10 + lamp]
+    for between_sittings, recognised in ((0, False), (lamp, True)):
+        run(learning := lesson(between_sittings), fps=10)
+        assert (learning.profile.svm.score(relit) > 0) == recognised
 
 
 def test_eyes_that_the_network_cannot_read_are_not_enrolled():

@@ -31,7 +31,7 @@ def test_damaged_or_mixed_up_models_are_named(tmp_path):
     folder = shutil.copytree(SHIPPED, tmp_path / "models")
     assert sum(file.stat().st_size for file in folder.iterdir()) <= 10_000_000
     assert len(read_others(Streams(folder))) > 100
-    np.savez(folder / OTHERS, networks="another digest", features=np.zeros((9, 9)))
+    np.savez(folder / OTHERS, networks="another digest", sittings=np.zeros((9, 2, 9)))
     with pytest.raises(BadInputError, match="other networks"):
         read_others(Streams(folder))
     (folder / PREDNET).write_bytes(b"damaged")
