@@ -18,6 +18,7 @@ class Status(StrEnum):
     NO_CAMERA = "no-camera"
     NO_DISPLAY = "no-display"
     NOT_ENROLLED = "not-enrolled"
+    OUTDATED = "outdated"
     NOT_WATCHING = "not-watching"
     DAMAGED = "damaged"
     PASSWORD_DUE = "password-due"

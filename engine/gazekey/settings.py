@@ -11,11 +11,15 @@ from gazekey.admission import Limits
 from gazekey.bus.names import SYSTEM_BUS
 from gazekey.challenge.following import STANDARD, Strictness
 from gazekey.errors import BadInputError
+from gazekey.face_model import FACE_LIMITS
 from gazekey.inputs import parse_toml, require_regular
 
 DEFAULT_FILE = Path("/etc/gazekey/engine.toml")
 MAX_BYTES = 65536
-LEVELS = {"standard": STANDARD, "strict": Strictness(alpha=1e-7, face_threshold=0.4, needs_tints=True)}
+LEVELS = {
+    "standard": STANDARD,
+    "strict": Strictness(alpha=1e-7, face_threshold=FACE_LIMITS.strict, needs_tints=True),
+}
 
 
 @dataclass(frozen=True)

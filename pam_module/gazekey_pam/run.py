@@ -9,7 +9,7 @@ from gazekey_pam.client import Conversation, serve
 from gazekey_pam.request import Options, Request
 
 # Before the prompt, other refusals go unsaid: gaze is simply not on offer.
-WORTH_SAYING = {Status.PASSWORD_DUE, Status.DAMAGED, Status.INVALID}
+WORTH_SAYING = {Status.PASSWORD_DUE, Status.OUTDATED, Status.DAMAGED, Status.INVALID}
 
 
 def run(request: Request, arguments: Sequence[str], conversation: Conversation) -> Status:

@@ -17,7 +17,7 @@ def read(tmp_path):
 
 def test_defaults_are_the_documented_ones(read):
     settings = read("")
-    assert (settings.security.alpha, settings.security.face_threshold) == (1e-5, 0.43)
+    assert (settings.security.alpha, settings.security.face_threshold) == (1e-5, 1.0)
     assert (settings.max_failures, settings.password_hours) == (5, 72)
 
 

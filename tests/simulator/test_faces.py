@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from gazekey.challenge.identity import FACE_THRESHOLD
 from gazekey.challenge.sample import Need
 from gazekey.errors import BadInputError
+from gazekey.face_model import FACE_LIMITS
 from gazekey.recordings.manifest import read_manifest
 from gazekey.vision.observer import Observer
 from gazekey_sim.faces.model import roster_face, shipped_model
@@ -38,13 +38,13 @@ def roster(request, networks):
 
 
 def test_roster_faces_are_tracked_and_told_apart(roster):
-    assert distances(roster, roster)[np.triu_indices(len(roster), 1)].min() > FACE_THRESHOLD
+    assert distances(roster, roster)[np.triu_indices(len(roster), 1)].min() > FACE_LIMITS.standard
 
 
 def test_no_roster_face_matches_a_london_portrait(roster, networks, corpus):
     entries = read_manifest(corpus / "faces/london/manifest.csv")
     samples = (Observer(networks).observe(cv2.imread(str(entry.file)), 0, Need.FACE) for entry in entries)
-    assert distances(roster, [sample.embedding for sample in samples]).min() > FACE_THRESHOLD
+    assert distances(roster, [sample.embedding for sample in samples]).min() > FACE_LIMITS.standard
 
 
 def test_glasses_change_the_picture_about_the_eyes_only(networks):
@@ -71,7 +71,7 @@ def test_photographed_composites_keep_their_identity(networks, corpus):
     files = sorted((corpus / "faces/composites").glob("*.jpg"))[::3]
     photos = [embedding(networks, cv2.imread(str(file))) for file in files]
     drawn = [embedding(networks, picture(portrait_face(networks, file))) for file in files]
-    assert distances(photos, drawn).diagonal().max() < FACE_THRESHOLD
+    assert distances(photos, drawn).diagonal().max() < FACE_LIMITS.standard
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from gazekey.stimulus import Area, Dot
 
 AREA = Area(310, 174)
 DISTANCE = 550
-OWNER = np.zeros(128)
+OWNER = np.eye(128)[1]
 LOOK = Look(OWNER[None], Calibration(np.eye(CUES, 2), np.zeros(2), np.array([0.7, 0.7])), Timing())
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gazekey.arrays import Array, Image
 from gazekey.stimulus import Dot
-from gazekey.vision.track import FaceTracker
+from gazekey.vision.mesh import find_mesh
 from gazekey_attacks.attack import Attack, Signal
 from gazekey_attacks.cast import networks
 from gazekey_attacks.plot import Plot
@@ -100,8 +100,8 @@ class Splice(Replay):
 
 
 def _landmarks(shot: Image) -> Array | None:
-    mesh = FaceTracker(networks()).follow(shot, 0)
-    return None if mesh is None else mesh[:, :2].astype(np.float32)
+    fit = find_mesh(networks(), shot)
+    return None if fit is None else fit.mesh[:, :2].astype(np.float32)
 
 
 def _moved(shot: Image, place: Array | None) -> Image:

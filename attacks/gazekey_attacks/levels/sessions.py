@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
-from gazekey.challenge.identity import FACE_THRESHOLD
 from gazekey.challenge.procedure import Procedure
 from gazekey.continuous.cuts import cut
 from gazekey.continuous.default import DefaultMethod, Profile, load_method
+from gazekey.face_model import FACE_LIMITS
 from gazekey.recordings.recording import Recording
 from gazekey.vision.observer import Observer
 from gazekey.watch.eyes import EyeWatch
@@ -100,7 +100,7 @@ class _Session:
         return Ending.STAYED
 
     def trace(self) -> Trace:
-        panels = {"face distance": ("threshold", FACE_THRESHOLD, self._distances)}
+        panels = {"face distance": ("threshold", FACE_LIMITS.standard, self._distances)}
         if self._eyes:
             ends = np.arange(GLANCE_SECONDS, STAY_SECONDS).tolist()
             usual = round(float(self._stage.profile["usual_score"]), 3)

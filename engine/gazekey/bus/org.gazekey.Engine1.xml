@@ -20,6 +20,7 @@
       no-camera     a sensor is missing or stopped
       no-display    nothing can show the dot
       not-enrolled  the user has no template, or is unknown
+      outdated      every look is from another face model, and the user must enrol again
       not-watching  no watch is running for the user
       damaged       the template or a model cannot be trusted
       password-due  gaze is off until a password succeeds

@@ -9,13 +9,14 @@ import numpy as np
 from gazekey.arrays import Array
 from gazekey.challenge.calibration import Calibration
 from gazekey.challenge.echo import UNLIT, Echoes
-from gazekey.challenge.identity import STRANGER_DISTANCE
+from gazekey.challenge.identity import face_distance
 from gazekey.challenge.look import Look
 from gazekey.challenge.sample import CUES, Sample
 from gazekey.challenge.shake import eye_depth
 from gazekey.challenge.targets import to_degrees
 from gazekey.challenge.timing import WINDOW, Timing, reaction, settled
 from gazekey.challenge.tints import Tints
+from gazekey.face_model import FACE_LIMITS
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Area, Dot, Hint
 
@@ -57,8 +58,9 @@ def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | No
     if len(readings) < MIN_READINGS or not frontal:
         return _refuse("The eyes were out of sight too often. Stay in view and add light.")
     front = np.mean(frontal, axis=0)
+    front /= np.linalg.norm(front)  # a shorter one would be nearer to everybody
     faces = [stage.embedding for stage in stages if stage.embedding is not None]
-    if np.linalg.norm(faces - front, axis=1).max() > STRANGER_DISTANCE:
+    if max(face_distance(front[None], face) for face in faces) > FACE_LIMITS.stranger:
         return _refuse("More than one face was seen. Sit alone before the camera, and turn less far.")
 
     distance = float(np.median([sample.distance_mm for sample in samples]))

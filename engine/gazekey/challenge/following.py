@@ -9,13 +9,14 @@ import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.freshness import ALPHA, Chooser, FreshnessTest, choose_secretly
-from gazekey.challenge.identity import FACE_THRESHOLD, STRANGER_DISTANCE, face_distance, nearest_face
+from gazekey.challenge.identity import face_distance, nearest_face
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import DotProcedure, Event, Notice
 from gazekey.challenge.sample import CUES, Need, Sample
 from gazekey.challenge.second_factor import SecondFactor
 from gazekey.challenge.targets import CUE_DOTS, DOTS, TargetPool
 from gazekey.challenge.timing import WINDOW, settled
+from gazekey.face_model import FACE_LIMITS
 from gazekey.outcome import Outcome, Status
 from gazekey.stimulus import Area, Dot, Hint
 
@@ -33,7 +34,7 @@ FACE_LOST = "The face was lost. Stay in view until the dot is gone."
 @dataclass(frozen=True)
 class Strictness:
     alpha: float = ALPHA
-    face_threshold: float = FACE_THRESHOLD
+    face_threshold: float = FACE_LIMITS.standard
     needs_tints: bool = False  # so text cues are refused
 
 
@@ -148,7 +149,7 @@ class Following(DotProcedure):
         if self._second:
             self._second.score(step.opens, step.closes)
         tests = (self._test, self._second or self._test)
-        if self._mismatches > MAX_MISMATCHES or (distance or 0) > STRANGER_DISTANCE:
+        if self._mismatches > MAX_MISMATCHES or (distance or 0) > FACE_LIMITS.stranger:
             self._finish(Status.NO_MATCH, NOT_RECOGNISED, now)
         elif all(test.passed for test in tests):
             self._is_followed = True

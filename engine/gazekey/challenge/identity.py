@@ -1,23 +1,22 @@
-"""Whether a face is the enrolled one."""
+"""How far a face is from the enrolled one. More poses and more looks give a stranger no more chances."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
 from gazekey.arrays import Array
 from gazekey.challenge.look import Look
-
-FACE_THRESHOLD = 0.43
-STRANGER_DISTANCE = 0.6  # no pose or blur takes one person's face this far
+from gazekey.face_model import FACE_LIMITS
 
 
-def face_distance(enrolled: Array, embedding: Array) -> float:
-    """To the nearest enrolled pose, or to their mean, which is often nearer still."""
-    offsets = enrolled - embedding
-    to_mean = offsets.sum(axis=0) / len(offsets)
-    return math.sqrt(min(np.einsum("ij,ij->i", offsets, offsets).min(), to_mean @ to_mean))
+def face_distance(poses: Array, embedding: Array) -> float:
+    """The root mean square over the poses. The nearest one would be the luckiest of five tries."""
+    offsets = poses - embedding
+    return math.sqrt(np.einsum("ij,ij->", offsets, offsets) / len(offsets))
 
 
-def nearest_face(looks: Iterable[Look], embedding: Array) -> float:
-    return min(face_distance(look.embeddings, embedding) for look in looks)
+def nearest_face(looks: Sequence[Look], embedding: Array) -> float:
+    """To the nearest look, plus as much as makes each of n looks n times harder to match."""
+    nearest = min(face_distance(look.embeddings, embedding) for look in looks)
+    return math.sqrt(nearest**2 + FACE_LIMITS.tail * math.log(len(looks)))

@@ -7,11 +7,12 @@ import numpy as np
 
 from gazekey.challenge.echo import UNKNOWN_ECHO, UNLIT, Echoes
 from gazekey.challenge.following import NOT_RECOGNISED, RECOGNISED, Following
-from gazekey.challenge.identity import STRANGER_DISTANCE, nearest_face
+from gazekey.challenge.identity import nearest_face
 from gazekey.challenge.procedure import Event
 from gazekey.challenge.sample import Need, Sample
 from gazekey.challenge.shake import eye_depth, eyes_fit, shows_relief
 from gazekey.challenge.tints import Tints
+from gazekey.face_model import FACE_LIMITS
 from gazekey.outcome import Status
 from gazekey.stimulus import Dot, Hint
 
@@ -95,7 +96,7 @@ class Login(Following):
         if sample.embedding is not None:
             distance = nearest_face(self._looks, sample.embedding)
             self._face_due = sample.time + FACE_WAITS[self._choose(np.ones(len(FACE_WAITS)))]
-            if distance > STRANGER_DISTANCE:
+            if distance > FACE_LIMITS.stranger:
                 self._finish(Status.NO_MATCH, NOT_RECOGNISED, sample.time)
             elif distance <= self._strictness.face_threshold and shows_relief(sample):
                 self._met[Cue.RELIEF] = True

@@ -10,6 +10,7 @@ from gazekey.arrays import Array
 from gazekey.challenge.calibration import Calibration
 from gazekey.challenge.echo import Echo
 from gazekey.challenge.timing import Timing
+from gazekey.face_model import FACE_MODEL, FIRST_FACE_MODEL
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,17 @@ class Look:
     # Looks that version 0.1 stored have neither of these.
     echo: Echo | None = None  # nor has one from a colourless camera
     eye_depth_mm: float | None = None
+    face_model: str = FACE_MODEL
+
+    @property
+    def is_outdated(self) -> bool:
+        """Then it is only listed and deleted: it holds no picture that today's face model could read."""
+        return self.face_model != FACE_MODEL
 
     def to_arrays(self) -> dict[str, Array]:
         parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
         parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
+        parts["face_model"] = self.face_model
         return {name: np.asarray(part) for name, part in parts.items() if part is not None}
 
     def to_lists(self) -> dict[str, Any]:
@@ -38,4 +46,5 @@ class Look:
             Timing(float(parts["opens"])),
             Echo(float(parts["delay"]), float(parts["contrast"])) if "delay" in parts else None,
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
+            str(parts.get("face_model", FIRST_FACE_MODEL)),
         )

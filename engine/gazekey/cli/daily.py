@@ -10,6 +10,7 @@ import click
 from gazekey.bus.client import this_process
 from gazekey.cli.output import json_option
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, default_user, finish
+from gazekey.outcome import Status
 from gazekey.text import printable
 
 user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
@@ -120,8 +121,8 @@ def status(user: str, as_json: bool) -> None:
     lines = [outcome.message]
     if "failures" in outcome.details:
         lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
-    if outcome.details.get("outdated"):
-        lines.append("A look is too old for the full checks against masks and screens. Run: gazekey enroll")
+    if outcome.details.get("outdated") and outcome.status is not Status.OUTDATED:
+        lines.append("A look is from an older gazekey, and is not used. Run: gazekey enroll")
     if "watch" in outcome.details:
         lines.append(f"Watch: {outcome.details['watch']}.")
     if outcome.details.get("tracker_enrolled"):

@@ -43,7 +43,8 @@ def setup(
     from gazekey.system.setup import Setup, Step
 
     def enrolled() -> bool:
-        return bool(ask("List", user).details.get("looks"))
+        listed = ask("List", user).details
+        return listed.get("looks") != listed.get("outdated")
 
     def enrol() -> Outcome:
         wait_for_key(BRIEFING)

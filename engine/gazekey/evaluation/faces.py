@@ -10,9 +10,10 @@ import numpy as np
 from tqdm import tqdm
 
 from gazekey.arrays import Array
-from gazekey.challenge.identity import FACE_THRESHOLD, face_distance
+from gazekey.challenge.identity import face_distance
 from gazekey.challenge.sample import Need
 from gazekey.evaluation.scores import Comparison
+from gazekey.face_model import FACE_LIMITS
 from gazekey.models.networks import Networks
 from gazekey.recordings.manifest import Entry
 from gazekey.vision.observer import Observer
@@ -42,12 +43,15 @@ def evaluate_faces(networks: Networks, enrolments: Sequence[Entry], probes: Sequ
         distances = [face_distance(np.array(poses), face) for face in faces[probe.file] if poses]
         distance = float(np.median(distances or NO_FACE_DISTANCE))
         key = f"{probe.person}/{probe.visit}/{probe.file.name}"
-        comparisons.append(Comparison(person, probe.person, key, -distance, distance <= FACE_THRESHOLD))
+        comparisons.append(Comparison(person, probe.person, key, -distance, distance <= FACE_LIMITS.standard))
     return Result(comparisons, [file for file in files if not faces[file]])
 
 
 def _embeddings(networks: Networks, file: Path) -> list[Array]:
-    observer = Observer(networks)
-    frames = itertools.islice(read_frames(file), 0, VIDEO_STRIDE * VIDEO_FACES, VIDEO_STRIDE)
-    samples = (observer.observe(image, time, Need.FACE) for time, image in frames)
-    return [sample.embedding for sample in samples if sample.embedding is not None]
+    """A frame without a face passes its turn to the next: an infrared camera lights every other one."""
+    observer, faces, due = Observer(networks), [], 0
+    for number, (time, image) in enumerate(itertools.islice(read_frames(file), VIDEO_STRIDE * VIDEO_FACES)):
+        if number >= due and (face := observer.observe(image, time, Need.FACE).embedding) is not None:
+            faces.append(face)
+            due = number + VIDEO_STRIDE
+    return faces

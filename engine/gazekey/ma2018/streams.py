@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.arrays import Array
 from gazekey.challenge.sample import Need, Sample
 from gazekey.errors import BadInputError
 from gazekey.ma2018.inputs import Crops, HeadView
@@ -17,6 +17,7 @@ from gazekey.ma2018.route import FPS
 from gazekey.models.networks import Networks
 from gazekey.models.sessions import onnx_session
 from gazekey.vision.observer import Observer
+from gazekey.vision.track import Tracked
 
 SHIPPED = Path(__file__).with_name("models")
 ITRACKER, PREDNET, OTHERS = "itracker.onnx", "prednet.onnx", "others.npz"
@@ -62,14 +63,14 @@ class StreamingObserver(Observer):
         self._streams, self._view, self._state = streams, HeadView(streams.head_pixels), streams.blank
         self._due = -math.inf
 
-    def _measure(self, image: Image, mesh: Array, time: float, need: Need) -> Sample:
-        sample = super()._measure(image, mesh, time, need)
+    def _measure(self, face: Tracked, time: float, need: Need) -> Sample:
+        sample = super()._measure(face, time, need)
         if Need.STREAMS not in need or time < self._due - 0.5 / FPS:
             return sample
         self._due = max(self._due + 1 / FPS, time + 0.5 / FPS)
-        _, self._state = self._streams.predict(self._view.cut(image, mesh), self._state)
+        _, self._state = self._streams.predict(self._view.cut(face.picture, face.mesh), self._state)
         layers = [value[0] for name, value in self._state.items() if name.startswith("representation")]
-        gaze = self._streams.gaze_cm(Crops.of(image, mesh, self._streams.gaze_pixels))
+        gaze = self._streams.gaze_cm(Crops.of(face.picture, face.mesh, self._streams.gaze_pixels))
         return StreamedSample(**vars(sample), reading=Reading(gaze, condensed(layers)))
 
 

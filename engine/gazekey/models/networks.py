@@ -40,7 +40,7 @@ class Networks:
 
     def embed(self, rgb_chip: Array) -> Array:
         chip = rgb_chip.transpose(2, 0, 1)[None].astype(np.float32)
-        return np.asarray(self._embedder.run(None, {"chip": chip})[0][0])
+        return np.asarray(self._embedder.run(None, {"data": chip})[0][0])
 
 
 @contextlib.contextmanager

@@ -33,7 +33,7 @@ from gazekey.store.vault import Vault
 from gazekey.tape import Tape
 
 ENROLMENT_SECONDS = 35  # with the wait for a key
-MAX_LOOKS = 5  # each one gives an impostor another chance
+MAX_LOOKS = 5
 LOOK_NAME = re.compile(r"\w[\w .-]{0,31}")
 
 log = logging.getLogger(__name__)
@@ -120,8 +120,9 @@ class Engine:
         return outcome._replace(details={"look": name, **outcome.details})
 
     async def list_looks(self, call: Call, user: str) -> Outcome:
-        names = list(self._templates.read(self._gate.account(call, user)))
-        return Outcome(Status.OK, ", ".join(names) or "Nothing is enrolled.", {"looks": names})
+        looks = self._templates.read(self._gate.account(call, user))
+        details = {"looks": list(looks), "outdated": [name for name in looks if looks[name].is_outdated]}
+        return Outcome(Status.OK, ", ".join(looks) or "Nothing is enrolled.", details)
 
     async def delete(self, call: Call, user: str, name: str) -> Outcome:
         account = self._gate.account(call, user)
@@ -150,8 +151,8 @@ class Engine:
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
-            looks, _ = await self._admit(account, call.caller)
-            details["outdated"] = any(look.eye_depth_mm is None for look in looks)
+            details["outdated"] = any(look.is_outdated for look in self._templates.read(account).values())
+            await self._admit(account, call.caller)
             self._ma2018.require_ready(account)
         except RefusedError as refusal:
             return refusal.outcome._replace(details=details)
@@ -167,13 +168,12 @@ class Engine:
     async def _admit(self, account: Account, requester: Requester) -> tuple[list[Look], Seat]:
         seat = await self._gate.require_presence(requester, account)
         self._gate.require_no_password_prompt(account)
-        if not (looks := self._templates.read(account)):
-            raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
+        looks = self._templates.usable(account)
         self._ledger.require_attempt_left(account)
         await self._booth.cameras()
         if self._settings.tracker:
             find_tracker(self._settings)
-        return list(looks.values()), seat
+        return looks, seat
 
     async def _attempt(
         self,

@@ -158,7 +158,7 @@ class Watches:
             await self._booth.cameras()
         except CameraError:
             return []
-        return list(self._templates.read(account).values())
+        return self._templates.usable(account) if self._templates.read(account) else []
 
     def _tracking(self, account: Account, meter: LightMeter) -> Tracking | None:
         if not (self._settings.tracker and (profile := self._templates.read_eyes(account))):

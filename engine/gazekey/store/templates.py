@@ -7,12 +7,14 @@ import numpy as np
 from gazekey.admission import Account
 from gazekey.arrays import Array
 from gazekey.challenge.look import Look
-from gazekey.errors import DamagedError
+from gazekey.errors import RefusedError
+from gazekey.face_model import FACE_MODEL
 from gazekey.files import remove_durably
+from gazekey.outcome import Status
 from gazekey.store.vault import Vault
-from gazekey.vision.embedding import EMBEDDER
 
 KIND, EYES = "template", "eyes"
+OUTDATED = "Your enrolment is from an older gazekey, and cannot be used. Run: gazekey enroll"
 
 
 class Templates:
@@ -23,8 +25,6 @@ class Templates:
         arrays = self._vault.read(account, KIND)
         if arrays is None:
             return {}
-        if arrays["embedder"] != EMBEDDER:
-            raise DamagedError(f"{account.name}'s template is for another face model, {arrays['embedder']}.")
         return {
             str(name): Look.from_arrays(
                 {key.removeprefix(f"{number}."): part for key, part in arrays.items()}
@@ -32,11 +32,20 @@ class Templates:
             for number, name in enumerate(arrays["names"])
         }
 
+    def usable(self, account: Account) -> list[Look]:
+        """The looks that a face may be compared with. There is at least one."""
+        if not (looks := self.read(account)):
+            raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
+        if not (usable := [look for look in looks.values() if not look.is_outdated]):
+            raise RefusedError(OUTDATED, Status.OUTDATED)
+        return usable
+
     def write(self, account: Account, looks: Mapping[str, Look]) -> None:
         if not looks:
             remove_durably(self._vault.path(account, KIND))
             return
-        arrays = {"embedder": np.array(EMBEDDER), "names": np.array(list(looks))}
+        # Version 0.3 refuses a file by this name, and would misread these looks without it.
+        arrays = {"embedder": np.array(FACE_MODEL), "names": np.array(list(looks))}
         for number, look in enumerate(looks.values()):
             arrays |= {f"{number}.{key}": part for key, part in look.to_arrays().items()}
         self._vault.write(account, KIND, arrays)

@@ -14,6 +14,7 @@ POLKIT_ACTIONS = Path("/usr/share/polkit-1/actions/org.gazekey.policy")
 FIXES = {
     Status.NO_CAMERA: "Plug in the sensor, or name it: sudo gazekey setup --camera /dev/videoN",
     Status.NOT_ENROLLED: "sudo gazekey setup",
+    Status.OUTDATED: "gazekey enroll",
     Status.DAMAGED: "gazekey enroll",
     Status.PASSWORD_DUE: "sudo -k true, and type your password",
     Status.DENIED: "Run this from your own session, at the screen",

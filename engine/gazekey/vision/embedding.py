@@ -1,27 +1,65 @@
 """A face as 128 numbers that lie close together for one person."""
 
+from typing import Protocol
+
+import cv2
 import numpy as np
 
 from gazekey.arrays import Array, Image
+from gazekey.face_model import FACE_LIMITS, FACE_MODEL, FaceLimits
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import warp
-from gazekey.vision.landmarks import INNER_CORNER, LEFT_EYE, OUTER_CORNER, RIGHT_EYE, UNDER_NOSE
+from gazekey.vision.landmarks import EYES, INNER_CORNER, MOUTH_CORNERS, NOSE_TIP, OUTER_CORNER
 
-# Recorded in each template: embeddings from another model or alignment cannot be compared.
-EMBEDDER = "dlib-resnet-v1"
+CHIP_PIXELS = 112
+# The mesh's points whose means are the eyes, the nose and the mouth's corners.
+KEY_POINTS = np.array(
+    [
+        *((eye[OUTER_CORNER], eye[INNER_CORNER]) for eye in EYES),
+        *((point, point) for point in (NOSE_TIP, *MOUTH_CORNERS)),
+    ]
+)
+# Where SFace's maker puts them, as x + iy, moved to pixel centres at half-integers.
+CHIP_POINTS = (0.5 + 0.5j) + np.array(
+    [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
+)
+MAX_ROLL_DEG = 50  # in the picture as `View` turns it
+# Faces without detail look alike: LFW's strangers match at a zoom of 0.25, or a sharpness of 0.22.
+MIN_ZOOM = 0.5  # the picture's pixels for one of the chip's, so 18 between the eyes
+MIN_SHARPNESS = 0.27  # as `sharpness` gives it; LFW's photos have 0.28 or more
 
-CHIP_PIXELS = 150
-KEY_POINTS = [
-    *(eye[corner] for eye in (LEFT_EYE, RIGHT_EYE) for corner in (OUTER_CORNER, INNER_CORNER)),
-    UNDER_NOSE,
-]
-# Where dlib's alignment puts them, as x + iy, with its padding of a quarter.
-_ALIGNED = np.array([0.860 + 0.213j, 0.646 + 0.229j, 0.121 + 0.214j, 0.334 + 0.229j, 0.490 + 0.628j])
-CHIP_POINTS = (_ALIGNED + 0.25 + 0.25j) / 1.5 * CHIP_PIXELS
+
+class FaceEmbedder(Protocol):
+    name: str
+    limits: FaceLimits
+
+    def embed(self, image: Image, mesh: Array) -> Array | None:
+        """None for a face that is too askew, small or blurred to be told from others."""
 
 
-def embed(networks: Networks, image: Image, mesh: Array) -> Array:
-    # A complex line fit is the least-squares similarity transform.
-    turn, shift = np.polyfit(CHIP_POINTS, mesh[KEY_POINTS, 0] + 1j * mesh[KEY_POINTS, 1], 1)
-    to_frame = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-    return networks.embed(warp(image, to_frame, CHIP_PIXELS)[..., ::-1])
+class SFace:
+    name = FACE_MODEL
+    limits = FACE_LIMITS
+
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
+
+    def embed(self, image: Image, mesh: Array) -> Array | None:
+        # A complex line fit is the least-squares similarity transform.
+        turn, shift = np.polyfit(CHIP_POINTS, mesh[KEY_POINTS, :2].mean(axis=1) @ (1, 1j), 1)
+        if abs(np.angle(turn, deg=True)) > MAX_ROLL_DEG or abs(turn) < MIN_ZOOM:
+            return None
+        to_frame = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+        chip = warp(image, to_frame, CHIP_PIXELS)
+        if sharpness(chip) < MIN_SHARPNESS:
+            return None
+        embedding = self._networks.embed(chip[..., ::-1])
+        return np.asarray(embedding / np.linalg.norm(embedding))
+
+
+def sharpness(chip: Image) -> float:
+    """Detail of about 3 mm against that of about 15 mm, so neither exposure nor sensor noise counts."""
+    grey = cv2.cvtColor(chip, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine, middle, coarse, widest = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1, 2, 4, 8))
+    inner = np.s_[36:102, 28:84]
+    return float((fine - middle)[inner].std() / ((coarse - widest)[inner].std() + 1e-3))

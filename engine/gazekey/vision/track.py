@@ -1,88 +1,68 @@
 """Finds one face and follows its mesh from frame to frame."""
 
-import cv2
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from gazekey.arrays import Array, Image
 from gazekey.models.networks import Networks
-from gazekey.vision.crop import Region, apply, as_input, warp
-from gazekey.vision.landmarks import LEFT_EYE, OUTER_CORNER, RIGHT_EYE
+from gazekey.vision.crop import Region
+from gazekey.vision.mesh import SURELY_UPRIGHT, Fit, find_mesh, fit_mesh
+from gazekey.vision.view import View
 
-DETECTOR_PIXELS = 128
-MESH_PIXELS = 192
-MARGIN = 1.5  # the mesh model expects the face to fill two thirds of its input
 MAX_GAP_SECONDS = 0.35
 MAX_LEAP = 0.1  # of the region's side, between frames
+RECHECK_SECONDS = 0.5  # a camera's first frames can be too dark to tell which way up the face is
 
-ANCHORS = np.array(
-    [
-        ((column + 0.5) / cells, (row + 0.5) / cells)
-        for cells, per_cell in ((16, 2), (8, 6))
-        for row in range(cells)
-        for column in range(cells)
-        for _ in range(per_cell)
-    ]
-)
+
+class Tracked(NamedTuple):
+    picture: Image  # the frame, upright and at working size
+    mesh: Array  # in that picture's pixels
+    confidence: float
+    track: int  # numbers the unbroken runs: it changes whenever the face could have been exchanged
 
 
 class FaceTracker:
-    """`track` numbers the unbroken runs: it changes whenever the face could have been exchanged."""
-
     def __init__(self, networks: Networks) -> None:
-        self.track = 0
-        self.confidence = 0.0  # the mesh model's log odds, for the last frame
         self._networks = networks
+        self._track = 0
+        self._view = View()
         self._region: Region | None = None
-        self._seen_at = -np.inf
+        self._seen_at = self._recheck_at = -math.inf
 
-    def follow(self, image: Image, time: float) -> Array | None:
-        """The mesh, 468 x 3 in pixels, or None without a face."""
+    def follow(self, frame: Image, time: float) -> Tracked | None:
         previous = self._region if time - self._seen_at <= MAX_GAP_SECONDS else None
-        mesh = self._fit(image, previous) if previous else self._acquire(image)
-        if mesh is None:
+        if previous is None or self._is_wrong_way_up(frame, time):
+            previous, (picture, fit) = None, self._acquire(frame, time)
+        else:
+            picture = self._view.picture(frame)
+            fit = fit_mesh(self._networks, picture, previous)
+        if fit is None:
             self._region = None
             return None
-        self._region, self._seen_at = _region_around(mesh), time
+        self._region, self._seen_at = fit.region, time
         if previous is None or _leapt(previous, self._region):
-            self.track += 1
-        return mesh
+            self._track += 1
+        if fit.confidence >= SURELY_UPRIGHT:
+            self._recheck_at = math.inf
+        return Tracked(picture, fit.mesh, fit.confidence, self._track)
 
-    def _acquire(self, image: Image) -> Array | None:
-        region = self._detect(image)
-        rough = self._fit(image, region) if region else None
-        return None if rough is None else self._fit(image, _region_around(rough))
+    def _acquire(self, frame: Image, time: float) -> tuple[Image, Fit | None]:
+        if (found := find_mesh(self._networks, frame)) is None:
+            return frame, None
+        self._view, self._recheck_at = View.of(found.region, frame), time + RECHECK_SECONDS
+        if self._view == View():
+            return frame, found
+        picture = self._view.picture(frame)
+        return picture, fit_mesh(self._networks, picture, self._view.region(found.region, frame))
 
-    def _detect(self, image: Image) -> Region | None:
-        """The largest face, since its owner sits nearest."""
-        height, width = image.shape[:2]
-        side = max(height, width)
-        square = cv2.copyMakeBorder(image, 0, side - height, 0, side - width, cv2.BORDER_CONSTANT)
-        small = cv2.resize(square, (DETECTOR_PIXELS, DETECTOR_PIXELS), interpolation=cv2.INTER_AREA)
-        boxes, logits = self._networks.detector(as_input(small) * 2 - 1)
-        # Each box is a centre, a size and six key points, the eyes first.
-        boxes = boxes.reshape(-1, 8, 2).astype(float) / DETECTOR_PIXELS
-        sizes = np.where(logits > 0, boxes[:, 1].max(axis=1), 0)
-        if sizes.max() <= 0:
-            return None
-        best = np.where(sizes > 0.8 * sizes.max(), logits, -np.inf).argmax()
-        centre, _, right_eye, left_eye = boxes[best, :4]
-        return Region((centre + ANCHORS[best]) * side, sizes[best] * side * MARGIN, left_eye - right_eye)
-
-    def _fit(self, image: Image, region: Region) -> Array | None:
-        to_frame = region.to_frame(MESH_PIXELS)
-        points, presence = self._networks.mesh(as_input(warp(image, to_frame, MESH_PIXELS)))
-        self.confidence = float(presence[0])
-        if not self.confidence > 0:
-            return None
-        points = points.reshape(-1, 3)
-        return np.column_stack([apply(to_frame, points), points[:, 2] * region.side / MESH_PIXELS])
-
-
-def _region_around(mesh: Array) -> Region:
-    x, y = mesh[:, 0], mesh[:, 1]
-    low, high = np.array([(x.min(), y.min()), (x.max(), y.max())])
-    across = mesh[LEFT_EYE[OUTER_CORNER], :2] - mesh[RIGHT_EYE[OUTER_CORNER], :2]
-    return Region((low + high) / 2, (high - low).max() * MARGIN, across)
+    def _is_wrong_way_up(self, frame: Image, time: float) -> bool:
+        if time < self._recheck_at:
+            return False
+        self._recheck_at = time + RECHECK_SECONDS
+        found = find_mesh(self._networks, frame)
+        return found is not None and View.of(found.region, frame).quarter_turns != self._view.quarter_turns
 
 
 def _leapt(before: Region, after: Region) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.challenge.identity import FACE_THRESHOLD, nearest_face
+from gazekey.challenge.identity import nearest_face
 from gazekey.challenge.look import Look
 from gazekey.challenge.procedure import Event
 from gazekey.challenge.sample import Need, Sample
+from gazekey.face_model import FACE_LIMITS
 from gazekey.outcome import Outcome, Status
 
 MAX_SECONDS = 1.2  # a camera takes a while to find its exposure
@@ -44,13 +45,13 @@ class Glance:
         self.brightness = sample.brightness
         distance = nearest_face(self._looks, sample.embedding)
         clear_view = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.confidence >= MIN_CONFIDENCE
-        if clear_view or distance <= FACE_THRESHOLD:
+        if clear_view or distance <= FACE_LIMITS.standard:
             self._distances.append(distance)
 
     def advance(self, now: float) -> list[Event]:
         if not self._started:
             self._started, self.due = True, now + MAX_SECONDS
-        sure = self.distance is not None and self.distance <= FACE_THRESHOLD
+        sure = self.distance is not None and self.distance <= FACE_LIMITS.standard
         if sure or self._faces >= FRAMES_IF_UNSURE or now >= self.due:
             self.outcome = Outcome(Status.OK, "")
         return []

@@ -2,6 +2,7 @@
 
 import math
 
+from gazekey.face_model import FACE_LIMITS
 from gazekey.watch.state import State
 
 TICK_SECONDS = 0.2  # how often a driver calls `advance`
@@ -13,8 +14,7 @@ CHALLENGE_SECONDS = 5.0  # to press the key
 ATTEMPT_SECONDS = 20.0
 PASSWORD_SECONDS = 20.0
 
-# Each look adds its distance beyond NEUTRAL, in STEPs, to a suspicion that cannot fall below zero.
-NEUTRAL_DISTANCE, DISTANCE_STEP = 0.48, 0.04
+# Each look adds its distance beyond the neutral one, in steps, to a suspicion that cannot fall below zero.
 MOST_PER_LOOK, DOUBT = 3.0, 4.0  # so no single look decides
 
 
@@ -50,7 +50,7 @@ class Vigil:
 
     def saw_face(self, now: float, distance: float | None) -> None:
         """`distance` is from the enrolment, or None if no usable face showed."""
-        rise = 0.0 if distance is None else (distance - NEUTRAL_DISTANCE) / DISTANCE_STEP
+        rise = 0.0 if distance is None else (distance - FACE_LIMITS.neutral) / FACE_LIMITS.step
         self._suspicion = max(self._suspicion + min(max(rise, -MOST_PER_LOOK), MOST_PER_LOOK), 0)
         self._look_due = now + (SECOND_LOOK_SECONDS if rise > 0 else LOOK_SECONDS)
         if rise < 0:

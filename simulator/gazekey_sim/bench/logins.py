@@ -20,6 +20,20 @@ from gazekey_sim.sandbox.sandbox import Sandbox
 BASELINE_FRAMES = 4  # of each login
 CROWD = 11  # busy programs on the one core
 
+DLIB_MODELS = catalogue.Package(
+    "face_recognition_models==0.3.0", "b79bd200a88c87c9a9d446c990ae71c5a626d1f3730174e6d570157ff1d896cf"
+)
+RESNET = catalogue.Model(
+    "dlib_face_recognition_resnet_model_v1.dat",
+    "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
+    DLIB_MODELS,
+)
+LANDMARKS = catalogue.Model(
+    "shape_predictor_5_face_landmarks.dat",
+    "c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888",
+    DLIB_MODELS,
+)
+
 
 class Row(NamedTuple):
     label: str
@@ -48,10 +62,10 @@ class _Howdy:
 
     def __init__(self) -> None:
         folder = catalogue.default_folder()
-        fetch(folder, allow_copy=True, models=[catalogue.RESNET, catalogue.BASELINE_LANDMARKS])
+        fetch(folder, models=[RESNET, LANDMARKS])
         self._detector = dlib.get_frontal_face_detector()
-        self._landmarks = dlib.shape_predictor(str(folder / catalogue.BASELINE_LANDMARKS.name))
-        self._resnet = dlib.face_recognition_model_v1(str(folder / catalogue.RESNET.name))
+        self._landmarks = dlib.shape_predictor(str(folder / LANDMARKS.name))
+        self._resnet = dlib.face_recognition_model_v1(str(folder / RESNET.name))
         self._clahe = cv2.createCLAHE(2.0, (8, 8))
 
     def cpu_ms(self, image: Image) -> float:

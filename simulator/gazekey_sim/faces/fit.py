@@ -8,13 +8,12 @@ import numpy as np
 from tqdm import tqdm
 
 from gazekey.arrays import Array, Image
+from gazekey.challenge.sample import Need
 from gazekey.cli.output import existing_file
 from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
 from gazekey.recordings.manifest import read_manifest
-from gazekey.vision.crop import shrink
-from gazekey.vision.embedding import embed
-from gazekey.vision.track import FaceTracker
+from gazekey.vision.observer import Observer
 from gazekey_sim.faces.model import EXTENT, MODEL_FILE, FaceModel
 from gazekey_sim.faces.portrait import flatten, measure
 from gazekey_sim.faces.render import Posture, Renderer
@@ -40,9 +39,9 @@ def _components(samples: Array) -> Array:
 
 
 def _embedding(networks: Networks, image: Image) -> Array:
-    mesh = FaceTracker(networks).follow(image, 0)
-    assert mesh is not None
-    return embed(networks, image, mesh)
+    embedding = Observer(networks).observe(image, 0, Need.FACE).embedding
+    assert embedding is not None
+    return embedding
 
 
 def _invent_roster(networks: Networks, model: FaceModel, real: list[Array]) -> Array:
@@ -80,7 +79,7 @@ def fit(manifest: Path) -> None:
         "texture_steps": steps,
         "roster": np.empty(0),
     }
-    real = [_embedding(networks, shrink(picture)) for _, picture in pictures]
+    real = [_embedding(networks, picture) for _, picture in pictures]
     arrays["roster"] = _invent_roster(networks, FaceModel(arrays), real)
     np.savez_compressed(MODEL_FILE, allow_pickle=False, **arrays)
 

@@ -13,7 +13,7 @@ from gazekey.vision.crop import shrink
 from gazekey.vision.eyes import find_eyes
 from gazekey.vision.head import Head
 from gazekey.vision.landmarks import EYES
-from gazekey.vision.track import FaceTracker
+from gazekey.vision.mesh import find_mesh
 from gazekey.vision.video import read_frames
 from gazekey_sim.faces.model import EYEBALL_DEPTH_MM, PIXELS_PER_MM, Face, grid, to_pixels, with_surround
 
@@ -35,9 +35,9 @@ def portrait_face(networks: Networks, file: Path) -> Face:
 
 def measure(networks: Networks, portrait: Image) -> tuple[Array, Array]:
     """The shape in head coordinates, and the same points in the portrait's pixels."""
-    mesh = FaceTracker(networks).follow(portrait, 0)
-    if mesh is None:
+    if (fit := find_mesh(networks, portrait)) is None:
         raise BadInputError("it shows no face.")
+    mesh = fit.mesh
     if np.abs(Head.of(mesh).turn).max() > MOST_TURN_DEG:
         raise BadInputError("the head is turned away.")
     pupils = []

@@ -17,7 +17,6 @@ from gazekey.recordings.header import possible_headers
 from gazekey.recordings.source import Source
 from gazekey.recordings.table import read_table
 from gazekey.stimulus import Dot
-from gazekey.vision.crop import shrink
 from gazekey.vision.track import FaceTracker
 from gazekey.vision.video import read_frames
 from gazekey_sim.actors import Setting, seat
@@ -102,7 +101,8 @@ def cut(shots: Iterable[Shot], networks: Networks, gaze_pixels: int, head_pixels
     tracker, view = FaceTracker(networks), HeadView(head_pixels)
     rows = []
     for time, frame, gaze in shots:
-        if (mesh := tracker.follow(image := shrink(frame), time)) is not None:
+        if face := tracker.follow(frame, time):
+            image, mesh = face.picture, face.mesh
             head = view.cut(image, mesh).astype(np.float16)
             rows.append((*Crops.of(image, mesh, gaze_pixels), head, gaze.astype(np.float32)))
     columns = map(np.array, zip(*rows, strict=True))

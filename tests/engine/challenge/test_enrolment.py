@@ -32,7 +32,7 @@ def test_it_measures_the_reaction_and_asks_for_the_missing_head_turns():
     [
         (lambda now, shown: degrees((0, 0)), lambda now: OWNER, "Keep your eyes on the dot"),
         (lambda now, shown: follower(now, shown) if now < 3 else None, lambda now: OWNER, "out of sight"),
-        (follower, lambda now: OWNER if now < 15 else face_at(0.8), "More than one face"),
+        (follower, lambda now: OWNER if now < 15 else face_at(1.3), "More than one face"),
     ],
 )
 def test_a_poor_enrolment_is_not_kept_and_says_why(eyes, face, reason):

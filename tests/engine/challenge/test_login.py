@@ -54,14 +54,14 @@ def test_nothing_is_drawn_or_counted_without_a_face(rng):
     assert not [event for _, event in events if isinstance(event, Dot | Notice)]
 
 
-@pytest.mark.parametrize("distance", [0.44, 0.55, 0.9])
+@pytest.mark.parametrize("distance", [1.01, 1.15, 1.4])
 def test_another_face_fails_however_well_it_follows(rng, distance):
     outcome, _ = attempt(follower, rng, face=lambda now: face_at(distance))
     assert (outcome.status, outcome.message) == (Status.NO_MATCH, NOT_RECOGNISED)
 
 
 def test_a_photo_shown_first_does_not_cover_for_other_eyes(rng):
-    outcome, _ = attempt(follower, rng, face=lambda now: OWNER if now < 0.7 else face_at(0.5))
+    outcome, _ = attempt(follower, rng, face=lambda now: OWNER if now < 0.7 else face_at(1.1))
     assert outcome.status is Status.NO_MATCH
 
 
@@ -71,7 +71,7 @@ def test_windows_without_a_face_match_add_no_evidence(rng):
 
 
 def test_one_poor_frame_is_forgiven(rng):
-    outcome, _ = attempt(follower, rng, face=lambda now: face_at(0.5) if 0.7 < now < 1.05 else OWNER)
+    outcome, _ = attempt(follower, rng, face=lambda now: face_at(1.1) if 0.7 < now < 1.05 else OWNER)
     assert outcome.status is Status.MATCH
 
 
@@ -113,7 +113,7 @@ def test_slow_eyes_get_a_slower_pace(rng):
 
 
 def test_any_enrolled_look_serves(rng):
-    login = Following([replace(LOOK, embeddings=face_at(0.8)[None]), LOOK], AREA)
+    login = Following([replace(LOOK, embeddings=face_at(1.3)[None]), LOOK], AREA)
     assert attempt(follower, rng, login=login)[0].status is Status.MATCH
 
 

@@ -95,7 +95,7 @@ def test_the_owner_passes_also_on_a_faster_display(seed, fps, delay):
         pytest.param(Subject(delay=DELAY + 0.04, lit=0.02, veil=0.05), Cue.SKIN, id="both"),
         pytest.param(Subject(turn_deg=2), Cue.RELIEF, id="a flat print"),
         pytest.param(Subject(nose=0.3, turn_deg=25), Cue.RELIEF, id="a bent print"),
-        pytest.param(Subject(turned_face=0.5), Cue.RELIEF, id="a look-alike for the shake"),
+        pytest.param(Subject(turned_face=1.1), Cue.RELIEF, id="a look-alike for the shake"),
         pytest.param(Subject(depth_mm=DEPTH_MM + 4.5), Cue.EYES, id="a mask"),
         pytest.param(Subject(depth_mm=DEPTH_MM - 10), Cue.EYES, id="painted eyes"),
     ],
@@ -106,7 +106,7 @@ def test_each_cue_alone_refuses_and_says_why(subject, cue, seed):
 
 
 def test_a_stranger_cannot_do_the_shake():
-    assert log_in(Subject(turned_face=0.7))[0].message == NOT_RECOGNISED
+    assert log_in(Subject(turned_face=1.3))[0].message == NOT_RECOGNISED
 
 
 @settings(max_examples=20)

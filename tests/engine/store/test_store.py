@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gazekey.admission import Account, Limits
 from gazekey.errors import DamagedError, RefusedError
-from gazekey.store import templates
+from gazekey.outcome import Status
 from gazekey.store.leases import Leases
 from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
@@ -33,7 +33,7 @@ def test_a_template_opens_whole(vault, tmp_path, source):
     looks = Templates(vault).read(ALICE)
     assert list(looks) == ["plain", "glasses"]
     assert looks["glasses"].timing == LOOK.timing
-    assert np.array_equal(looks["glasses"].embeddings, LOOK.embeddings)
+    assert np.array_equal(looks["glasses"].embeddings, LOOK.embeddings * (source == "fresh"))
     for part, value in vars(LOOK.calibration).items():
         assert np.array_equal(getattr(looks["glasses"].calibration, part), value)
 
@@ -71,10 +71,14 @@ def test_a_newer_format_is_named(vault):
         Templates(vault).read(ALICE)
 
 
-def test_another_face_model_is_named(vault, monkeypatch):
-    monkeypatch.setattr(templates, "EMBEDDER", "sface")
-    with pytest.raises(DamagedError, match="another face model"):
-        Templates(vault).read(ALICE)
+def test_looks_of_the_first_face_model_are_kept_and_never_compared(tmp_path):
+    store = Templates(Vault(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "old")))
+    with pytest.raises(RefusedError, match="gazekey enroll") as refusal:
+        store.usable(ALICE)
+    assert refusal.value.outcome.status is Status.OUTDATED
+    store.write(ALICE, {**store.read(ALICE), "new": LOOK})
+    assert [look.is_outdated for look in store.read(ALICE).values()] == [True, True, False]
+    assert len(store.usable(ALICE)) == 1
 
 
 def test_a_failed_write_leaves_the_old_template(vault, monkeypatch):

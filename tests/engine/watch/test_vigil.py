@@ -8,7 +8,7 @@ from gazekey.watch.state import State
 from gazekey.watch.vigil import Vigil
 from support.eyes import LOOK, face_at
 
-OWNER, STRANGER = 0.3, 0.7
+OWNER, STRANGER = 0.6, 1.3
 
 
 def live(vigil, start, end, face=lambda now: OWNER, eyes=lambda now: None):
@@ -41,7 +41,7 @@ def test_a_stranger_is_challenged_and_locked_out_however_long_the_owner_sat(vigi
 
 
 def test_slight_doubt_adds_up(vigil):
-    assert 1 < live(vigil, 0, 20, lambda now: 0.5)[State.CHALLENGE] < 5
+    assert 1 < live(vigil, 0, 20, lambda now: 1.1)[State.CHALLENGE] < 5
 
 
 def test_an_empty_seat_is_warned_then_locked_unless_the_owner_returns(vigil):
@@ -100,7 +100,7 @@ def test_nothing_but_the_owner_keeps_the_session_open(plan, tracker):
     for now, move in enumerate(plan):
         match move:
             case "stranger" | "nobody":
-                vigil.saw_face(now, 0.49 if move == "stranger" else None)
+                vigil.saw_face(now, 1.09 if move == "stranger" else None)
             case "camera fails":
                 vigil.camera_failed(now)
             case "attempt":
