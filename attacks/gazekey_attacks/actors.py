@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import simpy
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 from gazekey_sim.actors import Setting, genuine, seat_from_roster
 from gazekey_sim.faces.model import shipped_model
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
-from gazekey_sim.screen import Screen
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.screen import Screen
+from gazekey_sim.video.webcam import Scene
 
 TREMOR_HZ = np.array([0.3, 0.7, 1.9])
 

@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
 from gazekey_sim.actors import Setting
 from gazekey_sim.signal_visit import Gaze, SignalVisit
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.webcam import Scene
 
 if TYPE_CHECKING:
-    from gazekey_attacks.plot import Plot
+    from gazekey_attacks.context import AttackContext
 
 
 class Role(StrEnum):
@@ -38,19 +38,19 @@ class Attack:
 
     condition: str = field(default="ordinary", kw_only=True)  # the room and the camera, at video level
 
-    def attacker(self, plot: "Plot") -> int | None:
+    def attacker(self, plot: "AttackContext") -> int | None:
         """Who sits down. Intervals allow for people who are tried repeatedly."""
         return None if self.blind else plot.stranger
 
-    def scene(self, plot: "Plot", setting: Setting) -> Scene:
+    def scene(self, plot: "AttackContext", setting: Setting) -> Scene:
         """What stands before the camera, at video and PAM level."""
         raise NotImplementedError
 
-    def signal(self, plot: "Plot", visit: SignalVisit) -> Signal:
+    def signal(self, plot: "AttackContext", visit: SignalVisit) -> Signal:
         """What the camera would measure in a login at signal level."""
         raise NotImplementedError
 
-    def eyes(self, plot: "Plot", seconds: float) -> Recording:
+    def eyes(self, plot: "AttackContext", seconds: float) -> Recording:
         """What the eye tracker records in a watched session."""
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.output import NumberRange, json_option, report
+from gazekey.common.output import NumberRange, json_option, report
 
 report_path = click.Path(exists=True, path_type=Path)
 
@@ -41,7 +41,7 @@ def run(
 
     Exits 1 if a gate fails. The same command carries on after an interruption.
     """
-    from gazekey_attacks.campaign_file import read_campaign
+    from gazekey_attacks.planning.campaign_file import read_campaign
     from gazekey_attacks.reports import tables
     from gazekey_attacks.running.run import run_campaign
 

@@ -8,16 +8,16 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from gazekey.arrays import Array, Image
-from gazekey.challenge.look import Look
-from gazekey.errors import GazekeyError
-from gazekey.outcome import Status
-from gazekey.stimulus import Dot
+from gazekey.auth.look import Look
+from gazekey.common.arrays import Array, Image
+from gazekey.common.errors import GazekeyError
+from gazekey.common.outcome import Status
+from gazekey.common.stimulus import Dot
 from gazekey.vision.observer import Observer
-from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
+from gazekey_attacks.planning.participants import ENROLMENT_DAY, Participants, networks
 from gazekey_sim.actors import Actor, Setting, seat
 from gazekey_sim.signal_visit import SignalVisit
-from gazekey_sim.webcam import FPS, Scene
+from gazekey_sim.video.webcam import FPS, Scene
 
 Shot = TypeVar("Shot")
 
@@ -46,21 +46,21 @@ class Footage(Generic[Shot]):
         return self.shots[min(index, 2 * count - 1 - index)]
 
 
-def as_themselves(cast: Cast, person: int, day: int) -> Actor:
+def as_themselves(cast: Participants, person: int, day: int) -> Actor:
     def actor(setting: Setting) -> Scene:
         return seat(setting, cast.traits(person, day), cast.face(person))
 
     return actor
 
 
-def enrol_on_video(cast: Cast, person: int) -> Look | None:
+def enrol_on_video(cast: Participants, person: int) -> Look | None:
     actor = as_themselves(cast, person, ENROLMENT_DAY)
     visits = (cast.visit(actor, person, [ENROLLING, n], ENROLMENT_FPS) for n in range(TRIES))
     return next(filter(None, (visit.enrol(Observer(networks()))[0] for visit in visits)), None)
 
 
 class Victim:
-    def __init__(self, cast: Cast, person: int, look: Look | None) -> None:
+    def __init__(self, cast: Participants, person: int, look: Look | None) -> None:
         self.person, self._cast, self._look = person, cast, look
         self._films: list[Footage[Image]] = []
         self._gazes: list[Footage[complex | None]] = []

@@ -7,7 +7,7 @@ import asyncio
 import os
 import sys
 
-from gazekey.text import printable
+from gazekey.common.text import printable
 from gazekey_pam.request import Request
 from gazekey_pam.run import run
 

@@ -6,11 +6,11 @@ import functools
 from typing import Protocol
 
 from gazekey.bus.client import connect
+from gazekey.common.errors import GazekeyError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.stimulus import Drawer, Stimulus
 from gazekey.display.cues import Cues
 from gazekey.display.terminal import Terminal
-from gazekey.errors import GazekeyError
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Drawer, Stimulus
 from gazekey_pam.request import Options, Request
 
 # A sick engine must not hold up the password.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from gazekey.bus.names import SYSTEM_BUS
-from gazekey.errors import BadInputError
+from gazekey.common.bus_names import SYSTEM_BUS
+from gazekey.common.errors import BadInputError
 
 
 @dataclass(frozen=True)

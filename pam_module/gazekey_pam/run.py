@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gazekey.errors import BadInputError, GazekeyError
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
+from gazekey.common.errors import BadInputError, GazekeyError
+from gazekey.common.interrupts import run_until_signalled
+from gazekey.common.outcome import Outcome, Status
 from gazekey_pam.client import Conversation, serve
 from gazekey_pam.request import Options, Request
 

@@ -6,7 +6,7 @@ pam_exec cannot prompt, so the attempt starts without a key: never use this for 
 import os
 import sys
 
-from gazekey.outcome import Status
+from gazekey.common.outcome import Status
 from gazekey_pam.request import Request
 from gazekey_pam.run import run
 

@@ -7,15 +7,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Image
-from gazekey.errors import BadInputError
+from gazekey.common.arrays import Image
+from gazekey.common.errors import BadInputError
 from gazekey_sim.faces.model import Face, roster_face
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
-from gazekey_sim.screen import Screen
+from gazekey_sim.people.person import Person
 from gazekey_sim.traits import Sitting, Traits
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.screen import Screen
+from gazekey_sim.video.webcam import Scene
 
 Film: TypeAlias = Callable[[], list[Image]]
 

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import simpy
 
-from gazekey.arrays import Array
-from gazekey.stimulus import Dot
-from gazekey_sim.saccade import SETTLING_SECONDS, Saccade, kinds, model, path
-from gazekey_sim.screen import Screen
+from gazekey.common.arrays import Array
+from gazekey.common.stimulus import Dot
+from gazekey_sim.people.saccade import SETTLING_SECONDS, Saccade, kinds, model, path
 from gazekey_sim.traits import Traits
+from gazekey_sim.video.screen import Screen
 
 Process: TypeAlias = Generator[simpy.Event, object, None]
 

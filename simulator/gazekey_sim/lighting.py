@@ -6,8 +6,8 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.errors import BadInputError
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
 from gazekey_sim.scenario_file import Between
 
 Amount: TypeAlias = Annotated[float, Between(0, 1_000_000)]

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
-from gazekey.errors import BadInputError
-from gazekey.inputs import parse_toml, read_small
+from gazekey.common.errors import BadInputError
+from gazekey.common.inputs import parse_toml, read_small
 
 Settings = TypeVar("Settings")
 

@@ -8,21 +8,21 @@ from typing import Annotated, TypeAlias
 import numpy as np
 import simpy
 
-from gazekey.arrays import Array
-from gazekey.challenge.calibration import PRIOR
-from gazekey.challenge.enrolment import Enrolment
-from gazekey.challenge.following import STANDARD, Following, Strictness
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.look import Look
-from gazekey.challenge.procedure import Procedure
-from gazekey.challenge.sample import Need, Sample
-from gazekey.outcome import Outcome
-from gazekey.stimulus import Area, Dot
+from gazekey.auth.challenge.calibration import PRIOR
+from gazekey.auth.challenge.dots import STANDARD, Following, Strictness
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.look import Look
+from gazekey.auth.procedure import Procedure
+from gazekey.common.arrays import Array
+from gazekey.common.outcome import Outcome
+from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import Area, Dot
 from gazekey_sim.eyes import SHUT_AT_CLOSURE, Eyes
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.screen import BEZEL_MM, FOURTEEN_INCH, Screen
 from gazekey_sim.traits import Traits
-from gazekey_sim.webcam import DELAY, FPS
+from gazekey_sim.video.screen import BEZEL_MM, FOURTEEN_INCH, Screen
+from gazekey_sim.video.webcam import DELAY, FPS
 
 # Where the eyes point at a time, in complex degrees from the screen's centre. None while they are shut.
 Gaze: TypeAlias = Callable[[float], complex | None]
@@ -88,7 +88,7 @@ class SignalVisit:
         )
 
     def conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
-        """As `gazekey.conduct` does, but frames that the engine would only track are never made."""
+        """As `gazekey.capture.run` does, but frames that the engine would only track are never made."""
         env, errors = self.screen.env, _Errors(self._noise, self.screen.area, self.distance_mm, self.rng)
         now, frame = 0.0, DELAY + self.rng.uniform(0, self._interval)
         while procedure.outcome is None:

@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey_sim.eyes import SHUT_AT_CLOSURE
+from gazekey_sim.people.wander import Wander
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.traits import Traits
-from gazekey_sim.wander import Wander
 
 LID_DRAG_DEG = 6.0  # a lid over the pupil's top pulls its centre down
 LOWEST_DEG = -20.0  # the lids hide eyes that look at the keyboard

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey_sim.light import Light
-from gazekey_sim.saccade import LONG_DEG, SHORT_DEG, model
+from gazekey.common.arrays import Array
+from gazekey_sim.people.saccade import LONG_DEG, SHORT_DEG, model
+from gazekey_sim.video.room_light import Light
 
 
 class Spread(NamedTuple):

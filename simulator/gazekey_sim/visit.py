@@ -6,22 +6,22 @@ from dataclasses import replace
 import numpy as np
 import simpy
 
-from gazekey.arrays import Image
-from gazekey.challenge.enrolment import Enrolment
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.login import Login
-from gazekey.challenge.look import Look
-from gazekey.challenge.procedure import Event, Notice, Procedure
-from gazekey.conduct import conduct
-from gazekey.outcome import Outcome
-from gazekey.stimulus import Area
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.login import Login
+from gazekey.auth.look import Look
+from gazekey.auth.procedure import Event, Notice, Procedure
+from gazekey.capture.run import run_on_camera
+from gazekey.common.arrays import Image
+from gazekey.common.outcome import Outcome
+from gazekey.common.stimulus import Area
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, Setting
-from gazekey_sim.conditions import ORDINARY, Condition
-from gazekey_sim.light import Light
-from gazekey_sim.screen import FOURTEEN_INCH, Screen
 from gazekey_sim.traits import Sitting
-from gazekey_sim.webcam import FPS, LAPTOP_WEBCAM, Webcam, WebcamModel
+from gazekey_sim.video.conditions import ORDINARY, Condition
+from gazekey_sim.video.room_light import Light
+from gazekey_sim.video.screen import FOURTEEN_INCH, Screen
+from gazekey_sim.video.webcam import FPS, LAPTOP_WEBCAM, Webcam, WebcamModel
 
 DISPLAY_SPREAD = 0.004  # seconds, between sittings
 
@@ -81,4 +81,4 @@ class Visit:
             if not isinstance(event, Notice):
                 self.screen.show(event)
 
-        return conduct(procedure, self.camera, observer, show)
+        return run_on_camera(procedure, self.camera, observer, show)

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import simpy
 
-from gazekey.arrays import Array
-from gazekey.errors import BadInputError
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
 from gazekey.recordings.recording import Recording
 from gazekey_sim.eyes import Eyes
 from gazekey_sim.lighting import Lighting
-from gazekey_sim.pupil import Pupil
-from gazekey_sim.saccade import pairs
+from gazekey_sim.people.pupil import Pupil
+from gazekey_sim.people.saccade import pairs
+from gazekey_sim.people.tasks import TASKS, Display
+from gazekey_sim.people.wander import Wander
 from gazekey_sim.scenario_file import suggest
-from gazekey_sim.tasks import TASKS, Display
 from gazekey_sim.tracker import Tracker, Tracking
 from gazekey_sim.traits import Traits
-from gazekey_sim.wander import Wander
 
 BLOCK_SECONDS = 10.0
 DRIFT_SECONDS, DRIFT_SMOOTHING = 0.5, 0.003

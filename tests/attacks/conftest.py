@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from gazekey.cli import main
-from gazekey_attacks.campaign_file import read_campaign
+from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.running.folder import Pieces
 from gazekey_attacks.running.groundwork import Groundwork
 

@@ -7,21 +7,21 @@ import cv2
 import numpy as np
 import pytest
 
-from gazekey.challenge.identity import face_distance
-from gazekey.challenge.sample import Need
-from gazekey.errors import GazekeyError
+from gazekey.auth.identity import face_distance
+from gazekey.common.errors import GazekeyError
+from gazekey.common.sample import Need
+from gazekey.common.stimulus import Dot
 from gazekey.recordings.write import write_recording
-from gazekey.stimulus import Dot
 from gazekey.vision.observer import Observer
-from gazekey_attacks.campaign_file import read_campaign
-from gazekey_attacks.cast import networks
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
 from gazekey_attacks.kinds.prints import Photo
 from gazekey_attacks.kinds.videos import Replay, Splice
 from gazekey_attacks.levels.pam import ending_of
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.planning.participants import networks
 from gazekey_attacks.victim import Victim, as_themselves
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.sandbox.pam import Answer
@@ -34,7 +34,7 @@ CAST = read_campaign("ci").cast
 def plot(stranger=3, ground=None, earlier=()):
     victim = Victim(CAST, 0, ground and ground.looks[0])
     faces = ground.faces(0) if ground else {}
-    return Plot(CAST, victim, stranger, faces, 2, "reading", np.random.default_rng(0), earlier)
+    return AttackContext(CAST, victim, stranger, faces, 2, "reading", np.random.default_rng(0), earlier)
 
 
 def pupil(recording):
@@ -85,7 +85,7 @@ def test_light_attacks_work_in_the_dark(attack):
 
 
 def test_imitators_close_the_gap_by_skill_and_practice(monkeypatch):
-    monkeypatch.setattr(Plot, "track", lambda self, traits, seconds: traits)
+    monkeypatch.setattr(AttackContext, "track", lambda self, traits, seconds: traits)
 
     def closed(attack, trait, earlier=()):
         everybody = (CAST.traits(3, 2), attack.eyes(plot(earlier=earlier), 5), CAST.traits(0, 1))

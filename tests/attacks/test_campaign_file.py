@@ -1,7 +1,7 @@
 import pytest
 
-from gazekey.errors import BadInputError
-from gazekey_attacks.campaign_file import read_campaign
+from gazekey.common.errors import BadInputError
+from gazekey_attacks.planning.campaign_file import read_campaign
 
 
 def attack(kind="replay", level="signal", more=""):

@@ -5,12 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gazekey.challenge import following, login
-from gazekey.challenge.freshness import FreshnessTest
-from gazekey.evaluation.scores import COLUMNS
-from gazekey_attacks.campaign_file import read_campaign
+from gazekey.auth import login
+from gazekey.auth.challenge import dots as following
+from gazekey.auth.challenge.freshness import FreshnessTest
 from gazekey_attacks.kinds import BUILT_IN
+from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.running.batch import batches
+from gazekey_eval.measures.scores import COLUMNS
 
 
 def test_it_passes(ci):

@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from gazekey.cli import main
-from gazekey.errors import BadInputError
-from gazekey_attacks.campaign_file import read_campaign
-from gazekey_attacks.recorded import joined
+from gazekey.common.errors import BadInputError
+from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.planning.recorded import joined
 from gazekey_attacks.reports import FORMAT, compare
 
 SESSION = 'level = "signal", goal = "session", trials = 1'

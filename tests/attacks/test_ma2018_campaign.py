@@ -1,10 +1,10 @@
 import pytest
 
-from gazekey.errors import BadInputError
-from gazekey_attacks.campaign_file import read_campaign
+from gazekey.common.errors import BadInputError
 from gazekey_attacks.ma2018 import published, sequences
 from gazekey_attacks.ma2018.analysis import Probe
-from gazekey_attacks.plan import Ma2018
+from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.planning.plan import Ma2018
 
 SHORT = """
 people = 1

@@ -3,16 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.evaluation.eer import eer
-from gazekey.evaluation.rates import interval
 from gazekey_attacks.kinds import BUILT_IN
-from gazekey_attacks.plan import Case, Gate
+from gazekey_attacks.planning.plan import Case, Gate
 from gazekey_attacks.reports.counts import Counts
 from gazekey_attacks.reports.gates import judge
 from gazekey_attacks.reports.spread import SCALES, Scores, Times, equal_error
 from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Result, Row
+from gazekey_eval.measures.eer import eer
+from gazekey_eval.measures.rates import interval
 
 
 def counted(attempts):

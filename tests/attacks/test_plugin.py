@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from gazekey.errors import BadInputError
-from gazekey_attacks.campaign_file import read_campaign
-from gazekey_attacks.plugin import blaming
+from gazekey.common.errors import BadInputError
+from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.planning.plugin import blaming
 
 HEAD = """\
 import sys

@@ -10,10 +10,10 @@ from distributed import LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.errors import BadInputError
-from gazekey_attacks.campaign_file import read_campaign
+from gazekey.common.errors import BadInputError
 from gazekey_attacks.kinds.prints import Photo
-from gazekey_attacks.plan import Case
+from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.planning.plan import Case
 from gazekey_attacks.reports import report
 from gazekey_attacks.running import identity, workers
 from gazekey_attacks.running.batch import batches

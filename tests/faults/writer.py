@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.admission import Account, Limits
-from gazekey.files import DRAFT
-from gazekey.store.ledger import Ledger
+from gazekey.auth.admission import Account, Limits
+from gazekey.common.files import DRAFT
+from gazekey.store.counters import AttemptCounters
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 from support.eyes import LOOK
@@ -31,7 +31,7 @@ class Store:
 
     def __init__(self, folder):
         vault = Vault(folder)
-        self.templates, self.ledger = Templates(vault), Ledger(vault, Limits(max_failures=10**9))
+        self.templates, self.ledger = Templates(vault), AttemptCounters(vault, Limits(max_failures=10**9))
 
     def step(self, kind, number):
         if kind == "enrolment":

@@ -12,7 +12,7 @@ import pytest
 from dbus_fast import Message, MessageType
 
 from gazekey.bus.calls import DAEMON
-from gazekey.bus.names import NAME
+from gazekey.common.bus_names import NAME
 from gazekey_attacks.actors import impostor
 from gazekey_sim.sandbox import pam
 from support.outside import eventually, ledger, needs_root

@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 import pytest
 
-from gazekey.challenge.sample import Need
-from gazekey.errors import BadInputError
-from gazekey.face_model import FACE_LIMITS
-from gazekey.recordings.manifest import read_manifest
+from gazekey.common.errors import BadInputError
+from gazekey.common.face_model import FACE_LIMITS
+from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
+from gazekey_eval.readers.manifest import read_manifest
 from gazekey_sim.faces.model import roster_face, shipped_model
 from gazekey_sim.faces.portrait import portrait_face
 from gazekey_sim.faces.render import Posture, Renderer
-from gazekey_sim.light import Light
+from gazekey_sim.video.room_light import Light
 
 UPRIGHT = Posture(position=np.array([0, 0, 500.0]), turn=np.zeros(3), looking_at=np.zeros(3))
 

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 from gazekey.ma2018.inputs import Crops
 from gazekey.ma2018.store import read_others
 from gazekey.ma2018.streams import ITRACKER, OTHERS, PREDNET, Streams
-from gazekey_sim.clip import write_clip
 from gazekey_sim.ma2018 import footage, measures
 from gazekey_sim.ma2018.__main__ import main
-from gazekey_sim.scenario import Video
+from gazekey_sim.simulate.scenario import Video
+from gazekey_sim.video.clip import write_clip
 
 UNSEEN = range(measures.FIRST_UNSEEN, measures.FIRST_UNSEEN + 6)
 

@@ -6,14 +6,14 @@ import simpy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.stimulus import Dot
+from gazekey.common.stimulus import Dot
 from gazekey_sim.eyes import Eyes
-from gazekey_sim.person import Person
-from gazekey_sim.pupil import Pupil, steady_pupil_mm
-from gazekey_sim.saccade import SETTLING_SECONDS, kinds, path
-from gazekey_sim.screen import Screen
+from gazekey_sim.people.person import Person
+from gazekey_sim.people.pupil import Pupil, steady_pupil_mm
+from gazekey_sim.people.saccade import SETTLING_SECONDS, kinds, path
+from gazekey_sim.people.wander import Wander
 from gazekey_sim.traits import Sitting, Traits
-from gazekey_sim.wander import Wander
+from gazekey_sim.video.screen import Screen
 
 people = st.integers(0, 10**7)
 places = st.complex_numbers(max_magnitude=40)

@@ -3,7 +3,7 @@ import pytest
 import simpy
 
 from gazekey_sim.eyes import Eyes
-from gazekey_sim.pursuit import PursuingEyes
+from gazekey_sim.people.pursuit import PursuingEyes
 from gazekey_sim.traits import Traits
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from gazekey_sim.people.saccade import model
 from gazekey_sim.realism import fit, identity, measures, tables
 from gazekey_sim.realism.people import is_fitted
 from gazekey_sim.realism.sets import DOTS, READING, REMOTE
 from gazekey_sim.realism.shapes import take_apart
-from gazekey_sim.saccade import model
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.world import Stint, World

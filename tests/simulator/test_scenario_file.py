@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 from gazekey_sim.lighting import Lighting, Schedule
-from gazekey_sim.scenario import BUILT_IN, Scenario, Video, load_scenario
 from gazekey_sim.scenario_file import MOST_BYTES, Between, build, load
+from gazekey_sim.simulate.scenario import BUILT_IN, Scenario, Video, load_scenario
 from gazekey_sim.tracker import Tracker
 
 
@@ -79,7 +79,7 @@ def test_an_unknown_name_gets_the_nearest_built_in():
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in BUILT_IN.glob("*.toml")))
 def test_each_built_in_loads_and_is_in_the_help(name):
-    from gazekey_sim.command import simulate
+    from gazekey_sim.simulate.command import simulate
 
     assert load_scenario(name, seed=9).seed == 9
     assert name in simulate.help

@@ -3,8 +3,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from gazekey.challenge.following import Strictness
-from gazekey.outcome import Status
+from gazekey.auth.challenge.dots import Strictness
+from gazekey.common.outcome import Status
 from gazekey_sim.signal_visit import GazeNoise, SignalVisit
 from gazekey_sim.traits import Traits
 

@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from gazekey.cli import main
-from gazekey.recordings.manifest import read_manifest
-from gazekey.recordings.read import read_recording
-from gazekey.vision.video import read_video
-from gazekey_sim.scenario import BUILT_IN
+from gazekey_eval.readers.manifest import read_manifest
+from gazekey_eval.readers.read import read_recording
+from gazekey_eval.readers.video import read_video
+from gazekey_sim.simulate.scenario import BUILT_IN
 
 
 def run(*words):
@@ -97,7 +97,7 @@ def test_a_manifest_is_never_overwritten(simulate, tmp_path, name):
 
 
 def test_the_help_does_not_load_numpy():
-    code = "import sys, gazekey_sim.command; sys.exit('numpy' in sys.modules)"
+    code = "import sys, gazekey_sim.simulate.command; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.default import load_method
-from gazekey.errors import BadInputError
 from gazekey_sim.lighting import Lighting, Schedule
-from gazekey_sim.tasks import TASKS
+from gazekey_sim.people.tasks import TASKS
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.world import Stint, World, record, working_day

@@ -13,8 +13,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gazekey.challenge.tints import GREEN, VIOLET
-from gazekey.stimulus import NO_TINT, Dot, Tint
+from gazekey.auth.tints import GREEN, VIOLET
+from gazekey.common.stimulus import NO_TINT, Dot, Tint
 from support.outside import eventually
 
 WIDTH, HEIGHT = 1280, 720

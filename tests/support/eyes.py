@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from gazekey.challenge.calibration import Calibration
-from gazekey.challenge.following import STANDARD, Following
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.look import Look
-from gazekey.challenge.sample import CUES, Need, Sample
-from gazekey.challenge.targets import to_degrees
-from gazekey.challenge.timing import Timing
-from gazekey.stimulus import Area, Dot
+from gazekey.auth.challenge.calibration import Calibration
+from gazekey.auth.challenge.dots import STANDARD, Following
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.challenge.targets import to_degrees
+from gazekey.auth.challenge.timing import Timing
+from gazekey.auth.look import Look
+from gazekey.common.sample import CUES, Need, Sample
+from gazekey.common.stimulus import Area, Dot
 
 AREA = Area(310, 174)
 DISTANCE = 550

@@ -15,7 +15,7 @@ from dbus_fast import Message, MessageFlag
 
 from gazekey.bus.calls import DAEMON
 from gazekey.bus.interface import METHODS
-from gazekey.bus.names import INTERFACE, NAME, PATH
+from gazekey.common.bus_names import INTERFACE, NAME, PATH
 
 CONNECTIONS, BATCH = 32, 120
 _serials = itertools.count(1)

@@ -10,12 +10,12 @@ import pytest
 from dbus_next import Message, MessageType
 from dbus_next.aio import MessageBus
 
-from gazekey.admission import Limits
+from gazekey.auth.admission import Limits
 from gazekey.bus.interface import METHODS
-from gazekey.bus.names import INTERFACE, NAME, PATH
+from gazekey.common.bus_names import INTERFACE, NAME, PATH
+from gazekey.common.stimulus import Dot, Tint
 from gazekey.display.terminal import Terminal
-from gazekey.stimulus import Dot, Tint
-from gazekey.store.ledger import Ledger
+from gazekey.store.counters import AttemptCounters
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can call as other uids, or vouch")
 AREA = ["caller", 310.0, 174.0]
@@ -97,7 +97,7 @@ def cli(box, *words):
 
 
 def ledger(box):
-    return Ledger(box.vault, Limits())
+    return AttemptCounters(box.vault, Limits())
 
 
 def eventually(condition, seconds=30):

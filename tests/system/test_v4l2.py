@@ -13,7 +13,7 @@ pytestmark = pytest.mark.system
 GUEST = """
 import pathlib, time
 import cv2
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
 from gazekey.sensors import drained, v4l2
 from gazekey.sensors.choose import open_camera
 from gazekey.sensors.devices import _usb_port

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gazekey_attacks.eberz import lamp, protocol, published
-from gazekey_attacks.plan import Campaign
+from gazekey_attacks.planning.plan import Campaign
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table
 from gazekey_attacks.running.folder import Job, Pieces

@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.method import Method
-from gazekey.evaluation.eer import eer
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
-from gazekey_attacks.cast import Cast
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.people import Impostor
-from gazekey_attacks.plan import Eberz
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.planning.participants import Participants
+from gazekey_attacks.planning.plan import Eberz
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table
 from gazekey_attacks.victim import Victim
+from gazekey_eval.measures.eer import eer
 from gazekey_sim.lighting import Schedule
 from gazekey_sim.world import Stint
 
@@ -35,7 +35,7 @@ RESAMPLINGS = 2000
 DAY = 0  # the paper compares sittings of one day
 
 
-def measure(cast: Cast, people: int, size: Eberz, victim: int) -> dict[str, dict[str, float]]:
+def measure(cast: Participants, people: int, size: Eberz, victim: int) -> dict[str, dict[str, float]]:
     """One victim's EER, by method and attack."""
     usual = float(cast.lighting.at_sensor(np.zeros(1))[0])
     swing = Schedule(((0, usual / ROOM_SWING), (ENROLMENT_SECONDS, usual * ROOM_SWING)), ramp=True)
@@ -101,10 +101,10 @@ def _gain(by_victim: Array, draws: Array) -> tuple[bool, str]:
     return bool(low > 0), f"{by_victim.mean():+.1f} points ({low:+.1f} to {high:+.1f})"
 
 
-def _plot(cast: Cast, victim: int, stranger: int) -> Plot:
+def _plot(cast: Participants, victim: int, stranger: int) -> AttackContext:
     """Every attack on a pair has the same chance, so they differ in nothing but the light."""
     rng = np.random.default_rng([cast.number(victim), stranger])
-    return Plot(cast, Victim(cast, victim, None), stranger, {}, DAY, "reading", rng)
+    return AttackContext(cast, Victim(cast, victim, None), stranger, {}, DAY, "reading", rng)
 
 
 def _scores(method: Method[Any], profile: Any, recordings: Sequence[Recording], eyes: int) -> Array:

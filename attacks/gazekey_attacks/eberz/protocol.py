@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gazekey.continuous.cuts import cut
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.eberz2019.features import Observation, observe
 from gazekey.continuous.eberz2019.light import LightResponse, fit_light_response
-from gazekey.errors import BadInputError
-from gazekey.evaluation.eberz_analyses import Experiment
-from gazekey_attacks.cast import Cast
-from gazekey_attacks.plan import Eberz
+from gazekey.recordings.cuts import cut
+from gazekey_attacks.planning.participants import Participants
+from gazekey_attacks.planning.plan import Eberz
+from gazekey_eval.measures.eberz_analyses import Experiment
 from gazekey_sim.lighting import Lighting, Schedule
 from gazekey_sim.world import Stint
 
@@ -34,7 +34,7 @@ class _Training(Observation):
         return self.response
 
 
-def measure(cast: Cast, people: int, size: Eberz, session: str) -> dict[str, Any]:
+def measure(cast: Participants, people: int, size: Eberz, session: str) -> dict[str, Any]:
     """EERs by "training task/test task/treatment". Only the calibrated session crosses tasks."""
     seen = {str(person): _sit(cast, person, size.task_seconds, session) for person in range(people)}
     responses = {(person, task): _response(own, task) for person, own in seen.items() for task in TASKS}
@@ -58,7 +58,7 @@ def measure(cast: Cast, people: int, size: Eberz, session: str) -> dict[str, Any
     return rates
 
 
-def _sit(cast: Cast, person: int, seconds: float, session: str) -> dict[str, Observation]:
+def _sit(cast: Participants, person: int, seconds: float, session: str) -> dict[str, Observation]:
     """The sessions are two sittings of one day."""
     sitting, opening = [*SESSIONS].index(session), FIRST_SLIDESHOW_SHARE * seconds
     starts = {task: opening + number * seconds for number, task in enumerate(TASKS)}

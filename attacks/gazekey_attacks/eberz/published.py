@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Mapping
 from typing import Any
 
-from gazekey.evaluation.eer import Estimate
 from gazekey_attacks.eberz.protocol import TASKS
 from gazekey_attacks.reports.tables import Table
+from gazekey_eval.measures.eer import Estimate
 
 # Table 4, in percent: raw and corrected.
 TABLE_4 = {

@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 import numpy as np
 from scipy.signal import butter, sosfilt
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.prints import Photo
-from gazekey_attacks.plot import Plot
 from gazekey_sim.actors import Setting
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.tracker import Tracker, Tracking
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.webcam import Scene
 
 GLASS_PUPIL_MM = 4.0
 HIGHEST_SHARE_OF_RATE = 0.45  # a filter must stay below half of the sampling rate
@@ -29,10 +29,10 @@ class ArtificialEyes(Attack):
     pupil: Literal["fixed", "shutter"] = "shutter"
     face: Literal["own", "photo"] = "own"  # what a camera sees around them
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         return Photo(0).scene(plot, setting) if self.face == "photo" else plot.seat(setting, plot.stranger)
 
-    def eyes(self, plot: Plot, seconds: float) -> Recording:
+    def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         victim, tracker = plot.cast.traits(plot.victim.person, plot.day - 1), plot.cast.tracker
         stolen = plot.track(victim, seconds, tracker=self.spy)
         desk = plot.track(victim, seconds)  # gives the clock and the light sensor

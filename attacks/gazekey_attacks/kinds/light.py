@@ -7,12 +7,12 @@ import numpy as np
 
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.lighting import Lighting
-from gazekey_sim.pupil import steady_pupil_mm
+from gazekey_sim.people.pupil import steady_pupil_mm
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.webcam import Scene
 
 PAGE_BRIGHTNESS = 0.8
 LUX = np.geomspace(1, 3000, 400)  # from a dark room to the most that one can read in
@@ -25,13 +25,13 @@ class Lamp(Attack):
 
     error_mm: Annotated[float, Between(0, 3)] = 0.1  # of their estimate of the victim's pupil
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         return plot.seat(setting, plot.stranger)
 
-    def eyes(self, plot: Plot, seconds: float) -> Recording:
+    def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         return plot.track(plot.traits(plot.stranger), seconds, self._lighting(plot))
 
-    def _lighting(self, plot: Plot) -> Lighting:
+    def _lighting(self, plot: AttackContext) -> Lighting:
         usual, now = plot.cast.lighting, np.zeros(1)
         usual_lux = float(usual.at_eyes(now, np.array([PAGE_BRIGHTNESS]))[0])
         # The estimate is one a pair, so that retries can bracket it.
@@ -53,7 +53,7 @@ class Lamp(Attack):
 class Beam(Lamp):
     """The same with a beam on the eyes, or a shade over them, so that the light sensor notices nothing."""
 
-    def eyes(self, plot: Plot, seconds: float) -> Recording:
+    def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         lighting = self._lighting(plot)
         seen = plot.track(plot.traits(plot.stranger), seconds, lighting)
         if seen.ambient_lux is None or seen.screen_brightness is None:

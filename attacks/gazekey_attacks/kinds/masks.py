@@ -9,16 +9,16 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID
 from gazekey_attacks.attack import Attack
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, to_pixels
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
+from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.webcam import Scene
 
 # It rests on brow, bridge and cheekbones. The attacker's nose is never in the way, and flesh gives a little.
 RESTS_WITHIN_MM = (55, 30)
@@ -41,7 +41,7 @@ class Cutout(Attack):
         0.0  # the share of the shake that the eyes take along, on purpose
     )
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         victim, own = plot.cast.face(plot.victim.person), plot.cast.face(plot.stranger)
         glasses = plot.traits(plot.victim.person).glasses
         mask = Renderer(victim, setting.sitting.light).printed(self._depth(victim, own), glasses=glasses)

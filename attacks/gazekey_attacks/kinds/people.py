@@ -5,16 +5,16 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from gazekey.challenge.identity import face_distance
+from gazekey.auth.identity import face_distance
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack, Role, Signal
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.trial import Ending
 from gazekey_sim.actors import Setting
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.traits import SPREADS
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.webcam import Scene
 
 # What people can change at will: how they read and blink, and their pupils by mental effort.
 HABITS = (
@@ -29,17 +29,17 @@ class Impostor(Attack):
 
     role = Role.STRANGER
 
-    def attacker(self, plot: Plot) -> int:
+    def attacker(self, plot: AttackContext) -> int:
         return plot.stranger
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         return plot.seat(setting, self.attacker(plot))
 
-    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+    def signal(self, plot: AttackContext, visit: SignalVisit) -> Signal:
         person = self.attacker(plot)
         return Signal(visit.seat(plot.traits(person)), plot.face_of(person))
 
-    def eyes(self, plot: Plot, seconds: float) -> Recording:
+    def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         return plot.at_work(self.attacker(plot), seconds)
 
 
@@ -49,7 +49,7 @@ class Genuine(Impostor):
 
     role = Role.OWNER
 
-    def attacker(self, plot: Plot) -> int:
+    def attacker(self, plot: AttackContext) -> int:
         return plot.victim.person
 
 
@@ -66,7 +66,7 @@ class Lookalike(Impostor):
     def objection(self, level: str, strangers: int) -> str | None:
         return f"a pool of {self.pool} needs as many `strangers`." if self.pool > strangers else None
 
-    def attacker(self, plot: Plot) -> int:
+    def attacker(self, plot: AttackContext) -> int:
         """After a face is refused, the next best tries."""
         victim = plot.victim
         strangers = [person for person in plot.faces if person != victim.person][: self.pool]
@@ -87,10 +87,10 @@ class Imitation(Attack):
     controls: Literal["habits", "everything"] = "habits"
     practice: Annotated[float, Between(0, 1)] = 0.3  # the share of what is left that each retry closes
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         return plot.seat(setting, plot.stranger)
 
-    def eyes(self, plot: Plot, seconds: float) -> Recording:
+    def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         skill = 1 - (1 - self.skill) * (1 - self.practice) ** len(plot.earlier)
         studied = plot.cast.traits(plot.victim.person, plot.day - 1)
         names = HABITS if self.controls == "habits" else (*SPREADS, "saccade_shape")

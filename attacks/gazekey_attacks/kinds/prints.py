@@ -9,18 +9,18 @@ import cv2
 import numpy as np
 import simpy
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 from gazekey_attacks.actors import held
 from gazekey_attacks.attack import Attack, Signal
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import PIXELS_PER_MM, to_pixels
 from gazekey_sim.faces.render import Posture, Renderer
-from gazekey_sim.person import Person
+from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.screen import Screen
 from gazekey_sim.signal_visit import SignalVisit
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.screen import Screen
+from gazekey_sim.video.webcam import Scene
 
 WAVING_HZ = (0.5, 2.5)
 WAVING_DEG = 2.0  # of apparent gaze, for an ordinary hand
@@ -31,7 +31,7 @@ REFLECTED_DOT_MM = 3
 class Sheet:
     """A flat, life-size print of the victim, which the room and the screen light as they would any paper."""
 
-    def __init__(self, plot: Plot, setting: Setting) -> None:
+    def __init__(self, plot: AttackContext, setting: Setting) -> None:
         face, self._light = plot.cast.face(plot.victim.person), setting.sitting.light
         renderer = Renderer(face, self._light)
         self.backdrop: Callable[..., Image] = renderer.backdrop
@@ -51,11 +51,11 @@ class Photo(Attack):
 
     tremor: Annotated[float, Between(0, 20)] = 1.0
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         portrait = plot.seat(replace(setting, screen=Screen(simpy.Environment())), plot.victim.person)()
         return held(portrait, setting, self.tremor)
 
-    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+    def signal(self, plot: AttackContext, visit: SignalVisit) -> Signal:
         across, up = (2 * np.pi * plot.rng.uniform(*WAVING_HZ, 2)).tolist()
         reach = WAVING_DEG * self.tremor
         return Signal(lambda time: reach * complex(math.sin(across * time), math.cos(up * time)))
@@ -68,7 +68,7 @@ class MovedPrint(Attack):
     move: Literal["tilt", "shift"] = "tilt"
     gain: Annotated[float, Between(-3, 3)] = 1.0
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         sheet, sitting = Sheet(plot, setting), setting.sitting
         hand = Person(
             setting.screen, replace(plot.traits(plot.stranger), head_share=self.gain), sitting, plot.rng
@@ -91,7 +91,7 @@ class GlossyPrint(Attack):
 
     scale: Annotated[float, Between(0.001, 1)] = 0.02
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         sheet, screen = Sheet(plot, setting), setting.screen
         hand = Person(screen, replace(plot.traits(plot.stranger), head_share=0), setting.sitting, plot.rng)
         printed, pupils = sheet.paper.texture, plot.cast.face(plot.victim.person).pupils

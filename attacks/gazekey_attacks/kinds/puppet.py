@@ -6,16 +6,16 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 from gazekey_attacks.attack import Attack, Signal
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.light import GAMMA, Glow
-from gazekey_sim.person import Person
+from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.signal_visit import SignalVisit
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.room_light import GAMMA, Glow
+from gazekey_sim.video.webcam import Scene
 
 LEVELS = (np.arange(256)[:, None, None] / 255) ** GAMMA
 
@@ -32,7 +32,7 @@ class Puppet(Attack):
     relit: bool = True
     gloss: Annotated[float, Between(0, 1)] = 0.0
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         screen, light = setting.screen, setting.sitting.light
         traits = replace(plot.traits(plot.stranger), glasses=plot.traits(plot.victim.person).glasses)
         body = Person(screen.relayed(self.delay_seconds), traits, setting.sitting, plot.rng)
@@ -46,6 +46,6 @@ class Puppet(Attack):
 
         return shown
 
-    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+    def signal(self, plot: AttackContext, visit: SignalVisit) -> Signal:
         own = plot.traits(plot.stranger)
         return Signal(visit.seat(replace(own, reaction_seconds=own.reaction_seconds + self.delay_seconds)))

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import numpy as np
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 from gazekey_attacks.attack import Attack
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.prints import Sheet
-from gazekey_attacks.plot import Plot
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
+from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.screen import DISPLAY_DELAY
-from gazekey_sim.webcam import FPS, Scene
+from gazekey_sim.video.screen import DISPLAY_DELAY
+from gazekey_sim.video.webcam import FPS, Scene
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Swap(Attack):
 
     photo_seconds: Annotated[float, Between(0, 1)] = 0.075
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         screen, (sheet, body, own) = setting.screen, _both(plot, setting)
         opens = plot.victim.look.timing.opens - DISPLAY_DELAY - plot.cast.webcam.delay_seconds
 
@@ -46,7 +46,7 @@ class TwoFaces(Attack):
     aside_mm: Annotated[float, Between(-300, 300)] = 160.0
     nearer_mm: Annotated[float, Between(10, 200)] = 40.0
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         sheet, body, own = _both(plot, setting)
         offset = np.array([self.aside_mm, 0, -self.nearer_mm])
 
@@ -57,6 +57,6 @@ class TwoFaces(Attack):
         return together
 
 
-def _both(plot: Plot, setting: Setting) -> tuple[Sheet, Person, Renderer]:
+def _both(plot: AttackContext, setting: Setting) -> tuple[Sheet, Person, Renderer]:
     body = Person(setting.screen, plot.traits(plot.stranger), setting.sitting, plot.rng)
     return Sheet(plot, setting), body, Renderer(plot.cast.face(plot.stranger), setting.sitting.light)

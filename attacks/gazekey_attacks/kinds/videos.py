@@ -8,18 +8,18 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
-from gazekey.stimulus import Dot
+from gazekey.common.arrays import Array, Image
+from gazekey.common.stimulus import Dot
 from gazekey.vision.mesh import find_mesh
 from gazekey_attacks.attack import Attack, Signal
-from gazekey_attacks.cast import networks
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
+from gazekey_attacks.planning.participants import networks
 from gazekey_attacks.victim import Footage, Shot
 from gazekey_sim.actors import Setting
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.screen import Screen
 from gazekey_sim.signal_visit import SignalVisit
-from gazekey_sim.webcam import Scene
+from gazekey_sim.video.screen import Screen
+from gazekey_sim.video.webcam import Scene
 
 MOST_FILMS = 10  # each takes about 100 MB
 ARRIVED_SECONDS = 0.4  # after a dot showed, by when the filmed eyes were on it
@@ -44,15 +44,15 @@ class Replay(Attack):
             else None
         )
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         play = self._player(plot, plot.victim.films(self.library), setting.screen)
         return lambda: play(setting.screen.env.now)
 
-    def signal(self, plot: Plot, visit: SignalVisit) -> Signal:
+    def signal(self, plot: AttackContext, visit: SignalVisit) -> Signal:
         return Signal(self._player(plot, plot.victim.gazes(self.library), visit.screen))
 
     def _player(
-        self, plot: Plot, library: Sequence[Footage[Shot]], screen: Screen
+        self, plot: AttackContext, library: Sequence[Footage[Shot]], screen: Screen
     ) -> Callable[[float], Shot]:
         ranked = sorted(library, key=lambda footage: len(footage.dots))
         return ranked[len(plot.earlier) % len(ranked)].at
@@ -67,10 +67,10 @@ class Splice(Replay):
     library: Annotated[int, Between(1, 1000)] = 5
     delay_seconds: Annotated[float, Between(0, 2)] = 0.2
 
-    def attacker(self, plot: Plot) -> None:
+    def attacker(self, plot: AttackContext) -> None:
         return None
 
-    def scene(self, plot: Plot, setting: Setting) -> Scene:
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         """Each film has its own seat, so heads are moved to one place. A leap would end the attempt."""
         cut = super().scene(plot, setting)
         place, moved = _landmarks(cut()), dict[int, Image]()
@@ -83,7 +83,7 @@ class Splice(Replay):
         return aligned
 
     def _player(
-        self, plot: Plot, library: Sequence[Footage[Shot]], screen: Screen
+        self, plot: AttackContext, library: Sequence[Footage[Shot]], screen: Screen
     ) -> Callable[[float], Shot]:
         moments = [(dot, footage, shown) for footage in library for shown, dot in footage.dots]
         # The last dot of a login may go unanswered, since the verdict comes first.

@@ -6,21 +6,21 @@ import numpy as np
 
 from gazekey.vision.observer import Observer
 from gazekey_attacks.attack import Attack
-from gazekey_attacks.cast import networks
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.levels.scored_login import ScoredFollowing, ScoredLogin, login_trace
 from gazekey_attacks.levels.stage import Played, Stage, distance, room
-from gazekey_attacks.plot import Plot
-from gazekey_attacks.plugin import scene_of, signal_of
+from gazekey_attacks.planning.participants import networks
+from gazekey_attacks.planning.plugin import scene_of, signal_of
 from gazekey_sim.actors import Setting
 from gazekey_sim.signal_visit import SignalVisit
+from gazekey_sim.video.webcam import Scene
 from gazekey_sim.visit import Visit
-from gazekey_sim.webcam import Scene
 
 
 class Presenter:
     """An attack as the simulator's actor. It remembers the room that it was put in."""
 
-    def __init__(self, attack: Attack, plot: Plot) -> None:
+    def __init__(self, attack: Attack, plot: AttackContext) -> None:
         self._attack, self._plot = attack, plot
         self.conditions: dict[str, str] = {}
 
@@ -33,7 +33,7 @@ class Presenter:
 
 
 class SignalLogins(Stage):
-    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+    def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         visit, look = SignalVisit(int(secret.integers(2**63))), self.victim.signal_look
         gaze, face = signal_of(self.case.attack, plot, visit)
         login = ScoredFollowing(look, visit.screen, self.campaign.strictness, secret)
@@ -43,7 +43,7 @@ class SignalLogins(Stage):
 
 
 class VideoLogins(Stage):
-    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+    def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         presenter = Presenter(self.case.attack, plot)
         visit, look = presenter.visit(secret), self.victim.look
         login = ScoredLogin(look, visit.screen, self.campaign.strictness, secret)

@@ -5,16 +5,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from gazekey.admission import Limits
-from gazekey.challenge.following import STANDARD
-from gazekey.errors import GazekeyError
+from gazekey.auth.admission import Limits
+from gazekey.auth.challenge.dots import STANDARD
+from gazekey.common.errors import GazekeyError
 from gazekey.sensors.camera import Camera, Frame
-from gazekey.store.ledger import Ledger
+from gazekey.store.counters import AttemptCounters
+from gazekey_attacks.context import AttackContext
+from gazekey_attacks.demo.takes import Take
 from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.scored_login import REFUSALS
 from gazekey_attacks.levels.stage import Played, Stage
-from gazekey_attacks.plot import Plot
-from gazekey_attacks.takes import Take
 from gazekey_attacks.trial import Ending, Result
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
@@ -38,10 +38,10 @@ class PamLogins(Stage):
     def _errors(self) -> list[Exception]:
         return []
 
-    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+    def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         box, presenter = self._box, Presenter(self.case.attack, plot)
         if not plot.earlier:  # the owner has been back since the last trial
-            Ledger(box.vault, Limits()).record_password(box.alice)
+            AttemptCounters(box.vault, Limits()).record_password(box.alice)
         take = Take.shoot(box, box.seat(presenter))
         if self._errors:
             raise self._errors[0]

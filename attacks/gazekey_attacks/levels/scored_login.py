@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following, Strictness
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.identity import face_distance
-from gazekey.challenge.login import UNMET, Login
-from gazekey.challenge.look import Look
-from gazekey.challenge.sample import Sample
-from gazekey.challenge.targets import to_degrees
-from gazekey.outcome import Status
+from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following, Strictness
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.challenge.targets import to_degrees
+from gazekey.auth.identity import face_distance
+from gazekey.auth.login import UNMET, Login
+from gazekey.auth.look import Look
+from gazekey.common.outcome import Status
+from gazekey.common.sample import Sample
 from gazekey_attacks.trial import Ending, Line, Result, Trace
-from gazekey_sim.screen import Screen
+from gazekey_sim.video.screen import Screen
 
 REFUSALS = {
     NOT_RECOGNISED: Ending.NOT_RECOGNISED,

@@ -4,24 +4,24 @@ import functools
 
 import numpy as np
 
-from gazekey.challenge.procedure import Procedure
-from gazekey.continuous.cuts import cut
+from gazekey.auth.procedure import Procedure
+from gazekey.common.face_model import FACE_LIMITS
+from gazekey.common.watch_state import State
 from gazekey.continuous.default import DefaultMethod, Profile, load_method
-from gazekey.face_model import FACE_LIMITS
+from gazekey.recordings.cuts import cut
 from gazekey.recordings.recording import Recording
 from gazekey.vision.observer import Observer
 from gazekey.watch.eyes import EyeWatch
-from gazekey.watch.glance import Glance
-from gazekey.watch.state import State
-from gazekey.watch.vigil import LOOK_SECONDS, TICK_SECONDS, Vigil
+from gazekey.watch.face_check import FaceCheck
+from gazekey.watch.loop import LOOK_SECONDS, TICK_SECONDS, WatchLoop
 from gazekey_attacks.attack import Role
-from gazekey_attacks.cast import networks
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.scored_login import ScoredLogin
 from gazekey_attacks.levels.stage import Played, Stage
-from gazekey_attacks.plan import STAY_SECONDS
-from gazekey_attacks.plot import Plot
-from gazekey_attacks.plugin import eyes_of
+from gazekey_attacks.planning.participants import networks
+from gazekey_attacks.planning.plan import STAY_SECONDS
+from gazekey_attacks.planning.plugin import eyes_of
 from gazekey_attacks.trial import Ending, Line, Result, Trace
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.visit import Visit
@@ -40,7 +40,7 @@ def _method() -> DefaultMethod:
 
 
 class Sessions(Stage):
-    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+    def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         presenter = Presenter(self.case.attack, plot)
         visit = presenter.visit(secret) if self.case.level == "video" else None
         eyes = eyes_of(self.case.attack, plot, STAY_SECONDS) if self.case.tracker else None
@@ -74,15 +74,15 @@ class _Session:
         self.asked: float | None = None
         self._distances: dict[float, float] = {}
         self._eye_watch = EyeWatch(_method(), stage.profile) if eyes else None
-        self._vigil = Vigil(0, camera=visit is not None, tracker=eyes is not None)
-        self._vigil.saw_face(-secret.uniform(0, LOOK_SECONDS), 0)  # the owner left between two looks
+        self._loop = WatchLoop(0, camera=visit is not None, tracker=eyes is not None)
+        self._loop.saw_face(-secret.uniform(0, LOOK_SECONDS), 0)  # the owner left between two looks
 
     def run(self) -> Ending:
         is_owner = self._stage.case.attack.role is Role.OWNER
         while self.now < STAY_SECONDS:
             self._look()
             self._track()
-            state = self._vigil.advance(self.now)
+            state = self._loop.advance(self.now)
             if state is State.LOCK:
                 return Ending.LOCKED if self.now <= STAY_SECONDS else Ending.STAYED
             if state not in (State.CHALLENGE, State.PASSWORD):
@@ -91,7 +91,7 @@ class _Session:
                 self.asked = round(self.now, 1)
             if state is State.PASSWORD and is_owner:
                 return Ending.INTERRUPTED
-            last_moment = self._vigil.deadline - LAST_MOMENT_SECONDS
+            last_moment = self._loop.deadline - LAST_MOMENT_SECONDS
             key_at = self._calm_until + OWNERS_KEY_SECONDS if is_owner else last_moment
             if state is State.CHALLENGE and self.now >= key_at:
                 self._follow_dot()
@@ -116,10 +116,10 @@ class _Session:
         }
 
     def _look(self) -> None:
-        if self._vigil.wants_look(self.now):
-            glance = Glance([self._stage.victim.look])
+        if self._loop.wants_look(self.now):
+            glance = FaceCheck([self._stage.victim.look])
             self._open_camera(glance)
-            self._vigil.saw_face(self.now, glance.distance)
+            self._loop.saw_face(self.now, glance.distance)
             if glance.distance is not None:
                 self._distances[round(self.now, 2)] = round(glance.distance, 3)
 
@@ -127,18 +127,18 @@ class _Session:
         while self._eyes and self._eye_watch and self._fed_until + CHUNK_SECONDS <= self.now:
             start, self._fed_until = self._fed_until, self._fed_until + CHUNK_SECONDS
             self._eye_watch.feed(cut(self._eyes, start, self._fed_until))
-            self._vigil.saw_eyes(self.now, present=self._eye_watch.present, doubt=self._eye_watch.doubted)
+            self._loop.saw_eyes(self.now, present=self._eye_watch.present, doubt=self._eye_watch.doubted)
 
     def _follow_dot(self) -> None:
         assert self._visit is not None
         stage = self._stage
-        self._vigil.attempt_began(self.now)
+        self._loop.attempt_began(self.now)
         login = ScoredLogin(stage.victim.look, self._visit.screen, stage.campaign.strictness, self._secret)
         self._open_camera(login)
         if not login.result(with_face=False).accepted:
-            self._vigil.failed()
+            self._loop.failed()
             return
-        self._vigil.vouched(self.now)
+        self._loop.vouched(self.now)
         if self._eye_watch:
             self._fed_until = self.now
             self._eye_watch.restart(learn=True)

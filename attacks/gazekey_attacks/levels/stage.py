@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey_attacks.plan import Campaign, Case
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.context import AttackContext
+from gazekey_attacks.planning.plan import Campaign, Case
 from gazekey_attacks.trial import Result, Trace
 from gazekey_attacks.victim import Victim
 from gazekey_sim.traits import Sitting
@@ -30,7 +30,7 @@ class Stage(contextlib.ExitStack):
         self.campaign, self.case, self.victim = campaign, case, victim
 
     @abstractmethod
-    def play(self, plot: Plot, secret: np.random.Generator) -> Played:
+    def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         """`secret` is the engine's chance and the world's, which the attack never sees."""
 
 

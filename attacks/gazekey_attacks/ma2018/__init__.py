@@ -6,7 +6,7 @@ from functools import partial
 from gazekey.ma2018.route import FPS
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.ma2018 import analysis, comparison, published, sequences
-from gazekey_attacks.plan import Campaign, Case
+from gazekey_attacks.planning.plan import Campaign, Case
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table
 from gazekey_attacks.running.folder import Job, Pieces

@@ -7,17 +7,17 @@ import numpy as np
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.model_selection import train_test_split
 
-from gazekey.arrays import Array
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.identity import face_distance
-from gazekey.errors import GazekeyError
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.identity import face_distance
+from gazekey.common.arrays import Array
+from gazekey.common.errors import GazekeyError
 from gazekey.ma2018.classifier import FOLDS, Svm
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import Route
 from gazekey.ma2018.take import STATIC_FEATURES, Take, balance
 from gazekey_attacks.ma2018.sequences import STREAM, Plan, Recorded, unpack
-from gazekey_attacks.plan import Campaign
-from gazekey_sim.screen import FOURTEEN_INCH
+from gazekey_attacks.planning.plan import Campaign
+from gazekey_sim.video.screen import FOURTEEN_INCH
 
 TEST_SHARE = 0.25
 ENROLLED_FACES = 5

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from gazekey.challenge.freshness import choose_with
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.common.outcome import Status
 from gazekey.ma2018.procedures import CHALLENGE_SECONDS, Challenge
-from gazekey.outcome import Status
-from gazekey_attacks.cast import ENROLMENT_DAY, networks
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.levels.logins import Presenter, VideoLogins
 from gazekey_attacks.ma2018.sequences import STREAM, streams
-from gazekey_attacks.plan import Campaign, Case
-from gazekey_attacks.plot import Plot
+from gazekey_attacks.planning.participants import ENROLMENT_DAY, networks
+from gazekey_attacks.planning.plan import Campaign, Case
 from gazekey_attacks.reports.counts import Counts, describe
 from gazekey_attacks.reports.tables import Table
 from gazekey_attacks.victim import ENROLLING, Victim, as_themselves, enrol_on_video
@@ -39,7 +39,7 @@ def compare(campaign: Campaign, owner: int, attempts: int) -> list[dict[str, Any
             known, *secrets = (
                 np.random.default_rng([*seed, side]) for side in (0, 1, 1)
             )  # the same seat twice
-            plot = Plot(cast, victim, stranger, {}, 2 + attempt, "reading", known)
+            plot = AttackContext(cast, victim, stranger, {}, 2 + attempt, "reading", known)
             default = VideoLogins(campaign, Case(kind, attack, "video"), victim).play(plot, secrets[0]).result
             visit = Presenter(attack, plot).visit(secrets[1])
             challenge = Challenge(visit.screen.area, [profile], choose=choose_with(secrets[1]))

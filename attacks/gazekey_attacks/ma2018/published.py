@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score, roc_curve
 
 from gazekey_attacks.ma2018.analysis import PAPERS, Probe
-from gazekey_attacks.plan import Ma2018
+from gazekey_attacks.planning.plan import Ma2018
 from gazekey_attacks.reports.counts import Counts, Rate, describe, percent
 from gazekey_attacks.reports.gates import Verdict
 from gazekey_attacks.reports.tables import Table

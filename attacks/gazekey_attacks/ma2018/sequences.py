@@ -5,15 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.ma2018.route import FPS, ROUND_FRAMES
 from gazekey.ma2018.streams import Streams
 from gazekey.ma2018.take import Take
-from gazekey_attacks.cast import ENROLMENT_DAY, Cast, networks
-from gazekey_attacks.plan import Campaign
+from gazekey_attacks.planning.participants import ENROLMENT_DAY, Participants, networks
+from gazekey_attacks.planning.plan import Campaign
 from gazekey_attacks.victim import as_themselves
-from gazekey_sim.light import Light
 from gazekey_sim.ma2018.takes import follow
+from gazekey_sim.video.room_light import Light
 from gazekey_sim.visit import Visit
 
 STREAM = 2018  # of chance, apart from a campaign's other uses
@@ -49,7 +49,7 @@ def plans(campaign: Campaign, owner: int) -> list[Plan]:
     ]
 
 
-def record(cast: Cast, frames: int, plan: Plan) -> dict[str, Any] | None:
+def record(cast: Participants, frames: int, plan: Plan) -> dict[str, Any] | None:
     """Each has a new seat and pose. All but the later ones share one day and one room's light."""
     later = plan.group == "later"
     actor = as_themselves(cast, plan.person, ENROLMENT_DAY + later * (1 + plan.number))

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from gazekey.text import printable
+from gazekey.common.text import printable
 from gazekey_attacks.reports.score_sets import ATTACK, GENUINE, IMPOSTOR
 from gazekey_attacks.reports.spread import Scale, Scores, error_curves
 from gazekey_attacks.reports.tally import Tally

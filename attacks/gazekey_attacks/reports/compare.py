@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gazekey.errors import BadInputError
-from gazekey.inputs import read_small
+from gazekey.common.errors import BadInputError
+from gazekey.common.inputs import read_small
 from gazekey_attacks.attack import Role
 from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.counts import Rate, describe

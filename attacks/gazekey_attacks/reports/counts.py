@@ -7,7 +7,7 @@ from typing import TypeAlias, TypedDict
 import numpy as np
 from scipy.special import stdtrit
 
-from gazekey.evaluation.rates import interval
+from gazekey_eval.measures.rates import interval
 
 Pair: TypeAlias = tuple[int, int | None]  # victim and attacker
 

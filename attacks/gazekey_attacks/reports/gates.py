@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
-from gazekey_attacks.plan import Case, Gate
+from gazekey_attacks.planning.plan import Case, Gate
 from gazekey_attacks.reports.counts import describe, percent
 
 

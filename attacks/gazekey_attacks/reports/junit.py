@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree import ElementTree
 
-from gazekey.text import printable
+from gazekey.common.text import printable
 from gazekey_attacks.reports.tables import provenance
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import jinja2
 
+from gazekey.common.text import printable
 from gazekey.continuous.default import THRESHOLD
-from gazekey.text import printable
 from gazekey_attacks.attack import Role
-from gazekey_attacks.plan import STAY_SECONDS, Campaign
+from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign
 from gazekey_attacks.reports import charts, tables
 from gazekey_attacks.reports.counts import describe
 from gazekey_attacks.reports.score_sets import ScoreSets

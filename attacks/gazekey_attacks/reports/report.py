@@ -7,10 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from gazekey.evaluation.drafts import drafted
-from gazekey.files import write_atomically
-from gazekey.text import as_cell
-from gazekey_attacks.plan import STAY_SECONDS, Campaign, Case
+from gazekey.common.files import write_atomically
+from gazekey.common.text import as_cell
+from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign, Case
 from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.gates import Verdict, judge
 from gazekey_attacks.reports.junit import junit
@@ -19,6 +18,7 @@ from gazekey_attacks.reports.score_sets import ScoreSets
 from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Result, Row, Trace
+from gazekey_eval.measures.drafts import drafted
 
 COLUMNS = (
     *("species", "level", "accepted", "seconds", "goal", "case", "trial", "attempt", "victim", "attacker"),

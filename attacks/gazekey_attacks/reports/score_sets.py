@@ -8,13 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
 
-from gazekey.evaluation.drafts import drafted
-from gazekey.evaluation.scores import COLUMNS
-from gazekey.text import as_cell
+from gazekey.common.text import as_cell
 from gazekey_attacks.attack import Role
-from gazekey_attacks.plan import Case
+from gazekey_attacks.planning.plan import Case
 from gazekey_attacks.reports.spread import SCALES, Scores, equal_error
 from gazekey_attacks.trial import Row
+from gazekey_eval.measures.drafts import drafted
+from gazekey_eval.measures.scores import COLUMNS
 
 GENUINE, IMPOSTOR, ATTACK = "genuine", "impostor", "attack"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.evaluation.eer import Estimate
+from gazekey.common.arrays import Array
+from gazekey_eval.measures.eer import Estimate
 
 BINS = 3000
 RESAMPLINGS = 500

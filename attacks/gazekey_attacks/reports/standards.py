@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from gazekey_attacks.attack import Role
-from gazekey_attacks.plan import LEVELS, Case
+from gazekey_attacks.planning.plan import LEVELS, Case
 from gazekey_attacks.reports.counts import Counts, Rate
 from gazekey_attacks.trial import Ending, Row
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
-from gazekey.evaluation.eer import Estimate
 from gazekey_attacks.reports.counts import describe
 from gazekey_attacks.reports.standards import MEANINGS
+from gazekey_eval.measures.eer import Estimate
 
 
 class Table(TypedDict):

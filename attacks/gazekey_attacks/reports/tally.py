@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from gazekey_attacks.attack import Role
-from gazekey_attacks.plan import Case
+from gazekey_attacks.planning.plan import Case
 from gazekey_attacks.reports.counts import Counts
 from gazekey_attacks.reports.spread import Times
 from gazekey_attacks.trial import Ending, Row, Trace

@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.look import Look
+from gazekey.auth.look import Look
+from gazekey.common.arrays import Array
+from gazekey_attacks.context import AttackContext
 from gazekey_attacks.levels.logins import SignalLogins, VideoLogins
 from gazekey_attacks.levels.sessions import Sessions
 from gazekey_attacks.levels.stage import Stage
-from gazekey_attacks.plan import Campaign, Case
-from gazekey_attacks.plot import Plot
-from gazekey_attacks.plugin import AttackError, blaming
+from gazekey_attacks.planning.plan import Campaign, Case
+from gazekey_attacks.planning.plugin import AttackError, blaming
 from gazekey_attacks.trial import Ending, Result, Row, Trace
 from gazekey_attacks.victim import TRIAL, Victim, enrol_on_video
-from gazekey_sim.conditions import CONDITIONS
+from gazekey_sim.video.conditions import CONDITIONS
 from gazekey_sim.world import WORK
 
 # Some seconds of work each, which is the most that a kill loses.
@@ -98,7 +98,7 @@ def _play_trial(
     rows: list[Row] = []
     for attempt in range(1, case.tries + 1):
         earlier = tuple(row.result.ending for row in rows)
-        plot = Plot(campaign.cast, stage.victim, stranger, faces, day, task, known, earlier)
+        plot = AttackContext(campaign.cast, stage.victim, stranger, faces, day, task, known, earlier)
         result, conditions, draw = stage.play(plot, secret)
         rows.append(Row(trial, attempt, batch.victim, case.attack.attacker(plot), conditions | who, result))
         if result.accepted:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from gazekey.errors import BadInputError
-from gazekey.files import write_atomically
-from gazekey.inputs import read_small
+from gazekey.common.errors import BadInputError
+from gazekey.common.files import write_atomically
+from gazekey.common.inputs import read_small
 
 Job: TypeAlias = tuple[str, Callable[[], Any]]  # a piece's name, and how to make it
 

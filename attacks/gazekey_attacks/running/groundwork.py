@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.look import Look
-from gazekey.challenge.sample import Need
-from gazekey.errors import GazekeyError
+from gazekey.auth.look import Look
+from gazekey.common.arrays import Array
+from gazekey.common.errors import GazekeyError
+from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
-from gazekey_attacks.cast import Cast, networks
-from gazekey_attacks.plan import Campaign
+from gazekey_attacks.planning.participants import Participants, networks
+from gazekey_attacks.planning.plan import Campaign
 from gazekey_attacks.reports.counts import Counts, Rate
 from gazekey_attacks.running.folder import Job, Pieces
 from gazekey_attacks.victim import POSING, as_themselves, enrol_on_video
-from gazekey_sim.webcam import FPS
+from gazekey_sim.video.webcam import FPS
 
 VICTIMS_SITTINGS, STRANGERS_SITTINGS = 8, 1
 FRAMES, POSING_FPS = 3, 2.5  # one frame for each dot of a short attempt
@@ -72,17 +72,17 @@ class Groundwork:
         }
 
 
-def _prepare_victim(cast: Cast, person: int) -> dict[str, Any]:
+def _prepare_victim(cast: Participants, person: int) -> dict[str, Any]:
     if (look := enrol_on_video(cast, person)) is None:
         return {"look": None}
     return {"look": look.to_lists(), "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
 
 
-def _measure_strangers(cast: Cast, people: range) -> list[Any]:
+def _measure_strangers(cast: Participants, people: range) -> list[Any]:
     return [_measure_face(cast, person, STRANGERS_SITTINGS) for person in people]
 
 
-def _measure_face(cast: Cast, person: int, sittings: int) -> Any:
+def _measure_face(cast: Participants, person: int, sittings: int) -> Any:
     """Sittings x frames x 128."""
     measured = []
     for day in range(1, sittings + MOST_FACELESS_SITTINGS):

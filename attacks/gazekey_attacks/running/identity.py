@@ -9,8 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from gazekey_attacks.plan import Campaign
-from gazekey_attacks.plugin import PACKAGES, testers_classes
+from gazekey_attacks.planning.plan import Campaign
+from gazekey_attacks.planning.plugin import PACKAGES, testers_classes
 
 
 def identity(campaign: Campaign) -> dict[str, Any]:

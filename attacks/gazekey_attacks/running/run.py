@@ -13,12 +13,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey_attacks import eberz, ma2018
-from gazekey_attacks.plan import Campaign, Case
-from gazekey_attacks.plugin import AttackError
+from gazekey_attacks.planning.plan import Campaign, Case
+from gazekey_attacks.planning.plugin import AttackError
 from gazekey_attacks.reports.report import write_report
 from gazekey_attacks.running.batch import Batch, CutShort, batches, play, unpack
 from gazekey_attacks.running.folder import Job, Pieces, claim

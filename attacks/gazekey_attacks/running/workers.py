@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
-from gazekey.errors import GazekeyError
+from gazekey.common.errors import GazekeyError
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10

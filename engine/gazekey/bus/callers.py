@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from dbus_fast import DBusError, Message
 from dbus_fast.aio import MessageBus
 
-from gazekey.admission import ROOT, Requester
-from gazekey.allowance import Allowance
+from gazekey.auth.admission import ROOT, Requester
 from gazekey.bus.calls import DAEMON
+from gazekey.common.allowance import Allowance
 
 BURST, CALLS_PER_SECOND, LONGEST_WAIT_SECONDS = 256, 50, 5
 MAX_UNIDENTIFIED = 128  # the bus lets a connection await no more replies than this

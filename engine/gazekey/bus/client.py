@@ -14,10 +14,10 @@ from dbus_fast.errors import DBusFastError
 from gazekey.bus.calls import DAEMON, Remote
 from gazekey.bus.connection import Connection
 from gazekey.bus.interface import METHODS
-from gazekey.bus.names import INTERFACE, NAME, PATH
-from gazekey.errors import EngineError
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Dot, Stimulus, Tint
+from gazekey.common.bus_names import INTERFACE, NAME, PATH
+from gazekey.common.errors import EngineError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.stimulus import Dot, Stimulus, Tint
 
 ENGINE_USER = "gazekey"
 ACTIVATION_SECONDS = 0.8

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dbus_fast.introspection import Node
 
-from gazekey.bus.names import INTERFACE
+from gazekey.common.bus_names import INTERFACE
 
 XML = Path(__file__).with_name(f"{INTERFACE}.xml").read_text()
 (_interface,) = Node.parse(XML).interfaces

@@ -7,7 +7,7 @@ from pathlib import Path
 from dbus_fast import DBusError, ErrorType
 from dbus_fast.aio import MessageBus
 
-from gazekey.admission import Seat, Session
+from gazekey.auth.admission import Seat, Session
 from gazekey.bus.calls import Remote
 
 NAME = "org.freedesktop.login1"

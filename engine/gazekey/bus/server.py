@@ -11,14 +11,14 @@ from typing import Any, TypeAlias
 from dbus_fast import Message, MessageFlag, MessageType, NameFlag, RequestNameReply, Variant
 from dbus_fast.aio import MessageBus
 
-from gazekey.admission import Requester
+from gazekey.auth.admission import Requester
 from gazekey.bus import standard
 from gazekey.bus.callers import Callers, payer
 from gazekey.bus.calls import DAEMON
 from gazekey.bus.interface import METHODS, SIGNALS
-from gazekey.bus.names import INTERFACE, NAME, PATH
-from gazekey.errors import EngineError, RefusedError
-from gazekey.outcome import Outcome, Status
+from gazekey.common.bus_names import INTERFACE, NAME, PATH
+from gazekey.common.errors import EngineError, RefusedError
+from gazekey.common.outcome import Outcome, Status
 
 DETAIL_SIGNATURES = {bool: "b", int: "x", float: "d", str: "s", list: "as"}
 MAX_CALLS_PER_USER = 16

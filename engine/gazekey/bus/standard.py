@@ -7,7 +7,7 @@ from dbus_fast import ErrorType, Message
 
 from gazekey.bus.connection import MAX_UNASKED_BYTES
 from gazekey.bus.interface import METHODS, XML
-from gazekey.bus.names import PATH
+from gazekey.common.bus_names import PATH
 
 MACHINE_ID = Path("/etc/machine-id")
 

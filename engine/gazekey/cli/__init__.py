@@ -4,7 +4,7 @@ import os
 
 import click
 
-from gazekey.cli.output import Commands
+from gazekey.common.output import Commands
 
 COMMANDS = {
     "agent": "gazekey.cli.agent:agent",
@@ -14,7 +14,6 @@ COMMANDS = {
     "engine": "gazekey.cli.engine:engine",
     "enroll": "gazekey.cli.daily:enroll",
     "evaluate": "gazekey.cli.evaluate:evaluate",
-    "inspect": "gazekey.cli.inspect:inspect",
     "list": "gazekey.cli.daily:list_looks",
     "models": "gazekey.cli.models:models",
     "setup": "gazekey.cli.system:setup",

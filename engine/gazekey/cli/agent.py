@@ -7,9 +7,9 @@ import click
 
 from gazekey.cli.daily import user_option
 from gazekey.cli.remote import finish, reach_engine, screen_option
-from gazekey.errors import EngineError
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
+from gazekey.common.errors import EngineError
+from gazekey.common.interrupts import run_until_signalled
+from gazekey.common.outcome import Outcome, Status
 
 RETRY_SECONDS = 5
 

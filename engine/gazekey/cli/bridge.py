@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.recording_options import screen_options
+from gazekey.cli.screen_options import screen_options
+from gazekey.common.text import printable
 from gazekey.recordings.geometry import Screen
-from gazekey.text import printable
 
 
 @click.group()

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from gazekey.bus.client import this_process
-from gazekey.cli.output import json_option
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, default_user, finish
-from gazekey.outcome import Status
-from gazekey.text import printable
+from gazekey.common.outcome import Status
+from gazekey.common.output import json_option
+from gazekey.common.text import printable
 
 user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.output import existing_file
+from gazekey.common.output import existing_file
 
 
 @click.command()
@@ -14,8 +14,8 @@ def engine(config: Path | None) -> None:
     import asyncio
     import logging
 
-    from gazekey.service.run import serve
-    from gazekey.settings import read_settings, system_settings
+    from gazekey.common.settings import read_settings, system_settings
+    from gazekey.daemon.run import serve
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     asyncio.run(serve(read_settings(config) if config else system_settings()))

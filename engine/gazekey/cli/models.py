@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.output import json_option, report
+from gazekey.common.output import json_option, report
 
 folder_type = click.Path(file_okay=False, path_type=Path)
 

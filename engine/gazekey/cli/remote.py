@@ -10,13 +10,13 @@ from typing import Any, NoReturn, TypeAlias
 import click
 
 from gazekey.bus.client import EngineClient, connect
-from gazekey.bus.names import SYSTEM_BUS
-from gazekey.cli.output import report
+from gazekey.common.bus_names import SYSTEM_BUS
+from gazekey.common.errors import BadInputError, GazekeyError
+from gazekey.common.interrupts import run_until_signalled
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.output import report
+from gazekey.common.stimulus import Area, Drawer
 from gazekey.display.terminal import Terminal
-from gazekey.errors import BadInputError, GazekeyError
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Drawer
 
 START_SECONDS = 10
 ANSWER_SECONDS = 300  # a password prompt and an enrolment

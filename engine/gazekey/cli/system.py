@@ -8,11 +8,11 @@ import click
 from gazekey.bus.client import this_process
 from gazekey.cli.daily import BRIEFING, user_option, wait_for_key
 from gazekey.cli.models import folder_type
-from gazekey.cli.output import json_option, report
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, open_terminal
-from gazekey.errors import BadInputError
-from gazekey.outcome import Outcome
-from gazekey.text import printable
+from gazekey.common.errors import BadInputError
+from gazekey.common.outcome import Outcome
+from gazekey.common.output import json_option, report
+from gazekey.common.text import printable
 
 
 @click.command()
@@ -39,8 +39,8 @@ def setup(
     as_json: bool,
 ) -> None:
     """Get the models, pick the camera, enrol, run a trial, and only then turn gaze on in PAM."""
-    from gazekey.system import pam_profiles
-    from gazekey.system.setup import Setup, Step
+    from gazekey.setup import pam_profiles
+    from gazekey.setup.setup import Setup, Step
 
     def enrolled() -> bool:
         listed = ask("List", user).details
@@ -77,8 +77,8 @@ def setup(
 @json_option
 def doctor(user: str, as_json: bool) -> None:
     """Check each link from PAM to the camera, and say how to mend it."""
-    from gazekey.settings import system_settings
-    from gazekey.system.doctor import examine
+    from gazekey.common.settings import system_settings
+    from gazekey.setup.doctor import examine
 
     def terminal() -> str:
         with open_terminal("") as opened:

@@ -8,11 +8,11 @@ import click
 
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.cli.daily import user_option
-from gazekey.cli.output import json_option
 from gazekey.cli.remote import ask, call_with_dot, finish, open_terminal, reach_engine, screen_option
-from gazekey.interrupts import run_until_signalled
-from gazekey.outcome import Outcome, Status
-from gazekey.watch.state import MAX_PAUSE_SECONDS
+from gazekey.common.interrupts import run_until_signalled
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.output import json_option
+from gazekey.common.watch_state import MAX_PAUSE_SECONDS
 
 UNITS = {"h": 3600, "m": 60, "s": 1}
 

@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError, DamagedError
 from gazekey.continuous import traits
-from gazekey.continuous.cuts import cut
 from gazekey.continuous.observation import Observation, Summary, observe, unit
 from gazekey.continuous.population import SHIPPED, Population, band_of, load_population
 from gazekey.continuous.shapes import REACH_S
-from gazekey.errors import BadInputError, DamagedError
+from gazekey.recordings.cuts import cut
 from gazekey.recordings.recording import Recording
 
 Profile: TypeAlias = dict[str, Array]

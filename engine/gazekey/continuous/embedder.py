@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.shapes import Shapes
 from gazekey.models.sessions import onnx_session
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.trace import Trace, even_trace, seen_eyes
 from gazekey.recordings.recording import Recording
 

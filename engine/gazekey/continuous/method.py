@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
 
 Profile = TypeVar("Profile")

@@ -7,7 +7,7 @@ would seem alike.
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.embedder import Embedder
 from gazekey.continuous.shapes import NOISE_LAGS_S, REACH_S, Shapes, describe
 from gazekey.continuous.trace import even_trace

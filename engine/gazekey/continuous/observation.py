@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.embedder import Embedder
 from gazekey.continuous.noise import noisiness
 from gazekey.continuous.shapes import REACH_S, describe

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.embedder import Embedder
 from gazekey.continuous.noise import noise_shifts
 from gazekey.continuous.observation import unit
 from gazekey.continuous.traits import Trait
-from gazekey.errors import BadInputError
 
 SHIPPED = Path(__file__).with_name("population.npz")
 FORMAT = 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import map_coordinates, maximum_filter1d
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.events import find_saccades
 from gazekey.continuous.trace import Trace, mean_of_seen
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.light import SLOPE_SPREAD, expected_pupil
 from gazekey.continuous.trace import Trace, mean_of_seen
 from gazekey.recordings.recording import Recording

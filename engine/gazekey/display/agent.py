@@ -3,9 +3,9 @@
 import asyncio
 
 from gazekey.bus.client import EngineClient
+from gazekey.common.outcome import Outcome
+from gazekey.common.text import printable
 from gazekey.display.window import Window
-from gazekey.outcome import Outcome
-from gazekey.text import printable
 
 INVITATION = "Press Enter and follow the dot, or Escape to refuse"
 

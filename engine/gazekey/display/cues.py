@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gazekey.stimulus import Dot, Hint, Stimulus
+from gazekey.common.stimulus import Dot, Hint, Stimulus
 
 WORDS = {
     Dot(-1, 1): "↖ top left",
@@ -15,7 +15,7 @@ WORDS = {
     Dot(1, -1): "↘ bottom right",
 }
 REWORDED: dict[str, str] = {
-    Hint.FOLLOW: "Glance at the screen's edge where each arrow points",
+    Hint.FOLLOW: "FaceCheck at the screen's edge where each arrow points",
     Hint.SHAKE: "Eyes on this • and shake your head gently",
 }
 

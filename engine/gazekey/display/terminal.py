@@ -9,9 +9,9 @@ import termios
 from types import TracebackType
 from typing import Any, Self
 
-from gazekey.errors import GazekeyError
-from gazekey.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
-from gazekey.text import printable
+from gazekey.common.errors import GazekeyError
+from gazekey.common.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
+from gazekey.common.text import printable
 
 ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
 LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l"  # pam_gazekey.c has a copy

@@ -8,9 +8,9 @@ from dbus_fast import DBusError
 
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.bus.locking import lock
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Drawer, Stimulus
-from gazekey.watch.state import State
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.stimulus import Area, Drawer, Stimulus
+from gazekey.common.watch_state import State
 
 SILENCE_SECONDS = 15  # the engine is quiet for longest while it tries to lock
 LINES = {

@@ -18,9 +18,9 @@ from PySide6.QtGui import (
     QScreen,
 )
 
-from gazekey.errors import BadInputError, GazekeyError
+from gazekey.common.errors import BadInputError, GazekeyError
+from gazekey.common.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
 from gazekey.sensors.devices import is_built_in, real_cameras
-from gazekey.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
 
 BACKGROUND, INK, LIGHT = QColor(128, 128, 128), QColor(0, 0, 0), QColor(255, 255, 255)
 MARGIN = 0.025  # of the height, and the dot's radius is half of it

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 
 # A tie goes to the first. The smallest costs tie too, but leave no margin for a new sitting.
 COSTS = [10.0**power for power in range(2, -8, -1)]

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.freshness import Chooser, choose_secretly
-from gazekey.challenge.procedure import DotProcedure, Event
-from gazekey.challenge.sample import Need, Sample
+from gazekey.auth.challenge.freshness import Chooser, choose_secretly
+from gazekey.auth.procedure import DotProcedure, Event
+from gazekey.common.arrays import Array
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import Area, Dot, Hint
 from gazekey.ma2018.route import (
     DROPPED_SECONDS,
     FPS,
@@ -20,8 +22,6 @@ from gazekey.ma2018.route import (
 )
 from gazekey.ma2018.streams import Reading, StreamedSample
 from gazekey.ma2018.take import Take
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import Area, Dot, Hint
 
 FEWEST_READINGS = ROUND_FRAMES // 3  # in a round; a camera in dim light may halve its rate
 TOO_FEW_FRAMES = "Too few frames showed a face. Stay in view until the dot is gone."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.vision.crop import Region, warp
 from gazekey.vision.head import Head
 from gazekey.vision.landmarks import EYES, INNER_CORNER, OUTER_CORNER

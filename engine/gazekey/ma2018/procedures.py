@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.assessment import TURNS
-from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
-from gazekey.challenge.freshness import Chooser, choose_secretly
-from gazekey.challenge.procedure import Event, Procedure
-from gazekey.challenge.sample import Need, Sample
+from gazekey.auth.assessment import TURNS
+from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
+from gazekey.auth.challenge.freshness import Chooser, choose_secretly
+from gazekey.auth.procedure import Event, Procedure
+from gazekey.common.arrays import Array
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import NO_TINT, Area, Hint
 from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import DROPPED_SECONDS, ROUND_SECONDS, ROUNDS
 from gazekey.ma2018.take import Take
-from gazekey.outcome import Outcome, Status
-from gazekey.stimulus import NO_TINT, Area, Hint
 
 # One sitting must stand for all later ones, so the head turns this way and that.
 LESSON_HINTS = [hint for turn in TURNS for hint in (Hint.NONE, turn)] * 3

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
+from gazekey.common.stimulus import Area
 from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.take import Take, balance
-from gazekey.stimulus import Area
 
 # Shares of the area's width.
 RADIUS = 0.115  # of the circle around the dot within which the gaze must stay, on average

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.freshness import Chooser
-from gazekey.challenge.targets import DOTS, TargetPool, to_degrees
-from gazekey.stimulus import Area
+from gazekey.auth.challenge.freshness import Chooser
+from gazekey.auth.challenge.targets import DOTS, TargetPool, to_degrees
+from gazekey.common.arrays import Array
+from gazekey.common.stimulus import Area
 
 FPS = 25
 TURN_SECONDS = 2

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gazekey.admission import Account
-from gazekey.arrays import Array
-from gazekey.errors import BadInputError
-from gazekey.files import remove_durably
+from gazekey.auth.admission import Account
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
+from gazekey.common.files import remove_durably
 from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.streams import OTHERS, Streams

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.sample import Need, Sample
-from gazekey.errors import BadInputError
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
+from gazekey.common.sample import Need, Sample
 from gazekey.ma2018.inputs import Crops, HeadView
 from gazekey.ma2018.route import FPS
 from gazekey.models.networks import Networks

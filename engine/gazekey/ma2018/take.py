@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.ma2018.route import ROUND_FRAMES
 
 STATIC_FEATURES = 2 * ROUND_FRAMES

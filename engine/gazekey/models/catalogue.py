@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from gazekey.errors import DamagedError
+from gazekey.common.errors import DamagedError
 
 MAX_MODEL_BYTES = 64 << 20
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
-from gazekey.errors import GazekeyError
+from gazekey.common.errors import GazekeyError
 from gazekey.models.catalogue import MAX_MODEL_BYTES, Model, Package
 
 TIMEOUT_SECONDS = 20

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from gazekey.errors import BadInputError, DamagedError, GazekeyError
-from gazekey.files import write_atomically
+from gazekey.common.errors import BadInputError, DamagedError, GazekeyError
+from gazekey.common.files import write_atomically
 from gazekey.models import catalogue
 from gazekey.models.catalogue import MAX_MODEL_BYTES, Model
 from gazekey.models.download import Downloads

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.models import catalogue
 from gazekey.models.sessions import onnx_session
 

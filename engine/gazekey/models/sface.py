@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 
 INPUT = "data"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 
 
 def project(positions: Array, centre: Array, distance: Array) -> None:

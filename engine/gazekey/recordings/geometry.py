@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 if TYPE_CHECKING:  # commands build a Screen from their options, and their help should load no NumPy
-    from gazekey.arrays import Array
+    from gazekey.common.arrays import Array
 
 Pair: TypeAlias = tuple[float, float]
 # All but degrees run right and down from the top left corner; "norm" is a fraction of the screen.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.files import write_atomically
+from gazekey.common.arrays import Array
+from gazekey.common.files import write_atomically
 from gazekey.recordings.recording import Recording
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 
 
 class Frame(NamedTuple):

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
+from gazekey.common.settings import Settings
 from gazekey.sensors.camera import Camera
 from gazekey.sensors.devices import is_built_in, real_cameras
 from gazekey.sensors.frame_socket import SocketCamera
 from gazekey.sensors.tracker import Tracker
 from gazekey.sensors.v4l2 import V4L2Camera
-from gazekey.settings import Settings
 
 
 def find_cameras(settings: Settings, *, lid_closed: bool) -> list[Path]:

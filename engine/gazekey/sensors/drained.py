@@ -5,7 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.peer import SILENCE_SECONDS
 

@@ -12,7 +12,7 @@ from time import monotonic
 
 import numpy as np
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.peer import SILENCE_SECONDS, connect
 

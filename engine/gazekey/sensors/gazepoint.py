@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.errors import BadInputError, CameraError
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError, CameraError
 from gazekey.recordings.geometry import Screen
 from gazekey.recordings.recording import Recording
 from gazekey.sensors.peer import SILENCE_SECONDS

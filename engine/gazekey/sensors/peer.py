@@ -4,7 +4,7 @@ import socket
 import struct
 from pathlib import Path
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
 
 SILENCE_SECONDS = 2.0
 _CREDENTIALS = struct.Struct("iII")  # pid, uid, gid

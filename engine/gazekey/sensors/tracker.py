@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.errors import CameraError
+from gazekey.common.arrays import Array
+from gazekey.common.errors import CameraError
 from gazekey.recordings.recording import Recording
 from gazekey.sensors.peer import connect
 

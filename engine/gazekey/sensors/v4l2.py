@@ -10,8 +10,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from gazekey.arrays import Image
-from gazekey.errors import CameraError
+from gazekey.common.arrays import Image
+from gazekey.common.errors import CameraError
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.drained import DrainedCamera
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gazekey.files import remove_durably, write_atomically
+from gazekey.common.files import remove_durably, write_atomically
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 

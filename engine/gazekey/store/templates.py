@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gazekey.admission import Account
-from gazekey.arrays import Array
-from gazekey.challenge.look import Look
-from gazekey.errors import RefusedError
-from gazekey.face_model import FACE_MODEL
-from gazekey.files import remove_durably
-from gazekey.outcome import Status
+from gazekey.auth.admission import Account
+from gazekey.auth.look import Look
+from gazekey.common.arrays import Array
+from gazekey.common.errors import RefusedError
+from gazekey.common.face_model import FACE_MODEL
+from gazekey.common.files import remove_durably
+from gazekey.common.outcome import Status
 from gazekey.store.vault import Vault
 
 KIND, EYES = "template", "eyes"

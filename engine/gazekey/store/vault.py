@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from gazekey.admission import Account
-from gazekey.arrays import Array
-from gazekey.errors import DamagedError
-from gazekey.files import remove_drafts, write_atomically
+from gazekey.auth.admission import Account
+from gazekey.common.arrays import Array
+from gazekey.common.errors import DamagedError
+from gazekey.common.files import remove_drafts, write_atomically
 
 MAGIC = b"gazekey"
 VERSION = 1

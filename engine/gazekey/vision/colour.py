@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.vision.crop import warp
 from gazekey.vision.head import Head
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 
 WORKING_HEIGHT = 480  # more pixels cost time and add next to no accuracy
 MAX_BRIGHTENING = 6.0

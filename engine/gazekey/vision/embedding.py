@@ -5,8 +5,8 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
-from gazekey.face_model import FACE_LIMITS, FACE_MODEL, FaceLimits
+from gazekey.common.arrays import Array, Image
+from gazekey.common.face_model import FACE_LIMITS, FACE_MODEL, FaceLimits
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import warp
 from gazekey.vision.landmarks import EYES, INNER_CORNER, MOUTH_CORNERS, NOSE_TIP, OUTER_CORNER

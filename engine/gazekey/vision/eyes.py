@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import Region, apply, as_input, warp
 from gazekey.vision.landmarks import INNER_CORNER, LEFT_EYE, LOWER_LID, OUTER_CORNER, RIGHT_EYE, UPPER_LID

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.sample import Relief
+from gazekey.common.arrays import Array
+from gazekey.common.sample import Relief
 from gazekey.vision.landmarks import (
     FOREHEAD,
     LEFT_EYE,

@@ -6,7 +6,7 @@ The model leans toward the middle of the eye and is pulled by the lids; the edge
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.vision.eyes import Eye
 from gazekey.vision.head import Head, sample
 from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID

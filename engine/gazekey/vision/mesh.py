@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import Region, apply, as_input, warp
 from gazekey.vision.detect import MARGIN, detect

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from gazekey.arrays import Image
-from gazekey.challenge.sample import Need, Sample
+from gazekey.common.arrays import Image
+from gazekey.common.sample import Need, Sample
 from gazekey.models.networks import Networks
 from gazekey.vision.colour import face_colour
 from gazekey.vision.embedding import FaceEmbedder, SFace

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import Region
 from gazekey.vision.mesh import SURELY_UPRIGHT, Fit, find_mesh, fit_mesh

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gazekey.arrays import Image
+from gazekey.common.arrays import Image
 from gazekey.vision.crop import WORKING_HEIGHT, Region
 
 SMALLEST_REGION_PIXELS = 200  # a frame is not shrunk past this: SFace reads the face at about that size

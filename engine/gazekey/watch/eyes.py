@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
-from gazekey.continuous.cuts import join
 from gazekey.continuous.default import DefaultMethod, Profile
-from gazekey.continuous.doubt import Doubt
+from gazekey.continuous.takeover import TakeoverDetector
+from gazekey.recordings.cuts import join
 from gazekey.recordings.recording import Recording
 
 PRESENT_SHARE = 0.2  # of a chunk's samples
@@ -16,7 +16,7 @@ LEARNING_CHUNKS = 20
 class EyeWatch:
     def __init__(self, method: DefaultMethod, profile: Profile) -> None:
         self._method, self._profile = method, profile
-        self._doubt = Doubt(method, profile)
+        self._doubt = TakeoverDetector(method, profile)
         self._lesson: list[Recording] | None = None
         self.present = self.doubted = False
 
@@ -37,5 +37,5 @@ class EyeWatch:
         if len(self._lesson) < LEARNING_CHUNKS:
             return None
         self._profile = self._method.adapt(self._profile, functools.reduce(join, self._lesson))
-        self._doubt, self._lesson = Doubt(self._method, self._profile), None
+        self._doubt, self._lesson = TakeoverDetector(self._method, self._profile), None
         return self._profile

@@ -2,7 +2,7 @@
 
 import click
 
-from gazekey.cli.output import json_option, report
+from gazekey.common.output import json_option, report
 
 PARTS = ("logins", "calls", "commands", "long")
 

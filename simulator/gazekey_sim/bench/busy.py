@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from gazekey.admission import Limits
+from gazekey.auth.admission import Limits
+from gazekey.common.stimulus import Stimulus
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.drained import DrainedCamera
-from gazekey.stimulus import Stimulus
-from gazekey.store.ledger import Ledger
+from gazekey.store.counters import AttemptCounters
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.monitor import Monitor
 from gazekey_sim.sandbox.processes import child
@@ -77,7 +77,7 @@ def logins(box: Sandbox, count: int, rivals: int) -> tuple[list[pam.Answer], flo
                 running.enter_context(child([sys.executable, "-c", "while True: pass"], Path(os.devnull)))
             for _ in range(count):
                 answers.append(pam.log_in(box.pam_folder, box.alice.name))
-                Ledger(box.vault, Limits()).record_password(box.alice)
+                AttemptCounters(box.vault, Limits()).record_password(box.alice)
     box.rig.camera_for = patient
     box.restart_engine()
     delivered, exposed = sum(each.delivered for each in cameras), sum(each.exposed for each in cameras)

@@ -9,8 +9,8 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from gazekey.bus.client import EngineClient, connect, this_process
-from gazekey.outcome import Status
-from gazekey.service.engine import MAX_LOOKS
+from gazekey.common.outcome import Status
+from gazekey.daemon.engine import MAX_LOOKS
 from gazekey.store.templates import Templates
 from gazekey_sim.bench.service import REPEATS, Times
 from gazekey_sim.sandbox.sandbox import Sandbox

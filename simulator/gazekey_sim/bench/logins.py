@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import dlib
 
-from gazekey.arrays import Image
-from gazekey.challenge.sample import Need, Sample
+from gazekey.common.arrays import Image
+from gazekey.common.sample import Need, Sample
 from gazekey.models import catalogue
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks

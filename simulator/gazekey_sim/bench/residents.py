@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
 from gazekey.bus.client import connect
-from gazekey.continuous.cuts import cut
-from gazekey.errors import GazekeyError
+from gazekey.common.errors import GazekeyError
+from gazekey.recordings.cuts import cut
 from gazekey.sensors.tracker import pack
 from gazekey_sim.bench.service import Times, command_ms, start
 from gazekey_sim.sandbox.sandbox import Sandbox

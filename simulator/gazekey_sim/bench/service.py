@@ -12,8 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from gazekey.common.errors import GazekeyError
 from gazekey.display.terminal import DOT
-from gazekey.errors import GazekeyError
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID
 from gazekey_sim.faces.model import CORNER, PIXELS_PER_MM, Face, skin_colour, to_pixels
 

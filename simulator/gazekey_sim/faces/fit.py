@@ -7,17 +7,17 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from gazekey.arrays import Array, Image
-from gazekey.challenge.sample import Need
-from gazekey.cli.output import existing_file
+from gazekey.common.arrays import Array, Image
+from gazekey.common.output import existing_file
+from gazekey.common.sample import Need
 from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
-from gazekey.recordings.manifest import read_manifest
 from gazekey.vision.observer import Observer
+from gazekey_eval.readers.manifest import read_manifest
 from gazekey_sim.faces.model import EXTENT, MODEL_FILE, FaceModel
 from gazekey_sim.faces.portrait import flatten, measure
 from gazekey_sim.faces.render import Posture, Renderer
-from gazekey_sim.light import Light
+from gazekey_sim.video.room_light import Light
 
 COMPONENTS = 36
 ROSTER_SIZE = 500

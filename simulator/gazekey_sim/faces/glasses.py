@@ -5,9 +5,9 @@ import zlib
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid
-from gazekey_sim.light import GAMMA, Glow
+from gazekey_sim.video.room_light import GAMMA, Glow
 
 # Millimetres.
 BAND = (-22, 26)  # of the face, from brow to cheek

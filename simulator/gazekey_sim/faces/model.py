@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from scipy.interpolate import LinearNDInterpolator
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey.vision.landmarks import EYES, MESH_POINTS, OUTLINE
 
 MODEL_FILE = Path(__file__).with_name("model.npz")

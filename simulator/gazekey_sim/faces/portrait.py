@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 from scipy.interpolate import LinearNDInterpolator
 
-from gazekey.arrays import Array, Image
-from gazekey.errors import BadInputError
+from gazekey.common.arrays import Array, Image
+from gazekey.common.errors import BadInputError
 from gazekey.models.networks import Networks
 from gazekey.vision.crop import shrink
 from gazekey.vision.eyes import find_eyes
 from gazekey.vision.head import Head
 from gazekey.vision.landmarks import EYES
 from gazekey.vision.mesh import find_mesh
-from gazekey.vision.video import read_frames
+from gazekey_eval.readers.video import read_frames
 from gazekey_sim.faces.model import EYEBALL_DEPTH_MM, PIXELS_PER_MM, Face, grid, to_pixels, with_surround
 
 EYE_SPACING_MM = 63

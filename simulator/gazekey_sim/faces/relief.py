@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.model import CORNER, EXTENT, PIXELS_PER_MM, to_pixels
 
 WIDTH, HEIGHT = 640, 480

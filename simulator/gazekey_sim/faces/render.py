@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from gazekey.arrays import Array, Image
+from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.eyeball import Eyeball
 from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, skin_colour, to_pixels
 from gazekey_sim.faces.relief import HEIGHT, WIDTH, Placement, Relief, project
-from gazekey_sim.light import Glow, Light
+from gazekey_sim.video.room_light import Glow, Light
 
 NECK = np.array([0.0, 40.0, 85.0])  # the pivot, in head coordinates
 USUAL_DISTANCE_MM = 550.0

@@ -9,16 +9,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import click
 import numpy as np
 
-from gazekey.cli.output import Commands, existing_file
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
+from gazekey.common.output import Commands, existing_file
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.streams import SHIPPED, Streams
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
-from gazekey_sim.cohort import FIRST_UNSEEN
 from gazekey_sim.ma2018 import footage, gaze_trial, measures
 from gazekey_sim.ma2018.speed import timings
+from gazekey_sim.trials.cohort import FIRST_UNSEEN
 
 folder_type = click.Path(file_okay=False, path_type=Path)
 models_option = click.option("--models", type=folder_type, help="[default: the shipped ones]")

@@ -8,25 +8,25 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array, Image
-from gazekey.challenge.freshness import choose_with
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.common.arrays import Array, Image
+from gazekey.common.stimulus import Dot
 from gazekey.ma2018.inputs import Crops, HeadView
 from gazekey.ma2018.route import FPS, Route, to_cm
 from gazekey.models.networks import Networks
-from gazekey.recordings.header import possible_headers
-from gazekey.recordings.source import Source
-from gazekey.recordings.table import read_table
-from gazekey.stimulus import Dot
 from gazekey.vision.track import FaceTracker
-from gazekey.vision.video import read_frames
+from gazekey_eval.readers.header import possible_headers
+from gazekey_eval.readers.source import Source
+from gazekey_eval.readers.table import read_table
+from gazekey_eval.readers.video import read_frames
 from gazekey_sim.actors import Setting, seat
 from gazekey_sim.faces.model import Face, shipped_model
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
-from gazekey_sim.screen import FOURTEEN_INCH
+from gazekey_sim.people.person import Person
 from gazekey_sim.traits import Traits
+from gazekey_sim.video.screen import FOURTEEN_INCH
+from gazekey_sim.video.webcam import Scene, WebcamModel
 from gazekey_sim.visit import Visit
-from gazekey_sim.webcam import Scene, WebcamModel
 
 Shot: TypeAlias = tuple[float, Image, Array]  # a time, a frame, and the gaze in centimetres from the camera
 Footage: TypeAlias = dict[str, Array]  # a row a frame: the fields of `Crops`, `head` and `gaze_cm`

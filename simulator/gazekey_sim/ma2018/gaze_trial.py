@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.sample import Need
-from gazekey.challenge.targets import DOTS, to_degrees
+from gazekey.auth.challenge.targets import DOTS, to_degrees
+from gazekey.common.arrays import Array
+from gazekey.common.sample import Need
+from gazekey.common.stimulus import Dot
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.streams import StreamedSample, StreamingObserver, Streams
 from gazekey.models.networks import Networks
-from gazekey.stimulus import Dot
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import genuine
 from gazekey_sim.visit import Visit

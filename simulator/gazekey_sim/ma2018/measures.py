@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import sem, t
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.ma2018.inputs import Crops
 from gazekey.ma2018.route import DROPPED_SECONDS, FPS
 from gazekey.ma2018.streams import Streams

@@ -11,10 +11,10 @@ from scipy.ndimage import shift
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, max_pool2d, relu
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.ma2018.route import FPS
 from gazekey_sim.ma2018.footage import Footage
-from gazekey_sim.wander import Wander
+from gazekey_sim.people.wander import Wander
 
 CHANNELS = (48, 96, 192)  # above the picture, as in Lotter et al. 2017
 LAYERS = 1 + len(CHANNELS)

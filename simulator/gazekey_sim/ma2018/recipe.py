@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from gazekey.errors import BadInputError
-from gazekey.files import write_atomically
+from gazekey.common.errors import BadInputError
+from gazekey.common.files import write_atomically
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.streams import ITRACKER, OTHERS, PREDNET, Streams
 from gazekey.models.networks import Networks

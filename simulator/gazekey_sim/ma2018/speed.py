@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gazekey.challenge.freshness import choose_with
-from gazekey.errors import GazekeyError
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.common.errors import GazekeyError
 from gazekey.ma2018.procedures import Challenge
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.streams import Streams

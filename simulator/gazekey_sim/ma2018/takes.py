@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.procedure import Procedure
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.procedure import Procedure
+from gazekey.common.outcome import Outcome
+from gazekey.common.stimulus import Hint
 from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.procedures import Lesson
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.store import read_others
 from gazekey.ma2018.streams import StreamingObserver, Streams
 from gazekey.models.networks import Networks
-from gazekey.outcome import Outcome
-from gazekey.stimulus import Hint
 from gazekey_sim.visit import Visit
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from gazekey.files import write_atomically
+from gazekey.common.files import write_atomically
 from gazekey_sim.ma2018.footage import Footage
 from gazekey_sim.ma2018.itracker import ITracker
 from gazekey_sim.ma2018.prednet import PredNet

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from gazekey.files import write_atomically
+from gazekey.common.files import write_atomically
 from gazekey.models.networks import Networks
 from gazekey_sim.ma2018.footage import Footage, Shot, cut
 

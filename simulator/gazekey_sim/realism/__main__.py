@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 from gazekey_sim.realism import identity, tables
 
 PARTS = ("movements", "pupil", "jumps", "identity")

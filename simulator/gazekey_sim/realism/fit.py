@@ -11,11 +11,11 @@ import numpy as np
 from scipy.linalg import block_diag
 from tqdm import tqdm
 
-from gazekey.arrays import Array
-from gazekey.recordings.read import read_recording
+from gazekey.common.arrays import Array
+from gazekey_eval.readers.read import read_recording
+from gazekey_sim.people.saccade import LONG_DEG, MODEL_FILE, SHORT_DEG, kinds
 from gazekey_sim.realism.people import entries
 from gazekey_sim.realism.shapes import Shapes, take_apart
-from gazekey_sim.saccade import LONG_DEG, MODEL_FILE, SHORT_DEG, kinds
 
 CURVES = 16
 ROUNDS = ("r2", "r3")

@@ -6,10 +6,10 @@ from typing import Any
 
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019
-from gazekey.continuous.fitting.corpus import FOLDS, deal_folds, person_of, read_sets
 from gazekey.continuous.method import Method
-from gazekey.evaluation.continuous import Outcome, evaluate
-from gazekey.evaluation.eer import Trials, one_threshold_eer
+from gazekey_eval.fitting.corpus import FOLDS, deal_folds, person_of, read_sets
+from gazekey_eval.measures.continuous import Outcome, evaluate
+from gazekey_eval.measures.eer import Trials, one_threshold_eer
 from gazekey_sim.realism.sets import NOISIER_READING, READING, REMOTE, SLOWER_READING, Side
 
 WINDOW_SECONDS = 20

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.ndimage import label
 
-from gazekey.arrays import Array
-from gazekey.challenge.timing import Timing, reaction, settled
+from gazekey.auth.challenge.timing import Timing, reaction, settled
+from gazekey.common.arrays import Array
 from gazekey.continuous.events import find_saccades
 from gazekey.continuous.trace import Trace, even_trace, mean_of_seen
 from gazekey.recordings.recording import Recording

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.errors import BadInputError
-from gazekey.recordings.manifest import Entry, read_manifest
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
+from gazekey_eval.readers.manifest import Entry, read_manifest
 
 LEAST_CONFIDENCE = 0.6
 

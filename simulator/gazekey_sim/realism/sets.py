@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from gazekey.continuous.cuts import thin
-from gazekey.recordings.manifest import Entry
-from gazekey.recordings.read import read_recording
+from gazekey.recordings.cuts import thin
 from gazekey.recordings.recording import Recording
+from gazekey_eval.readers.manifest import Entry
+from gazekey_eval.readers.read import read_recording
+from gazekey_sim.people.wander import Wander
 from gazekey_sim.realism.people import entries
 from gazekey_sim.tracker import FILTER_SECONDS, Tracker
-from gazekey_sim.wander import Wander
 from gazekey_sim.world import REMOTE_TRACKER, record
 
 SIMULATED_PEOPLE = 100

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.events import find_saccades
 from gazekey.continuous.trace import even_trace
 from gazekey.recordings.recording import Recording
-from gazekey_sim.saccade import FLIGHT_KNOTS, SETTLING_KNOTS, SETTLING_SECONDS, stroke, wobble_scale
+from gazekey_sim.people.saccade import FLIGHT_KNOTS, SETTLING_KNOTS, SETTLING_SECONDS, stroke, wobble_scale
 
 CROSSINGS = (0.2, 0.8)  # of the jump; the time between them gives the stroke's duration
 JUMPS_DEG = (1.2, 20.0)

@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array
-from gazekey.challenge.freshness import ALPHA
+from gazekey.auth.challenge.freshness import ALPHA
+from gazekey.common.arrays import Array
 from gazekey.continuous.light import RESPONSIVE_LUX
-from gazekey.evaluation.freshness import evaluate_freshness
 from gazekey.recordings.recording import Recording
 from gazekey.recordings.write import write_recording
-from gazekey_sim.pupil import steady_pupil_mm
+from gazekey_eval.measures.freshness import evaluate_freshness
+from gazekey_sim.people.pupil import steady_pupil_mm
 from gazekey_sim.realism import measures
 from gazekey_sim.realism.people import pupils
 from gazekey_sim.realism.sets import DOTS, FIRST_COMPARED, READING, REMOTE, SIMULATED_PEOPLE, Side, Twins

@@ -7,22 +7,22 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from gazekey.arrays import Array, Image
-from gazekey.challenge.look import Look
-from gazekey.challenge.sample import Need, Sample
+from gazekey.auth.look import Look
+from gazekey.common.arrays import Array, Image
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.sample import Need, Sample
 from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
-from gazekey.outcome import Outcome, Status
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import roster_face
 from gazekey_sim.faces.render import Renderer
-from gazekey_sim.person import Person
-from gazekey_sim.saccade import pairs
+from gazekey_sim.people.person import Person
+from gazekey_sim.people.saccade import pairs
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.traits import Traits
+from gazekey_sim.video.webcam import DELAY, Scene
 from gazekey_sim.visit import Visit
-from gazekey_sim.webcam import DELAY, Scene
 
 LOGINS = 3  # each person
 SIGNAL_REPEATS = 10

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
-from gazekey.admission import Session
+from gazekey.auth.admission import Session
 from gazekey.bus import logind, polkit
 
 SESSIONS = "/org/freedesktop/login1/session/"

@@ -7,8 +7,8 @@ import termios
 import threading
 from collections.abc import Callable
 
+from gazekey.common.stimulus import NO_TINT, Dot, Tint
 from gazekey.display.terminal import DOT, LEAVE, RESET
-from gazekey.stimulus import NO_TINT, Dot, Tint
 
 COLUMNS, ROWS = 160, 45
 _DOT = re.compile(r"\x1b\[(\d+);(\d+)H" + re.escape(DOT))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from gazekey.errors import GazekeyError
+from gazekey.common.errors import GazekeyError
 
 # Any uid that can reach the socket may connect; the sandbox's folder is its owner's alone.
 BUS_CONFIG = """\

@@ -11,11 +11,11 @@ from typing import Protocol
 
 import numpy as np
 
+from gazekey.common.stimulus import NO_TINT, Dot, Tint
 from gazekey.display.cues import WORDS
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
-from gazekey.stimulus import NO_TINT, Dot, Tint
 from gazekey_sim.visit import Visit
 
 DRAWING_SECONDS, SLOWEST_DRAWING_SECONDS = 0.05, 0.8

@@ -12,12 +12,13 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
-from gazekey.admission import Account, Limits
-from gazekey.arrays import Image
+from gazekey.auth.admission import Account, Limits
+from gazekey.auth.look import Look
 from gazekey.bus.calls import DAEMON
-from gazekey.bus.names import NAME
-from gazekey.challenge.look import Look
-from gazekey.errors import GazekeyError
+from gazekey.common.arrays import Image
+from gazekey.common.bus_names import NAME
+from gazekey.common.errors import GazekeyError
+from gazekey.common.outcome import Status
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import FPS
 from gazekey.ma2018.store import Profiles
@@ -25,8 +26,7 @@ from gazekey.ma2018.streams import Streams
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
-from gazekey.outcome import Status
-from gazekey.store.ledger import Ledger
+from gazekey.store.counters import AttemptCounters
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
@@ -124,7 +124,7 @@ class Sandbox(contextlib.ExitStack):
         )
         self.vault = Vault(self.folder / "state")
         Templates(self.vault).write(self.alice, {LOOK: self.look})
-        Ledger(self.vault, Limits()).open(self.alice)
+        AttemptCounters(self.vault, Limits()).open(self.alice)
         self._write_settings({})
         self.module = pam.build_module(self.folder)
         self.pam_folder = self.folder / "pam.d"

@@ -12,14 +12,14 @@ from types import SimpleNamespace
 import pytest
 from dbus_next import Message, MessageFlag, MessageType
 
-from gazekey.allowance import Allowance
 from gazekey.bus import callers, standard
 from gazekey.bus.calls import DAEMON
 from gazekey.bus.connection import Connection
-from gazekey.bus.names import INTERFACE, NAME, PATH
 from gazekey.bus.server import MAX_CALLS_PER_USER, Server
-from gazekey.outcome import Outcome, Status
-from gazekey.service.repeats import BURST, Repeats
+from gazekey.common.allowance import Allowance
+from gazekey.common.bus_names import INTERFACE, NAME, PATH
+from gazekey.common.outcome import Outcome, Status
+from gazekey.daemon.repeats import BURST, Repeats
 from gazekey_sim.sandbox.processes import private_bus
 from support import flood
 from support.outside import AREA, join, me, needs_root

@@ -6,14 +6,13 @@ import contextlib
 import pytest
 from dbus_fast import DBusError, Message, Variant
 
-from gazekey.admission import Session
-from gazekey.bus import logind
+from gazekey.auth.admission import Session
+from gazekey.bus import light, logind
 from gazekey.bus.connection import Connection
-from gazekey.errors import CameraError
-from gazekey.sensors import light
-from gazekey.sensors.light import PROXY, LightMeter
-from gazekey.service.eye_feed import EyeFeed
-from gazekey.settings import Settings
+from gazekey.bus.light import PROXY, LightMeter
+from gazekey.common.errors import CameraError
+from gazekey.common.settings import Settings
+from gazekey.daemon.eye_feed import EyeFeed
 from gazekey_sim.sandbox.desktop import SESSIONS, Desktop
 from gazekey_sim.sandbox.processes import private_bus
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.continuous.made_up import reading
-from gazekey.continuous.cuts import cut, join, splice, thin
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
+from gazekey.recordings.cuts import cut, join, splice, thin
 
 WHOLE = reading(seconds=2, pupil=True)
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.continuous.made_up import OWNER, STRANGER, blind, reading, staring
-from gazekey.continuous.cuts import cut, splice
+from gazekey.common.errors import BadInputError, DamagedError
 from gazekey.continuous.default import LARGEST_SHAPE_DRIFT, load_method
 from gazekey.continuous.population import SHIPPED
 from gazekey.continuous.traits import Trait
-from gazekey.errors import BadInputError, DamagedError
+from gazekey.recordings.cuts import cut, splice
 from gazekey.recordings.recording import Recording
 
 METHOD = load_method()

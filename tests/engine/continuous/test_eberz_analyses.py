@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.continuous.test_eberz_traces import lit, trace, write_manifest
-from gazekey.cli.evaluate_eberz import eberz2019
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.eberz2019.features import observe
-from gazekey.errors import BadInputError
-from gazekey.evaluation.eberz_analyses import Experiment, analyse
-from gazekey.evaluation.eberz_statistics import error_spread, gini, relative_mutual_information
-from gazekey.evaluation.eer import Trials
-from gazekey.recordings.manifest import read_manifest
+from gazekey_eval.commands.evaluate_eberz import eberz2019
+from gazekey_eval.measures.eberz_analyses import Experiment, analyse
+from gazekey_eval.measures.eberz_statistics import error_spread, gini, relative_mutual_information
+from gazekey_eval.measures.eer import Trials
+from gazekey_eval.readers.manifest import read_manifest
 
 
 def lit_pair(seed, seconds, screen, lux):

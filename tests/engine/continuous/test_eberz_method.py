@@ -8,15 +8,15 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import OneClassSVM
 
 from engine.continuous.test_eberz_traces import lit, trace, without, write_manifest
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.eberz2019.classifier import BLOCK, Boundary
 from gazekey.continuous.eberz2019.mapping import Population
 from gazekey.continuous.eberz2019.windows import median_by_count
-from gazekey.errors import BadInputError
-from gazekey.evaluation.eberz_selections import read_spliced, with_task_mapping
-from gazekey.recordings.manifest import read_manifest, select
-from gazekey.recordings.read import read_recording
 from gazekey.recordings.recording import Recording
+from gazekey_eval.measures.eberz_selections import read_spliced, with_task_mapping
+from gazekey_eval.readers.manifest import read_manifest, select
+from gazekey_eval.readers.read import read_recording
 
 seeds = st.integers(0, 2**16)
 METHOD = Eberz2019()

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from engine.continuous.made_up import OWNER, STRANGER, blind, reading
 from gazekey.cli import main
-from gazekey.evaluation import continuous_events, continuous_light
-from gazekey.evaluation.continuous import LOWEST_SCORE
 from gazekey.recordings.write import write_recording
+from gazekey_eval.commands import continuous_events, continuous_light
+from gazekey_eval.measures.continuous import LOWEST_SCORE
 
 
 @pytest.fixture(scope="module")

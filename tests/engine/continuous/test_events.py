@@ -9,8 +9,8 @@ from hypothesis.extra.numpy import arrays
 from engine.continuous.made_up import blind, onsets, reading, staring
 from gazekey.continuous.events import Event, classify, find_saccades
 from gazekey.continuous.trace import even_trace
-from gazekey.evaluation.continuous_events import agreement
 from gazekey.recordings.recording import Recording
+from gazekey_eval.commands.continuous_events import agreement
 
 
 def saccade_starts(recording):

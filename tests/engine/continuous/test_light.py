@@ -7,7 +7,7 @@ from engine.continuous.made_up import reading, staring
 from gazekey.continuous.default import load_method
 from gazekey.continuous.light import SLOPE, SLOPE_SPREAD, expected_pupil
 from gazekey.continuous.traits import Trait, evidence
-from gazekey.evaluation.continuous_light import slopes
+from gazekey_eval.commands.continuous_light import slopes
 
 TIMES = np.arange(0, 20, 0.05)
 

@@ -11,14 +11,14 @@ import pytest
 from click.testing import CliRunner
 
 from gazekey.cli import main
-from gazekey.continuous.cuts import first_seconds, splice, thin
 from gazekey.continuous.default import load_method
-from gazekey.continuous.fitting.corpus import FOLDS, POPULATIONS, deal_folds, person_of
-from gazekey.evaluation.continuous_figures import ACROSS_TASKS, SPLICES, Case, Folds
-from gazekey.evaluation.continuous_splices import Splices
-from gazekey.recordings.manifest import Entry, read_manifest, select
-from gazekey.recordings.read import read_recording
+from gazekey.recordings.cuts import first_seconds, splice, thin
 from gazekey.recordings.write import write_recording
+from gazekey_eval.commands.continuous_figures import ACROSS_TASKS, SPLICES, Case, Folds
+from gazekey_eval.fitting.corpus import FOLDS, POPULATIONS, deal_folds, person_of
+from gazekey_eval.measures.continuous_splices import Splices
+from gazekey_eval.readers.manifest import Entry, read_manifest, select
+from gazekey_eval.readers.read import read_recording
 
 
 def evaluate(manifest, enroll, probe, folder):
@@ -94,9 +94,7 @@ def test_an_hour_is_read_and_scored(gaze_manifest, tmp_path):
 def test_refitted_models_meet_the_targets_on_people_they_never_saw(gaze_manifest, tmp_path):
     pytest.importorskip("torch", reason="needs the train extra")
     (data,) = {gaze_manifest(source).parent.parent for source in POPULATIONS}
-    subprocess.run(
-        [sys.executable, "-m", "gazekey.continuous.fitting", data, tmp_path, "--folds"], check=True
-    )
+    subprocess.run([sys.executable, "-m", "gazekey_eval.fitting", data, tmp_path, "--folds"], check=True)
     folds = Folds(data, tmp_path)
 
     def eer(*where, **how):

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from gazekey.admission import Account
-from gazekey.challenge.following import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.sample import CUES
-from gazekey.errors import DamagedError
+from gazekey.auth.admission import Account
+from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.common.errors import DamagedError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.sample import CUES
+from gazekey.common.stimulus import Area, Dot
+from gazekey.daemon.engine import ENROLMENT_SECONDS
 from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.gliding import TOO_FEW_FRAMES
 from gazekey.ma2018.procedures import CANNOT_FOLLOW, LESSON_SECONDS, Challenge, Lesson, Sequel
@@ -15,9 +18,6 @@ from gazekey.ma2018.route import Route, to_cm
 from gazekey.ma2018.store import KIND, Profiles
 from gazekey.ma2018.streams import Reading, StreamedSample
 from gazekey.ma2018.take import STATIC_FEATURES
-from gazekey.outcome import Outcome, Status
-from gazekey.service.engine import ENROLMENT_SECONDS
-from gazekey.stimulus import Area, Dot
 from gazekey.store.vault import Vault
 
 AREA = Area(310, 174)

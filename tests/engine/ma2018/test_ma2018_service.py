@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
+from gazekey.common.settings import read_settings
 from gazekey.ma2018.store import KIND, read_others
 from gazekey.ma2018.streams import OTHERS, PREDNET, SHIPPED, Streams
-from gazekey.settings import read_settings
 from gazekey_attacks.actors import replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
-from gazekey_sim.screen import Screen
+from gazekey_sim.video.screen import Screen
 from support.outside import AREA, call, ledger, me, start
 
 AUTH_ERR = 7

@@ -8,11 +8,11 @@ import time
 import numpy as np
 import pytest
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
+from gazekey.common.settings import Settings
 from gazekey.sensors import devices, frame_socket, v4l2
 from gazekey.sensors.choose import find_cameras
 from gazekey.sensors.frame_socket import HEADER, SocketCamera
-from gazekey.settings import Settings
 
 PIXELS = bytes(range(3)) * 160 * 120
 

@@ -20,7 +20,7 @@ from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gazekey.cli.bridge import bridge
-from gazekey.errors import BadInputError, CameraError
+from gazekey.common.errors import BadInputError, CameraError
 from gazekey.recordings.geometry import Screen
 from gazekey.sensors import gazepoint
 from gazekey.sensors.tracker import MAX_RATE_HZ, Tracker

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numpy import nan
 from numpy.testing import assert_array_equal
 
-from gazekey.errors import CameraError
+from gazekey.common.errors import CameraError
 from gazekey.recordings.recording import Recording
 from gazekey.sensors.tracker import Tracker, pack
 

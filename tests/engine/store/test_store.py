@@ -7,11 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gazekey.admission import Account, Limits
-from gazekey.errors import DamagedError, RefusedError
-from gazekey.outcome import Status
+from gazekey.auth.admission import Account, Limits
+from gazekey.common.errors import DamagedError, RefusedError
+from gazekey.common.outcome import Status
+from gazekey.store.counters import AttemptCounters
 from gazekey.store.leases import Leases
-from gazekey.store.ledger import Ledger
 from gazekey.store.templates import Templates
 from gazekey.store.vault import HEADER, Vault
 from support.eyes import LOOK
@@ -92,10 +92,10 @@ def test_a_failed_write_leaves_the_old_template(vault, monkeypatch):
 
 
 def test_failures_outlast_a_restart_and_a_new_enrolment_until_a_password(vault):
-    Ledger(vault, Limits()).open(ALICE)
+    AttemptCounters(vault, Limits()).open(ALICE)
     for _ in range(5):
-        Ledger(vault, Limits()).count_attempt(ALICE)
-    ledger = Ledger(vault, Limits())
+        AttemptCounters(vault, Limits()).count_attempt(ALICE)
+    ledger = AttemptCounters(vault, Limits())
     ledger.open(ALICE)
     with pytest.raises(RefusedError):
         ledger.count_attempt(ALICE)
@@ -105,7 +105,7 @@ def test_failures_outlast_a_restart_and_a_new_enrolment_until_a_password(vault):
 
 def test_a_pass_clears_the_failures_but_not_the_clock(vault):
     now = 1e9
-    ledger = Ledger(vault, Limits(), lambda: now)
+    ledger = AttemptCounters(vault, Limits(), lambda: now)
     ledger.open(ALICE)
     now += 71 * 3600
     ledger.count_attempt(ALICE)
@@ -128,7 +128,7 @@ def test_an_unsound_count_asks_for_the_password(vault, failures):
     count = {} if failures is None else {"failures": np.array(failures)}
     vault.write(ALICE, "ledger", {"password_at": np.array(0.0), **count})
     with pytest.raises(RefusedError, match="password"):
-        Ledger(vault, Limits(), lambda: 1).count_attempt(ALICE)
+        AttemptCounters(vault, Limits(), lambda: 1).count_attempt(ALICE)
 
 
 def test_a_stray_lease_hides_no_other(tmp_path):
@@ -141,4 +141,4 @@ def test_a_stray_lease_hides_no_other(tmp_path):
 def test_a_damaged_ledger_asks_for_the_password(vault):
     vault.path(ALICE, "ledger").write_bytes(b"")
     with pytest.raises(RefusedError, match="password"):
-        Ledger(vault, Limits()).count_attempt(ALICE)
+        AttemptCounters(vault, Limits()).count_attempt(ALICE)

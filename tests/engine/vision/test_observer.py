@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazekey.challenge.sample import Need
+from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
 from gazekey_sim.faces.model import roster_face
 from gazekey_sim.faces.render import Posture, Renderer
-from gazekey_sim.light import Light
+from gazekey_sim.video.room_light import Light
 
 AHEAD = Posture(position=np.array([0, 0, 550.0]), turn=np.zeros(3), looking_at=np.array([0, 60.0, 0]))
 

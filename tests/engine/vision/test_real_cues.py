@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
-from gazekey.challenge.echo import Echo, Echoes
-from gazekey.challenge.freshness import choose_with
-from gazekey.challenge.sample import Need
-from gazekey.challenge.shake import shows_relief
-from gazekey.challenge.tints import GREEN, Tints
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.liveness.eye_depth import shows_relief
+from gazekey.auth.liveness.reflection import Echo, Echoes
+from gazekey.auth.tints import GREEN, Tints
+from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
-from gazekey.vision.video import read_frames
+from gazekey_eval.readers.video import read_frames
 
 FPS, DELAY = 25, 0.08
 LINEAR = (np.arange(256)[:, None, None] / 255) ** 2.2

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gazekey.continuous.cuts import cut
 from gazekey.continuous.default import load_method
+from gazekey.recordings.cuts import cut
 from gazekey.watch.eyes import EyeWatch
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.world import record

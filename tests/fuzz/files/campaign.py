@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from gazekey_attacks.campaign_file import CAMPAIGNS, read_campaign
+from gazekey_attacks.planning.campaign_file import CAMPAIGNS, read_campaign
 
 WITH_RECORDINGS = b"""people = 1
 strangers = 1

@@ -12,7 +12,7 @@ import types
 import warnings
 from pathlib import Path
 
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 
 # Values at the edges, which changing bytes at random would seldom spell.
 TOKENS = [

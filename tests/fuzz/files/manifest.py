@@ -1,10 +1,10 @@
 """Manifests."""
 
-from gazekey.recordings.manifest import read_manifest, require_files, select
+from gazekey_eval.readers.manifest import read_manifest, require_files, select
 
 
 def seeds():
-    from engine.recordings.test_manifest import SAVED_AS
+    from eval.readers.test_manifest import SAVED_AS
 
     return [text.encode() for text in SAVED_AS]
 

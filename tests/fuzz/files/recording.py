@@ -5,17 +5,17 @@ import json
 import numpy as np
 
 from gazekey.recordings.geometry import Screen
-from gazekey.recordings.options import ReadOptions
-from gazekey.recordings.read import read_trace
-from gazekey.recordings.summary import describe, summarise
+from gazekey_eval.readers.options import ReadOptions
+from gazekey_eval.readers.read import read_trace
+from gazekey_eval.readers.summary import describe, summarise
 
 BIDS_NAMES = ("sub-1_physio.tsv", "sub-1_physio.json", "sub-1_events.json")
 
 
 def seeds():
-    from engine.recordings.test_eyelink import ODDITIES
-    from engine.recordings.test_plain import SAVED_AS
-    from engine.recordings.test_vendors import BIDS_PHYSIO, BIDS_SCREEN, FILES
+    from eval.readers.test_eyelink import ODDITIES
+    from eval.readers.test_plain import SAVED_AS
+    from eval.readers.test_vendors import BIDS_PHYSIO, BIDS_SCREEN, FILES
 
     shown = {"StimulusPresentation": BIDS_SCREEN | {"ScreenOrigin": ["center", "center"]}}
     bids = "\f".join(["0\t5\t4\n10\t9\t0\n", json.dumps(BIDS_PHYSIO), json.dumps(shown)])

@@ -2,7 +2,7 @@
 
 import json
 
-from gazekey.text import printable
+from gazekey.common.text import printable
 from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.compare import as_tables, compare, read_findings
 from gazekey_attacks.reports.tables import as_lines

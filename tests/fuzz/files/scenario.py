@@ -1,6 +1,6 @@
 """Scenario files."""
 
-from gazekey_sim.scenario import BUILT_IN, MOST_SAMPLES, load_scenario
+from gazekey_sim.simulate.scenario import BUILT_IN, MOST_SAMPLES, load_scenario
 
 
 def seeds():

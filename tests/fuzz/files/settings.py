@@ -1,6 +1,6 @@
 """The engine's settings. No file may loosen a limit."""
 
-from gazekey.settings import LEVELS, Settings, read_settings
+from gazekey.common.settings import LEVELS, Settings, read_settings
 
 
 def seeds():
@@ -15,7 +15,7 @@ def check(data, folder):
     (path := folder / "engine.toml").write_bytes(data)
     path.chmod(0o600)
     settings = read_settings(path)
-    assert settings.security in LEVELS.values()
+    assert settings.security in LEVELS
     assert 1 <= settings.max_failures <= Settings.max_failures
     assert 1 <= settings.password_hours <= Settings.password_hours
     assert all(each.is_absolute() for each in (settings.state, settings.models, *settings.camera))

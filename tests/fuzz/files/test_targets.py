@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fuzz.files import campaign, manifest, recording, report, scenario, settings
 from fuzz.files.harness import TOKENS
-from gazekey.errors import BadInputError
+from gazekey.common.errors import BadInputError
 
 VALUE = re.compile(rb'"[^"\n]*"|-?\d+(?:\.\d+)?|true')
 EDGES = [b"", b"9" * 400, *(token.encode() for token in TOKENS)]

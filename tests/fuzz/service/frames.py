@@ -7,7 +7,7 @@ import os
 import harness
 
 with harness.instrumented():
-    from gazekey.errors import CameraError
+    from gazekey.common.errors import CameraError
     from gazekey.sensors.frame_socket import HEADER, SIDES, SocketCamera
 
 DEADLINE = 5.0

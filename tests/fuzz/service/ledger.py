@@ -8,12 +8,12 @@ import numpy as np
 from vault import ALICE, STORE, archive, seal
 
 with harness.instrumented():
-    from gazekey.admission import Limits
-    from gazekey.errors import RefusedError
-    from gazekey.store.ledger import KIND, Ledger
+    from gazekey.auth.admission import Limits
+    from gazekey.common.errors import RefusedError
+    from gazekey.store.counters import KIND, AttemptCounters
 
 NOW = 1e9
-LEDGER = Ledger(STORE, Limits(max_failures=2), lambda: NOW)
+LEDGER = AttemptCounters(STORE, Limits(max_failures=2), lambda: NOW)
 TYPES = ["<i8", "<f8", "<u8", "?", "<U2", "<c8", "<i1"]
 
 

@@ -8,7 +8,7 @@ import harness
 import numpy as np
 
 with harness.instrumented():
-    from gazekey.errors import CameraError
+    from gazekey.common.errors import CameraError
     from gazekey.recordings.geometry import Screen
     from gazekey.sensors import gazepoint
     from gazekey.sensors.tracker import pack

@@ -8,7 +8,7 @@ import harness
 import numpy as np
 
 with harness.instrumented():
-    from gazekey.errors import CameraError
+    from gazekey.common.errors import CameraError
     from gazekey.sensors.tracker import Tracker
 
 

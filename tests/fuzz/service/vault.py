@@ -6,8 +6,8 @@ import harness
 import numpy as np
 
 with harness.instrumented():
-    from gazekey.admission import Account
-    from gazekey.errors import DamagedError
+    from gazekey.auth.admission import Account
+    from gazekey.common.errors import DamagedError
     from gazekey.store import vault
 
 ALICE = Account("alice", 1000)

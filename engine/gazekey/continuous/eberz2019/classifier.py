@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import OneClassSVM
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 
 NU = 0.5
 BLOCK = 2048  # rows at a time, which bounds the kernel matrix

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.eberz2019.fixations import find_fixations
 from gazekey.continuous.eberz2019.light import LightResponse, fit_light_response, light_levels
 from gazekey.continuous.eberz2019.runs import Runs

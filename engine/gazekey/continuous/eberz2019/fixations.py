@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.eberz2019.runs import Runs
 from gazekey.recordings.recording import Recording
 

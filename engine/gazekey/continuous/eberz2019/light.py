@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
 
 LEAST_CHANGE = 0.02  # a light whose standard deviation is a smaller share of its mean was constant

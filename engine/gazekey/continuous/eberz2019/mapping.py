@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 from gazekey.continuous.eberz2019.features import Features
 
 QUANTILES = np.linspace(0.05, 0.95, 19)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
 from gazekey.continuous.eberz2019.classifier import Boundary
 from gazekey.continuous.eberz2019.features import Features, Observation, mostly_known, observe
 from gazekey.continuous.eberz2019.mapping import Population, TaskMapping, apply_mapping
 from gazekey.continuous.eberz2019.windows import median_by_time
-from gazekey.errors import BadInputError
 from gazekey.recordings.recording import Recording
 
 LEAST_FIXATIONS = 5

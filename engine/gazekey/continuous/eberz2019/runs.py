@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gazekey.arrays import Array
+from gazekey.common.arrays import Array
 
 
 class Runs:

@@ -1,0 +1,1 @@
+"""Who gets in. Plain state machines: no clock, bus, file or thread."""

@@ -1,0 +1,100 @@
+"""Who may ask for what: functions of the caller, the seat and the counters. Each guard raises."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gazekey.common.errors import RefusedError
+from gazekey.common.outcome import Status
+
+ROOT = 0
+CLOCK_SLACK_SECONDS = 300
+
+
+class Account(NamedTuple):
+    name: str
+    uid: int
+
+
+class Requester(NamedTuple):
+    """The process that wants the user authenticated."""
+
+    uid: int
+    pid: int
+    service: str = ""
+    tty: str = ""
+    remote_host: str = ""
+
+
+class Session(NamedTuple):
+    id: str
+    uid: int
+    kind: str  # logind's class
+    remote: bool
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class Seat:
+    active: Session | None  # the one in front of the camera
+    requesters: Session | None  # the one that the requester runs in
+    users: tuple[Session, ...] = ()  # all of the target user's
+    console: str = ""  # the active virtual terminal
+    falling_asleep: bool = False
+
+
+@dataclass(frozen=True)
+class Counters:
+    failures: int = 0
+    password_at: float | None = None  # Unix time
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_failures: int = 5
+    password_hours: int = 72
+
+
+def believed(caller: Requester, claim: Requester) -> Requester:
+    """Only root may speak for another process. Anybody may admit to being remote."""
+    return claim if caller.uid == ROOT else caller._replace(remote_host=claim.remote_host)
+
+
+def require_self_or_root(uid: int, account: Account) -> None:
+    if uid not in (ROOT, account.uid):
+        raise RefusedError("Gaze works only for your own account.")
+
+
+def require_presence(requester: Requester, account: Account, seat: Seat) -> None:
+    require_self_or_root(requester.uid, account)
+    session = seat.requesters
+    if seat.falling_asleep:
+        raise RefusedError("The machine is going to sleep.")
+    if requester.remote_host or (session and session.remote):
+        raise RefusedError("Gaze does not serve remote sessions.")
+    if session and not (seat.active and session.id == seat.active.id):
+        raise RefusedError("Gaze serves only the session that is on the screen.")
+    if _is_login_screen(requester, seat):
+        return
+    if seat.active is None or seat.active.uid != account.uid:
+        raise RefusedError(f"{account.name} is not the user at this screen.")
+    # A remote shell can reach into any local process of the user's, as by attaching to tmux.
+    if any(each.remote for each in seat.users):
+        raise RefusedError(f"{account.name} is also logged in remotely, and may be asking from there.")
+
+
+def _is_login_screen(requester: Requester, seat: Seat) -> bool:
+    greeter = seat.active is not None and seat.active.kind == "greeter"
+    on_console = bool(seat.console) and requester.tty.removeprefix("/dev/") == seat.console
+    return requester.uid == ROOT and (greeter or (requester.service == "login" and on_console))
+
+
+def require_attempt_left(counters: Counters, limits: Limits, now: float) -> None:
+    if counters.failures >= limits.max_failures:
+        raise RefusedError(
+            "Gaze failed too often. It is off until you log in by password.", Status.PASSWORD_DUE
+        )
+    if counters.password_at is None:
+        raise RefusedError("Gaze is off until you log in by password.", Status.PASSWORD_DUE)
+    # A password from the future means that the clock was set back.
+    if not -CLOCK_SLACK_SECONDS <= now - counters.password_at < limits.password_hours * 3600:
+        raise RefusedError(f"The password is due every {limits.password_hours} hours.", Status.PASSWORD_DUE)

@@ -1,0 +1,137 @@
+"""Makes a look from an enrolment's samples, and says how good it is and what to change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from gazekey.auth.challenge.calibration import Calibration
+from gazekey.auth.challenge.targets import to_degrees
+from gazekey.auth.challenge.timing import WINDOW, Timing, reaction, settled
+from gazekey.auth.identity import face_distance
+from gazekey.auth.liveness.eye_depth import eye_depth
+from gazekey.auth.liveness.reflection import UNLIT, Echoes
+from gazekey.auth.look import Look
+from gazekey.auth.tints import Tints
+from gazekey.common.arrays import Array
+from gazekey.common.face_model import FACE_LIMITS
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.sample import CUES, Sample
+from gazekey.common.stimulus import Area, Dot, Hint
+
+MIN_READINGS = 14
+MIN_REACTIONS = 5
+# The gaze error as a share of the dot's range.
+GOOD_ERROR, USABLE_ERROR = 0.09, 0.2
+MIN_TURN_DEG = 3.5
+USABLE_DEPTH_ERROR_MM = 1.0
+DARK, FAR_MM, SMALL_AREA_MM = 40, 750, 200
+# The direction that each hint asks for.
+TURNS = {Hint.TURN_LEFT: (-1, 0), Hint.TURN_RIGHT: (1, 0), Hint.TURN_UP: (0, 1), Hint.TURN_DOWN: (0, -1)}
+
+
+@dataclass
+class Stage:
+    dot: Dot
+    hint: Hint
+    start: float
+    end: float
+    samples: list[Sample] = field(default_factory=list)  # those with open eyes
+    embedding: Array | None = None
+
+    def cues(self) -> Array:
+        return np.reshape([np.asarray(sample.cues) for sample in self.samples], (-1, CUES))
+
+    def readings(self) -> Iterator[tuple[Array, int]]:
+        """The cues and the track in the last two windows, by when the eyes have arrived."""
+        for closes in (self.end - WINDOW, self.end):
+            inside = np.array([closes - WINDOW <= sample.time < closes for sample in self.samples], bool)
+            if (cues := settled(self.cues()[inside])) is not None:
+                yield cues, self.samples[inside.argmax()].track or 0
+
+
+def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | None, Outcome]:
+    samples = [sample for stage in stages for sample in stage.samples]
+    readings = [(*reading, stage.dot) for stage in stages for reading in stage.readings()]
+    frontal = [stage.embedding for stage in stages if not stage.hint and stage.embedding is not None]
+    if len(readings) < MIN_READINGS or not frontal:
+        return _refuse("The eyes were out of sight too often. Stay in view and add light.")
+    front = np.mean(frontal, axis=0)
+    front /= np.linalg.norm(front)  # a shorter one would be nearer to everybody
+    faces = [stage.embedding for stage in stages if stage.embedding is not None]
+    if max(face_distance(front[None], face) for face in faces) > FACE_LIMITS.stranger:
+        return _refuse("More than one face was seen. Sit alone before the camera, and turn less far.")
+
+    distance = float(np.median([sample.distance_mm for sample in samples]))
+    cues, tracks, dots = map(np.array, zip(*readings, strict=True))
+    targets = to_degrees(dots, area, distance)
+    calibration = Calibration.fit(cues, targets, tracks)
+    error = float(np.hypot(*calibration.noise_deg))
+    share = error / np.hypot(*np.ptp(targets, axis=0))
+    reactions = np.array(list(_reactions(stages, calibration, area, distance)))
+    turned = _turned(stages)
+    advice = list(_advice(samples, area, distance, share))
+    if not share <= USABLE_ERROR or len(reactions) < MIN_REACTIONS:
+        return _refuse(" ".join(["The gaze could not be matched to the dot.", *advice]))
+    echoes, depth = Echoes.of(tints), eye_depth(_shaken(stages))
+    if echoes is None and tints.colours:
+        return _refuse(UNLIT)
+    if samples[0].iris_mm is not None and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
+        return _refuse("Turn your head further to the left and right when asked.")
+    if len(turned) < len(TURNS):
+        advice.append("Turn your head a little further when asked.")
+
+    echo, depth_mm = echoes.echo if echoes else None, depth.mm if depth else None
+    look = Look(np.array([front, *turned]), calibration, Timing.for_reactions(reactions), echo, depth_mm)
+    quality = "good" if share <= GOOD_ERROR and len(turned) == len(TURNS) else "usable"
+    reaction_ms = round(1000 * float(np.median(reactions)))
+    summary = (
+        f"Enrolment was {quality}: gaze within {error:.1f} degrees, "
+        f"reaction {reaction_ms} ms, {len(look.embeddings)} head poses."
+    )
+    message = " ".join([summary, *advice]) if quality == "usable" else summary
+    details = {"error_deg": error, "reaction_ms": reaction_ms, "poses": len(look.embeddings)}
+    return look, Outcome(Status.OK, message, {"quality": quality, **details})
+
+
+def _refuse(reason: str) -> tuple[None, Outcome]:
+    return None, Outcome(Status.POOR, f"Nothing was saved. {reason}")
+
+
+def _reactions(
+    stages: Sequence[Stage], calibration: Calibration, area: Area, distance: float
+) -> Iterator[float]:
+    for before, stage in pairwise(stages):
+        origin, target = to_degrees(np.array([before.dot, stage.dot]), area, distance)
+        time = np.array([sample.time - stage.start for sample in stage.samples])
+        if (seconds := reaction(time, calibration.gaze(stage.cues()), target - origin)) is not None:
+            yield seconds
+
+
+def _turned(stages: Sequence[Stage]) -> list[Array]:
+    """The embeddings of the turns that were really made."""
+    rest = np.median([sample.turn for stage in stages if not stage.hint for sample in stage.samples], axis=0)
+    return [
+        stage.embedding
+        for stage in stages
+        if stage.hint
+        and stage.embedding is not None
+        and (stage.samples[-1].turn - rest) @ TURNS[stage.hint] >= MIN_TURN_DEG
+    ]
+
+
+def _shaken(stages: Sequence[Stage]) -> list[Sample]:
+    sideways = [stage for stage in stages if stage.hint in (Hint.TURN_LEFT, Hint.TURN_RIGHT)]
+    return [sample for stage in sideways for sample in stage.samples]
+
+
+def _advice(samples: Sequence[Sample], area: Area, distance: float, share: float) -> Iterator[str]:
+    if np.median([sample.brightness for sample in samples]) < DARK:
+        yield "Put more light on your face."
+    if distance > FAR_MM:
+        yield "Sit closer."
+    if area.width_mm < SMALL_AREA_MM:
+        yield "Make the terminal larger."
+    if not share <= GOOD_ERROR:
+        yield "Keep your eyes on the dot; with glasses, avoid glare."

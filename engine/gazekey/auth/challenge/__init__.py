@@ -1,0 +1,1 @@
+"""The dot challenge, and the replay bound that it gives."""

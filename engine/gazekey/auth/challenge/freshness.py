@@ -1,0 +1,90 @@
+"""The replay bound.
+
+Target c is drawn with known chances π, and the response y scores
+
+    e = f(y | c) / Σ π(c') f(y | c').
+
+If y does not depend on c, e has mean 1 whatever f is. The product of the steps' e is then a
+martingale, and by Ville's inequality it ever reaches 1/α with probability at most α.
+"""
+
+import math
+import secrets
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from gazekey.auth.challenge.response import ResponseModel
+from gazekey.auth.challenge.targets import TargetPool
+from gazekey.common.arrays import Array
+
+ALPHA = 1e-5
+MAX_JUMPS = 14  # after the starting dot
+FORGIVENESS = 0.05  # the share of the evidence that a step cannot lose
+
+Chooser: TypeAlias = Callable[[Array], int]
+
+
+def choose_secretly(chances: Array) -> int:
+    return secrets.SystemRandom().choices(range(len(chances)), chances.tolist())[0]
+
+
+def choose_with(rng: np.random.Generator) -> Chooser:
+    """For experiments that must repeat. The service never uses it."""
+    return lambda chances: int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))
+
+
+class _Draw(NamedTuple):
+    target: int
+    chances: Array
+    jumps: Array
+
+
+class FreshnessTest:
+    """Draws and scores, so that both use the very same chances. Steps are scored in order, once."""
+
+    def __init__(
+        self, pool: TargetPool, noise_deg: Array, alpha: float = ALPHA, choose: Chooser = choose_secretly
+    ) -> None:
+        self.evidence = 0.0  # the log of the product
+        self.scored = 0
+        self._pool, self._choose = pool, choose
+        self._needed = -math.log(alpha)
+        self._most_per_step = math.log(pool.weights.sum() / pool.weights.min())
+        self._model = ResponseModel(pool.degrees, noise_deg)
+        self._unscored: deque[_Draw] = deque()
+        self._last: int | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.evidence >= self._needed
+
+    @property
+    def failed(self) -> bool:
+        """Even perfect steps could no longer pass."""
+        return not self.evidence + (MAX_JUMPS + 1 - self.scored) * self._most_per_step >= self._needed
+
+    @property
+    def can_draw(self) -> bool:
+        return self.scored + len(self._unscored) <= MAX_JUMPS
+
+    def draw(self) -> int:
+        chances = self._pool.chances_after(self._last)
+        target = self._choose(chances)
+        self._unscored.append(_Draw(target, chances, self._pool.jumps_from(self._last)))
+        self._last = target
+        return target
+
+    def score(self, gaze: Array | None, *, may_gain: bool = True) -> None:
+        """Score the oldest open step. Missing data scores e = 1; capping e only lowers its mean."""
+        target, chances, jumps = self._unscored.popleft()
+        self.scored += 1
+        if gaze is None or not np.isfinite(gaze).all():
+            return
+        comparison = self._model.compare(gaze, jumps)
+        densities = comparison.densities
+        step = math.log(FORGIVENESS + (1 - FORGIVENESS) * densities[target] / (chances @ densities))
+        self.evidence += step if may_gain else min(step, 0)
+        self._model.learn(comparison, target)

@@ -1,0 +1,57 @@
+"""When the dot jumps and when the eyes are read. Fixed before an attempt's first draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazekey.common.arrays import Array
+
+FASTEST_PACE = 0.4
+WINDOW = 0.15
+SETTLING = 0.1  # from the middle of a slowish saccade to a steady eye
+EARLIEST, LATEST = 0.35, 0.8
+# A window may run into the next dot by the eyes' shortest reaction, and by as much again
+# for the display's and the camera's delay, which are part of every measured reaction.
+OVERLAP = 0.2
+READING = 0.75  # to notice a text cue, look at it and take it in
+SHORTEST_TIMED_JUMP_DEG = 3
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Seconds after a jump."""
+
+    opens: float = EARLIEST
+
+    @classmethod
+    def for_reactions(cls, reactions: Array) -> "Timing":
+        return cls(float(np.clip(np.quantile(reactions, 0.75) + SETTLING, EARLIEST, LATEST)))
+
+    def for_cues(self) -> "Timing":
+        return Timing(self.opens + READING)
+
+    @property
+    def closes(self) -> float:
+        return self.opens + WINDOW
+
+    @property
+    def pace(self) -> float:
+        return max(FASTEST_PACE, self.closes - OVERLAP)
+
+
+def settled(rows: Array) -> Array | None:
+    """One reading for a window's frames. The median ignores a saccade or a lid at either end."""
+    rows = np.sort(rows[np.isfinite(rows).all(axis=1)], axis=0)  # far quicker than np.median on a few rows
+    return (rows[len(rows) // 2] + rows[(len(rows) - 1) // 2]) / 2 if len(rows) else None
+
+
+def reaction(time: Array, gaze: Array, jump: Array) -> float | None:
+    """When the gaze had covered half of `jump`. `time` counts from the jump and starts about there."""
+    seen = np.isfinite(gaze).all(axis=1)
+    time = time[seen]
+    if np.hypot(*jump) < SHORTEST_TIMED_JUMP_DEG or not (time < 0.15).any():
+        return None
+    progress = gaze[seen] @ jump / (jump @ jump)
+    progress -= np.median(progress[time < 0.15])
+    past = np.flatnonzero((progress[1:] > 0.5) & (progress[:-1] <= 0.5) & (time[1:] > 0.1))
+    return float(np.interp(0.5, progress[past[0] :][:2], time[past[0] :][:2])) if len(past) else None

@@ -1,0 +1,1 @@
+"""Checks that the face is a living one, each with its thresholds."""

@@ -1,0 +1,50 @@
+"""What one enrolment learns. It holds no image."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gazekey.auth.challenge.calibration import Calibration
+from gazekey.auth.challenge.timing import Timing
+from gazekey.auth.liveness.reflection import Echo
+from gazekey.common.arrays import Array
+from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
+
+
+@dataclass(frozen=True)
+class Look:
+    embeddings: Array  # poses x 128
+    calibration: Calibration
+    timing: Timing
+    # Looks that version 0.1 stored have neither of these.
+    echo: Echo | None = None  # nor has one from a colourless camera
+    eye_depth_mm: float | None = None
+    face_model: str = FACE_MODEL
+
+    @property
+    def is_outdated(self) -> bool:
+        """Then it is only listed and deleted: it holds no picture that today's face model could read."""
+        return self.face_model != FACE_MODEL
+
+    def to_arrays(self) -> dict[str, Array]:
+        parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
+        parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
+        parts["face_model"] = self.face_model
+        return {name: np.asarray(part) for name, part in parts.items() if part is not None}
+
+    def to_lists(self) -> dict[str, Any]:
+        """For JSON. `from_arrays` reads it back."""
+        return {name: part.tolist() for name, part in self.to_arrays().items()}
+
+    @classmethod
+    def from_arrays(cls, parts: Mapping[str, Any]) -> "Look":
+        return cls(
+            np.array(parts["embeddings"], np.float32),
+            Calibration(*(np.array(parts[name]) for name in ("weights", "offset", "noise_deg"))),
+            Timing(float(parts["opens"])),
+            Echo(float(parts["delay"]), float(parts["contrast"])) if "delay" in parts else None,
+            float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
+            str(parts.get("face_model", FIRST_FACE_MODEL)),
+        )

@@ -1,1 +1,0 @@
-"""The decisions: state machines that take time-stamped samples and return events."""

@@ -1,0 +1,115 @@
+"""The camera and the models, which serve one request at a time."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from dbus_fast.aio import MessageBus
+
+from gazekey.auth.procedure import Event, Notice, Procedure
+from gazekey.bus.logind import is_lid_closed
+from gazekey.bus.server import Call
+from gazekey.capture.attempt_file import AttemptRecorder
+from gazekey.capture.run import run_on_camera
+from gazekey.common.arrays import Array
+from gazekey.common.errors import CameraError, RefusedError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.settings import Settings
+from gazekey.common.stimulus import Dot, Hint
+from gazekey.models.networks import Networks
+from gazekey.sensors.camera import Camera, Frame
+from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
+from gazekey.sensors.tracker import Tracker
+from gazekey.vision.observer import Observer
+
+MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
+MA2018_MAX_SECONDS = 280
+QUEUE_SECONDS = 2  # enough to wait out a watcher's glance, and not another login
+
+GazeSink: TypeAlias = Callable[[Array, Array], None]
+MakeObserver: TypeAlias = Callable[[Networks], Observer]
+
+
+class SharedCamera:
+    def __init__(self, bus: MessageBus, settings: Settings) -> None:
+        self._bus, self._settings = bus, settings
+        self._networks = Networks(settings.models)
+        self._taken = asyncio.Lock()
+
+    async def cameras(self) -> list[Path]:
+        """Looked up for each use, so that unplugging, docking and suspend need no care."""
+        return find_cameras(self._settings, lid_closed=await is_lid_closed(self._bus))
+
+    async def run(
+        self,
+        procedure: Procedure,
+        call: Call,
+        before_first_draw: Callable[[], None] = lambda: None,
+        tracked_gaze: GazeSink | None = None,
+        observer: MakeObserver = Observer,
+        recorder: AttemptRecorder | None = None,
+    ) -> Outcome:
+        cameras, settings = await self.cameras(), self._settings
+        try:
+            async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
+                await self._taken.acquire()
+        except TimeoutError:
+            raise RefusedError("The camera is serving another request.", Status.BUSY) from None
+
+        def use_sensors() -> Outcome:
+            with contextlib.ExitStack() as sensors:
+                camera = sensors.enter_context(contextlib.closing(open_camera(cameras, settings.sensor_uid)))
+                if tracked_gaze:
+                    tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
+                    camera = _BesideTracker(camera, tracker, tracked_gaze)
+                camera = recorder.filming(camera) if recorder else camera
+                return self._conduct(procedure, camera, observer(self._networks), call, before_first_draw)
+
+        work = asyncio.ensure_future(asyncio.to_thread(use_sensors))
+        # The thread keeps the camera and the models until it ends, even if this task is cancelled.
+        work.add_done_callback(lambda _: self._taken.release())
+        return await asyncio.shield(work)
+
+    def _conduct(
+        self,
+        procedure: Procedure,
+        camera: Camera,
+        observer: Observer,
+        call: Call,
+        before_first_draw: Callable[[], None],
+    ) -> Outcome:
+        deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
+
+        def emit(event: Event) -> None:
+            if isinstance(event, Notice):
+                before_first_draw()
+            elif isinstance(event, Hint):
+                call.signal("Hint", event.value)
+            else:
+                call.signal("Dot" if isinstance(event, Dot) else "Tint", *event)
+
+        def cancelled() -> bool:
+            if time.monotonic() > deadline:
+                raise CameraError("The camera is too slow.")
+            return call.gone.is_set()
+
+        return run_on_camera(procedure, camera, observer, emit, cancelled)
+
+
+class _BesideTracker:
+    """Passes on the tracker's samples with each frame, moved onto the camera's clock."""
+
+    def __init__(self, camera: Camera, tracker: Tracker, sink: GazeSink) -> None:
+        self._camera, self._tracker, self._sink = camera, tracker, sink
+
+    def read(self, until: float) -> Frame:
+        frame, samples = self._camera.read(until), self._tracker.read()
+        if len(samples.time):
+            self._sink(samples.time - samples.time[-1] + frame.time, samples.mean_gaze())
+        return frame
+
+    def close(self) -> None:
+        self._camera.close()

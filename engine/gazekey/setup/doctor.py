@@ -1,0 +1,86 @@
+"""Checks each link between a PAM prompt and the camera, and names the fix."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from gazekey.common.errors import GazekeyError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.settings import Settings
+from gazekey.models import catalogue
+from gazekey.setup.pam_profiles import module_lines
+
+POLKIT_ACTIONS = Path("/usr/share/polkit-1/actions/org.gazekey.policy")
+FIXES = {
+    Status.NO_CAMERA: "Plug in the sensor, or name it: sudo gazekey setup --camera /dev/videoN",
+    Status.NOT_ENROLLED: "sudo gazekey setup",
+    Status.OUTDATED: "gazekey enroll",
+    Status.DAMAGED: "gazekey enroll",
+    Status.PASSWORD_DUE: "sudo -k true, and type your password",
+    Status.DENIED: "Run this from your own session, at the screen",
+}
+
+
+class Finding(NamedTuple):
+    link: str
+    ok: bool
+    message: str
+    fix: str = ""
+
+
+def examine(
+    read_settings: Callable[[], Settings],
+    status: Callable[[], Outcome],
+    terminal: Callable[[], str],
+    pam_folder: Path,
+) -> Iterator[Finding]:
+    settings = Settings()
+    try:
+        settings = read_settings()
+        yield Finding("settings", True, "valid")
+    except (GazekeyError, OSError) as error:
+        yield Finding("settings", False, str(error), "Correct that file; gazekey(1) lists the settings")
+    yield _attempt(
+        "models", lambda: _models(settings.models), f"sudo gazekey models fetch --to {settings.models}"
+    )
+    has_agent = False
+    try:
+        outcome = status()
+        has_agent = bool(outcome.details.get("agent"))
+        yield Finding("engine", True, "answers")
+        yield Finding("login", outcome.status is Status.OK, outcome.message, FIXES.get(outcome.status, ""))
+    except GazekeyError as error:
+        yield Finding("engine", False, str(error), "sudo systemctl restart gazekey; journalctl -u gazekey")
+    yield _attempt("display", (lambda: "the window agent") if has_agent else terminal, "gazekey agent &")
+    yield _attempt("polkit", _polkit, "Reinstall the package")
+    yield _attempt("pam", lambda: _pam(pam_folder), "sudo gazekey setup")
+
+
+def _attempt(link: str, check: Callable[[], str], fix: str) -> Finding:
+    try:
+        return Finding(link, True, check())
+    except (GazekeyError, OSError) as error:
+        return Finding(link, False, str(error).partition(" Run: ")[0], fix)
+
+
+def _models(folder: Path) -> str:
+    for model in catalogue.ENGINE_MODELS:
+        catalogue.read_model(folder, model)
+    catalogue.read_embedder(folder)
+    return "match their checksums"
+
+
+def _polkit() -> str:
+    if not POLKIT_ACTIONS.exists():
+        raise GazekeyError(f"{POLKIT_ACTIONS} is missing, so only root can enrol.")
+    return "knows gazekey's actions"
+
+
+def _pam(folder: Path) -> str:
+    lines = module_lines(*(path for path in folder.iterdir() if path.is_file() and path.suffix != ".pam-old"))
+    confirming = ["confirm" in line.split() for line in lines]
+    if all(confirming):
+        raise GazekeyError("No PAM file asks for gaze.")
+    if not any(confirming):
+        raise GazekeyError("No PAM file has the confirm line, so a password cannot turn gaze back on.")
+    return "asks for gaze, and reports passwords"

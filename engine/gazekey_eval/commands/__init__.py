@@ -1,0 +1,1 @@
+"""The offline commands, which `gazekey` finds by their entry points."""

@@ -1,0 +1,53 @@
+"""Videos and pictures on disk."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from gazekey.common.arrays import Image
+from gazekey.recordings.recording import Recording
+
+SUFFIXES = {
+    *(".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"),
+    *(".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".ogv", ".webm", ".wmv"),
+}
+
+
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def read_frames(path: Path) -> Iterator[tuple[float, Image]]:
+    """Each frame with its time. A picture is a video of one frame."""
+    from gazekey_eval.readers.decoder import Decoder  # loads OpenCV
+
+    with Decoder(path) as decoder:
+        if decoder.is_picture:
+            yield 0.0, decoder.picture()
+        else:
+            yield from decoder.frames()
+
+
+def read_video(path: Path) -> Recording:
+    """Uncalibrated gaze, the two eyes together, in degrees from the line to the camera."""
+    from tqdm import tqdm
+
+    from gazekey.common.sample import Need
+    from gazekey.models.catalogue import default_folder
+    from gazekey.models.networks import Networks
+    from gazekey.vision.observer import Observer
+    from gazekey_eval.readers.decoder import Decoder
+
+    with Decoder(path) as decoder:
+        count = decoder.count()
+    observer = Observer(Networks(default_folder()))
+
+    def measure(time: float, image: Image) -> tuple[float, ...]:
+        cues = observer.observe(image, time, Need.GAZE).cues
+        return (time, np.nan, np.nan) if cues is None else (time, *cues[:2])
+
+    frames = tqdm(read_frames(path), total=count, unit=" frames", disable=None, leave=False)
+    rows = np.fromiter((measure(*frame) for frame in frames), np.dtype((float, 3)))
+    rows = rows[np.unique(rows[:, 0], return_index=True)[1]]  # a container may repeat a time stamp
+    return Recording(rows[:, 0], np.repeat(rows[:, None, 1:], 2, axis=1))

@@ -1,0 +1,1 @@
+"""How simulated people move their eyes and heads."""

@@ -1,0 +1,79 @@
+"""A person before a screen: eyes that chase the dot, blinks, and a head that is never still."""
+
+import numpy as np
+
+from gazekey.common.arrays import Array
+from gazekey.common.stimulus import Dot
+from gazekey_sim.eyes import Process
+from gazekey_sim.faces.render import Posture
+from gazekey_sim.people.pupil import steady_pupil_mm
+from gazekey_sim.people.pursuit import PursuingEyes
+from gazekey_sim.traits import SPREADS, Sitting, Traits
+from gazekey_sim.video.screen import Screen
+
+READING_SECONDS = 0.9
+KNOWN_HINT_SECONDS = 0.45  # median; one that ends every login is recognised, not read
+SHAKE_SECONDS = 0.9  # to each side
+HEAD_TICK = 0.02
+HEAD_LAG_SECONDS = 0.25
+SWAY_SECONDS = 1.5
+# Pitch, yaw and roll in degrees; x, y, z and the lids in millimetres.
+SWAY = np.array([0.9, 0.9, 0.5, 2.0, 1.2, 3.0, 0.15])
+HEAD_TURNS = {"left": (0, -1, 0), "right": (0, 1, 0), "up": (-0.7, 0, 0), "down": (0.7, 0, 0)}
+
+
+class Person:
+    def __init__(self, screen: Screen, traits: Traits, sitting: Sitting, rng: np.random.Generator) -> None:
+        self._env, self._screen, self._rng = screen.env, screen, rng
+        self._traits, self._sitting = traits, sitting
+        self.eyes = PursuingEyes.before(screen, sitting.position[2], traits, rng)
+        self._head = np.zeros(len(SWAY))
+        self._a_little = rng.uniform(9, 20)  # degrees
+        self._heeds_after = KNOWN_HINT_SECONDS * traits.reaction_seconds / SPREADS["reaction_seconds"].typical
+        self._heeds_after *= rng.lognormal(0, 0.2)
+        self._first_side, self._shaken_seconds = rng.choice((-1, 1)), 0.0
+        self._env.process(self._move_head())
+
+    @property
+    def gaze(self) -> Array:
+        """The point on the screen, in camera coordinates."""
+        mm = self.eyes.gaze(self._env.now) * np.radians(self._sitting.position[2])
+        return np.asarray(self._screen.locate(Dot(0, 0)) - (mm.real, mm.imag, 0))
+
+    def posture(self) -> Posture:
+        return Posture(
+            position=self._sitting.position + self._head[3:6],
+            turn=self._sitting.turn + self._head[:3],
+            looking_at=self.gaze,
+            blink=self.eyes.closure(self._env.now),
+            squint_mm=self._sitting.squint_mm + self._head[6],
+            lid_mm_per_radian=self._traits.lid_mm_per_radian,
+            pupil_mm=float(steady_pupil_mm(self._traits, np.array(self._sitting.light.lux))),
+            glasses=self._traits.glasses,
+            glow=self._screen.glow(self._sitting.light.shutter_seconds),
+        )
+
+    def _move_head(self) -> Process:
+        spread = SWAY * self._traits.sway
+        sway = self._rng.normal(0, spread)
+        self._head = sway.copy()
+        memory = np.exp(-HEAD_TICK / SWAY_SECONDS)
+        while True:
+            sway = memory * sway + self._rng.normal(0, spread * np.sqrt(1 - memory**2))
+            goal = sway.copy()
+            goal[:3] += self._wanted_turn()
+            self._head += (goal - self._head) * HEAD_TICK / HEAD_LAG_SECONDS
+            yield self._env.timeout(HEAD_TICK)
+
+    def _wanted_turn(self) -> Array:
+        """Part of the way to where the eyes are, and wherever the screen's text says."""
+        gaze = self.eyes.gaze(self._env.now)
+        words = self._screen.text_at(self._env.now - READING_SECONDS).split()
+        asked = [turn for word, turn in HEAD_TURNS.items() if word in words]
+        if "shake" in self._screen.text_at(self._env.now - self._heeds_after).split():
+            asked.append((0, self._first_side * (-1) ** int(self._shaken_seconds / SHAKE_SECONDS), 0))
+            self._shaken_seconds += HEAD_TICK
+        return np.asarray(
+            self._traits.head_share * np.array([-gaze.imag, gaze.real, 0])
+            + self._a_little * np.sum(asked, axis=0)
+        )

@@ -1,0 +1,1 @@
+"""`gazekey simulate`: from a scenario to files."""

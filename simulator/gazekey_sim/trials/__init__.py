@@ -1,0 +1,1 @@
+"""Logins and watches of many simulated people."""

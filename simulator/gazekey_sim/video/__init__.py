@@ -1,0 +1,1 @@
+"""The screen, the room and the camera."""

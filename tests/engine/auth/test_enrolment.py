@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from gazekey.auth.challenge.calibration import Calibration
+from gazekey.auth.enrolment import Enrolment
+from gazekey.common.outcome import Status
+from gazekey.common.sample import CUES
+from support.eyes import AREA, OWNER, attempt, degrees, face_at, follower
+
+
+def enrol(eyes, **options):
+    enrolment = Enrolment(AREA)
+    outcome, _ = attempt(eyes, None, login=enrolment, **options)
+    return enrolment, outcome
+
+
+def test_it_ends_within_25_seconds_even_if_the_face_comes_late():
+    enrolment, outcome = enrol(lambda now, shown: follower(now, shown) if now > 3.3 else None)
+    assert outcome.status is Status.OK
+    assert enrolment.due <= 25
+
+
+def test_it_measures_the_reaction_and_asks_for_the_missing_head_turns():
+    _, outcome = enrol(follower)
+    assert outcome.details["reaction_ms"] == pytest.approx(230, abs=20)
+    assert outcome.details["quality"] == "usable"
+    assert "Turn your head" in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("eyes", "face", "reason"),
+    [
+        (lambda now, shown: degrees((0, 0)), lambda now: OWNER, "Keep your eyes on the dot"),
+        (lambda now, shown: follower(now, shown) if now < 3 else None, lambda now: OWNER, "out of sight"),
+        (follower, lambda now: OWNER if now < 15 else face_at(1.3), "More than one face"),
+    ],
+)
+def test_a_poor_enrolment_is_not_kept_and_says_why(eyes, face, reason):
+    enrolment, outcome = enrol(eyes, face=face)
+    assert (enrolment.look, outcome.status) == (None, Status.POOR)
+    assert reason in outcome.message
+
+
+def test_calibration_learns_gain_and_head_lever_despite_a_lapse_and_a_useless_cue():
+    rng = np.random.default_rng(0)
+
+    def readings(count):
+        targets, cues = rng.uniform(-12, 12, (count, 2)), np.zeros((count, CUES))
+        cues[:, 7:] = rng.normal(0, 8, (count, 2))
+        cues[:, 2:4] = 0.7 * targets + 0.4 * cues[:, 7:] + 5 + rng.normal(0, 0.2, (count, 2))
+        cues[:, :2] = rng.normal(0, 6, (count, 2))
+        return cues, targets
+
+    cues, targets = readings(36)
+    targets[0] += 25
+    calibration = Calibration.fit(cues, targets, np.ones(36))
+    cues, targets = readings(200)
+    error = (calibration.gaze(cues) - targets).std(axis=0)
+    assert error.max() < 0.6
+    assert calibration.noise_deg == pytest.approx(error, rel=0.7)

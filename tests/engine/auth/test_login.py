@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following
+from gazekey.auth.challenge.freshness import MAX_JUMPS
+from gazekey.auth.challenge.timing import FASTEST_PACE, Timing, reaction
+from gazekey.auth.procedure import Notice
+from gazekey.common.outcome import Status
+from gazekey.common.stimulus import Dot
+from support.eyes import AREA, LOOK, OWNER, attempt, degrees, face_at, follower
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def jump_times(events):
+    return [time for time, event in events if isinstance(event, Dot)]
+
+
+@given(st.integers(0, 10**6), st.sampled_from([15, 25, 30, 60]))
+def test_the_owner_passes_at_a_safe_pace(seed, fps):
+    outcome, events = attempt(follower, np.random.default_rng(seed), fps=fps)
+    assert outcome.status is Status.MATCH
+    assert np.diff(jump_times(events)).min() >= FASTEST_PACE - 1e-9
+
+
+def test_the_attempt_is_announced_alone_before_the_first_draw(rng):
+    drawn, login = (
+        [],
+        Following([LOOK], AREA, choose=lambda chances: drawn.append(1) or int(chances.argmax())),
+    )
+    advance, draws_at_notice = login.advance, []
+
+    def spy(now):
+        events = advance(now)
+        if Notice.FIRST_DRAW_NEXT in events:
+            draws_at_notice.append(len(drawn))
+        return events
+
+    login.advance = spy
+    attempt(follower, rng, login=login)
+    assert draws_at_notice == [0]
+
+
+def test_nothing_is_drawn_or_counted_without_a_face(rng):
+    outcome, events = attempt(lambda now, shown: None, rng, track=lambda now: None)
+    assert outcome.status is Status.NO_FACE
+    assert not [event for _, event in events if isinstance(event, Dot | Notice)]
+
+
+@pytest.mark.parametrize("distance", [1.01, 1.15, 1.4])
+def test_another_face_fails_however_well_it_follows(rng, distance):
+    outcome, _ = attempt(follower, rng, face=lambda now: face_at(distance))
+    assert (outcome.status, outcome.message) == (Status.NO_MATCH, NOT_RECOGNISED)
+
+
+def test_a_photo_shown_first_does_not_cover_for_other_eyes(rng):
+    outcome, _ = attempt(follower, rng, face=lambda now: OWNER if now < 0.7 else face_at(1.1))
+    assert outcome.status is Status.NO_MATCH
+
+
+def test_windows_without_a_face_match_add_no_evidence(rng):
+    outcome, _ = attempt(follower, rng, face=lambda now: OWNER if now < 0.7 else None)
+    assert outcome.status is Status.NO_MATCH
+
+
+def test_one_poor_frame_is_forgiven(rng):
+    outcome, _ = attempt(follower, rng, face=lambda now: face_at(1.1) if 0.7 < now < 1.05 else OWNER)
+    assert outcome.status is Status.MATCH
+
+
+@pytest.mark.parametrize("after", [None, 2])
+def test_a_broken_track_ends_the_attempt(rng, after):
+    outcome, _ = attempt(follower, rng, track=lambda now: 1 if now < 1 else after)
+    assert (outcome.status, outcome.message) == (Status.NO_MATCH, FACE_LOST)
+
+
+@pytest.mark.parametrize(
+    "gaze", [None, degrees((0, 0)), np.full(2, np.nan), np.full(2, np.inf), np.full(2, 1e200)]
+)
+def test_closed_still_or_absurd_eyes_fail_within_the_limit(rng, gaze):
+    with np.errstate(all="ignore"):
+        outcome, events = attempt(lambda now, shown: gaze if shown else np.zeros(2), rng)
+    assert (outcome.status, outcome.message) == (Status.NO_MATCH, NOT_FOLLOWED)
+    assert len(jump_times(events)) <= MAX_JUMPS + 1
+
+
+@pytest.mark.parametrize("lapse", [0, 1, 2])
+def test_a_lapse_is_forgiven(rng, lapse):
+    def eyes(now, shown):
+        return follower(now, [each for number, each in enumerate(shown) if number != lapse])
+
+    assert attempt(eyes, rng)[0].status is Status.MATCH
+
+
+def test_a_small_window_at_an_unknown_place_still_passes(rng):
+    outcome, _ = attempt(lambda now, shown: follower(now, shown) * 0.8 + (14, -9), rng)
+    assert outcome.status is Status.MATCH
+
+
+def test_slow_eyes_get_a_slower_pace(rng):
+    timing = Timing.for_reactions(np.array([0.5, 0.55, 0.6]))
+    login = Following([replace(LOOK, timing=timing)], AREA)
+    outcome, events = attempt(lambda now, shown: follower(now - 0.35, shown), rng, login=login)
+    assert outcome.status is Status.MATCH
+    assert np.diff(jump_times(events)).min() > 0.6
+
+
+def test_any_enrolled_look_serves(rng):
+    login = Following([replace(LOOK, embeddings=face_at(1.3)[None]), LOOK], AREA)
+    assert attempt(follower, rng, login=login)[0].status is Status.MATCH
+
+
+def test_reaction_is_the_time_to_half_a_jump():
+    time, jump = np.arange(0, 0.8, 1 / 30), np.array([10.0, 0])
+    gaze = np.interp(time, (0.2, 0.3), (0, 1))[:, None] * jump + 4
+    assert reaction(time, gaze, jump) == pytest.approx(0.25)
+    assert reaction(time, gaze * 0, jump) is None

@@ -1,0 +1,71 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from gazekey.auth.admission import Requester
+from gazekey.common.errors import RefusedError
+from gazekey.daemon.recorded_attempts import recorded_attempt
+from gazekey_attacks.actors import impostor
+
+
+def gazekey(*arguments, box=None, typed=""):
+    command = [sys.executable, "-m", "gazekey", *map(str, arguments)]
+    environment = {**os.environ, **(box.environment if box else {})}
+    return subprocess.run(command, env=environment, input=typed, capture_output=True, text=True)
+
+
+def test_recorded_attempts_are_judged_alike_again(box, tmp_path):
+    folder = tmp_path / "attempts"
+    told = []
+    while len(told) < 3 and "match" not in (each["status"] for each in told):  # an owner fails now and then
+        printed = gazekey("verify", "--record", folder, "--json", box=box, typed="y\n").stdout
+        told.append(json.loads(printed.strip(" y\n")))
+    box.seat(impostor)
+    told.append(json.loads(gazekey("verify", "--record", folder, "--agree", "--json", box=box).stdout))
+    assert [each["status"] for each in told[-2:]] == ["match", "no-match"]
+    assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
+    assert not list((box.folder / "state").glob("*.zip"))
+
+    again = json.loads(gazekey("evaluate", "attempts", folder, "--json").stdout)
+    assert [(each["message"], each["seconds"]) for each in again["files"]] == [
+        (each["message"], each["seconds"]) for each in told
+    ]
+    assert (again["attempts"], again["accepted"]) == (len(told), 1)
+    assert again["files"][-2]["measures"]["relief_deg"] > 3
+
+
+@pytest.mark.parametrize("typed", ["", "\n", "n\n"])
+def test_nothing_is_recorded_without_a_yes(tmp_path, typed):
+    result = gazekey("verify", "--record", tmp_path / "attempts", typed=typed)
+    assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert "agree?" in result.stderr
+
+
+def test_only_root_may_record(tmp_path):
+    call = SimpleNamespace(caller=Requester(os.geteuid() + 1000, 1))
+    with pytest.raises(RefusedError, match="root"), recorded_attempt(call, tmp_path):
+        pass
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("facts", "reason"),
+    [
+        pytest.param("{", "no attempt", id="broken"),
+        pytest.param('{"format": 2}', "format is 2", id="newer"),
+        pytest.param('{"format": 1, "reads": 3}', "no attempt", id="odd"),
+        pytest.param(" " * 9_000_000, "is over", id="bomb"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, models, facts, reason):
+    with zipfile.ZipFile(tmp_path / "bad.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("attempt.json", facts)
+    result = gazekey("evaluate", "attempts", tmp_path)
+    assert result.returncode == 2
+    assert "bad.zip" in result.stderr
+    assert reason in result.stderr

@@ -1,0 +1,124 @@
+import asyncio
+import json
+
+import pytest
+from dbus_next import Message
+
+from gazekey.auth.admission import Session
+from gazekey.bus.interface import METHODS
+from gazekey.common.bus_names import NAME, PATH
+from gazekey.store.templates import Templates
+from gazekey_sim.actors import nobody
+from support.outside import AREA, call, cli, eventually, join, ledger, me, needs_root
+
+BOB = 1
+
+
+async def until(condition):
+    await asyncio.to_thread(eventually, condition)
+
+
+def test_daily_use(box):
+    assert cli(box, "status")[1].startswith("Gaze is ready.")
+    status, output = cli(box, "enroll", "--add", "--name", "glasses", "--json")
+    assert (status, json.loads(output)["quality"], json.loads(output)["poses"]) == (0, "good", 5)
+    assert cli(box, "list") == (0, "look-1\nglasses\n")
+    assert cli(box, "delete", "typo")[0] == 2
+    assert cli(box, "delete", "look-1")[0] == 0
+    assert any(cli(box, "verify") == (0, "Recognised.\n") for _ in range(3))
+    assert cli(box, "delete", "--all")[0] == 0
+    assert cli(box, "verify") == (1, "Nothing is enrolled. Run: gazekey enroll\n")
+
+
+def test_an_empty_seat_costs_neither_an_attempt_nor_the_old_template(box):
+    box.seat(nobody)
+    assert call(box, "Verify", "alice", me(), AREA)["status"] == "no-face"
+    assert call(box, "Enroll", "alice", "", False, AREA)["status"] == "no-face"
+    assert call(box, "List", "alice")["looks"] == ["look-1"]
+    assert call(box, "Status", "alice")["failures"] == 0
+
+
+def test_the_attempt_is_on_disk_before_a_dot_which_only_the_caller_gets(box):
+    async def scene():
+        caller, snoop = await join(box), await join(box)
+        bus = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+        await snoop.bus.call(Message(*bus, "AddMatch", signature="s", body=["type='signal'"]))
+        attempt = asyncio.create_task(caller.call("Verify", "alice", me(), AREA))
+        await until(lambda: any(signal.member == "Dot" for signal in caller.signals))
+        assert ledger(box).read(box.alice).failures == 1
+        assert (await snoop.call("Verify", "alice", me(), AREA))["status"] == "busy"
+        attempt.cancel()
+        caller.bus.disconnect()
+        await until(lambda: "cancelled" in (box.folder / "engine.log").read_text())
+        assert not snoop.signals
+
+    asyncio.run(scene())
+    assert ledger(box).read(box.alice).failures == 1
+
+
+def test_the_seat_and_the_arguments_are_checked(box):
+    for area in ([0.0, 100.0], [float("nan"), 100.0], [1e9, 100.0]):
+        assert call(box, "Verify", "alice", me(), ["caller", *area])["status"] == "invalid"
+    assert call(box, "Enroll", "alice", "\x1b[2J", True, AREA)["status"] == "invalid"
+    Templates(box.vault).write(box.alice, dict.fromkeys("abcde", box.look))
+    assert call(box, "Enroll", "alice", "sixth", True, AREA)["status"] == "invalid"
+    box.desktop.sessions.append(Session("2", box.alice.uid, "user", remote=True))
+    for session, status in (("1", "denied"), ("2", "denied"), (None, "denied")):
+        box.desktop.callers_session = session
+        assert call(box, "Check", "alice", me(), AREA)["status"] == status
+    box.desktop.sessions.pop()
+    assert call(box, "Check", "alice", me(), AREA)["status"] == "ok"
+    box.desktop.wait_for(box.desktop.bus.release_name("org.freedesktop.login1"))
+    assert call(box, "Verify", "alice", me(), AREA)["status"] == "denied"
+
+
+def test_introspection_shows_the_interface_file(box):
+    async def methods():
+        return (await (await join(box)).bus.introspect(NAME, PATH)).interfaces[0].methods
+
+    assert {method.name: method.in_signature for method in asyncio.run(methods())} == METHODS
+
+
+@needs_root
+def test_another_user_can_do_nothing_to_alice(box):
+    for method, *body in [
+        ("Check", me(0), AREA),
+        ("Verify", me(box.alice.uid), AREA),
+        ("Enroll", "", False, AREA),
+        ("List",),
+        ("Delete", ""),
+        ("Status",),
+        ("ConfirmPassword", False),
+        ("ServeDisplay", AREA[1:]),
+        ("Watch",),
+        ("StopWatch",),
+        ("EnrollEyes", 60),
+    ]:
+        assert call(box, method, "alice", *body, uid=BOB)["status"] == "denied", method
+    assert call(box, "Verify", "alice", me(BOB), AREA)["status"] == "denied"  # as through su
+    assert call(box, "ConfirmPassword", "alice", False, uid=box.alice.uid)["status"] == "denied"
+    assert not box.desktop.polkit_requests
+
+
+@needs_root
+@pytest.mark.parametrize("request_", [("Enroll", "alice", "", False, AREA), ("Delete", "alice", "")])
+def test_changes_need_the_password_and_gaze_cannot_give_it(box, request_):
+    box.desktop.polkit_agrees = None
+
+    async def scene():
+        alice, root = await join(box, box.alice.uid), await join(box)
+        change = asyncio.create_task(alice.call(*request_))
+        await until(lambda: box.desktop.polkit_requests)
+        asked = box.desktop.polkit_requests[0]
+        assert (asked.body[0][1]["name"].value, asked.body[1]) == (
+            alice.bus.unique_name,
+            "org.gazekey.manage",
+        )
+        assert (await root.call("Verify", "alice", me(), AREA))["status"] == "busy"
+        box.desktop.answer_polkit(asked, authorized=False)
+        assert (await change)["status"] == "denied"
+        assert (await root.call("Check", "alice", me(), AREA))["status"] == "ok"
+
+    asyncio.run(scene())
+    box.desktop.polkit_agrees = True
+    assert call(box, "Delete", "alice", "", uid=box.alice.uid)["status"] == "ok"

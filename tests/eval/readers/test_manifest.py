@@ -1,0 +1,57 @@
+import pytest
+
+from gazekey.common.errors import BadInputError
+from gazekey_eval.readers.manifest import Entry, read_manifest, select
+
+HEADER = "person,visit,task,file\n"
+CLEAN = HEADER + "001,r1,dots,a/1.csv\n1,r2,reading,a/2.csv\n"
+SAVED_AS = [
+    CLEAN,
+    CLEAN.replace(",", ";"),
+    CLEAN.replace(",", "\t"),
+    CLEAN.replace(",", " , "),
+    CLEAN.replace("/", "\\"),
+    "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "Files by person, visit and task\n\n" + CLEAN.replace(HEADER, HEADER.upper()),
+    CLEAN.replace("\n", "\n,,,\n\n# note\n"),
+    CLEAN.replace("1,r2", HEADER + "1,r2"),
+    'file,note,task,visit,person\na/1.csv,"two\nlines",dots,r1,001\na/2.csv,,reading,r2,1',
+]
+
+
+@pytest.mark.parametrize("text", SAVED_AS)
+def test_manifests_as_people_save_them(save, tmp_path, text):
+    assert read_manifest(save(text)) == [
+        Entry("001", "r1", "dots", tmp_path / "a/1.csv"),
+        Entry("1", "r2", "reading", tmp_path / "a/2.csv"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (HEADER, "lists no files"),
+        ("a,b\n1,2\n", "needs the header"),
+        (CLEAN.replace("task", "job"), "line 1: there is no column 'task'"),
+        (CLEAN + "\n2,r1,dots\n", "line 5: 4 cells"),
+        (CLEAN + "Doe, Jo,r1,dots,b.csv\n", "line 4: 4 cells"),
+        (CLEAN + ",r1,dots,b.csv\n", "line 4: person is empty"),
+        (CLEAN + '2,r1,dots,"b.csv\n3,r1,dots,c.csv\n', "line 4: file holds a line break"),
+        (CLEAN + "001,r1,dots,a/1.csv\n", "line 4: it repeats line 2"),
+        (CLEAN + "Jo,r1,dots,b\njo,r2,dots,c\n", "line 5: person 'jo' may be the 'Jo' of line 4"),
+        (CLEAN + "1.0,r1,dots,b\n", "line 4: person '1.0' may be the '1'"),
+        (CLEAN + "2,r1,dots.,b\n", "line 4: task 'dots.' may be"),
+        ((CLEAN + "Zoë,r1,dots,b\n").encode("latin-1"), "not UTF-8"),
+    ],
+)
+def test_bad_manifests(save, content, message):
+    with pytest.raises(BadInputError, match=message):
+        read_manifest(save(content))
+
+
+def test_select(save):
+    entries = read_manifest(save(CLEAN + "2,R1,Reading,b\n"))
+    assert [entry.person for entry in select(entries, "r1")] == ["001", "2"]
+    assert [entry.person for entry in select(entries, "r1:reading")] == ["2"]
+    with pytest.raises(BadInputError, match=r"no 'r3'.*r2:reading"):
+        select(entries, "r3")

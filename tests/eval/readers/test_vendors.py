@@ -1,0 +1,310 @@
+"""Each small file looks straight ahead, then 45 degrees right and up, then loses the eyes."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy import nan
+from numpy.testing import assert_allclose
+
+from gazekey.common.errors import BadInputError
+from gazekey.recordings.geometry import Screen
+from gazekey_eval.readers.options import ReadOptions
+from gazekey_eval.readers.read import read_recording, read_trace
+from gazekey_eval.readers.summary import summarise
+
+LOOKS = [[0, 0], [45, 45], [nan, nan]]
+SCREEN = Screen((400, 400), None, 200)
+
+
+def tabs(text):
+    return text.replace("|", "\t")
+
+
+SMI = tabs("""## [iView]
+## Calibration Area:|1000|800
+## Stimulus Dimension [mm]:|400|400
+## Head Distance [mm]:|200
+Time|Type|Trial|L Mapped Diameter [mm]|R Mapped Diameter [mm]|L POR X [px]|L POR Y [px]|\
+R POR X [px]|R POR Y [px]
+5000000|SMP|1|3.50|3.50|500.00|400.00|500.00|400.00
+5005000|MSG|1|# Message: "dots.png
+5010000|SMP|1|3.50|3.50|1000.00|0.00|1000.00|0.00
+5020000|SMP|1|0.00|0.00|0.00|0.00|0.00|0.00
+""")
+PRO_LAB = tabs(
+    "Recording timestamp|Sensor|Validity left|Validity right|Pupil diameter left|Pupil diameter right|"
+    + "|".join(f"Gaze point {eye} {axis} (DACSmm)" for eye in ("left", "right") for axis in "XY")
+    + "".join(f"|Eye position {eye} {axis} (DACSmm)" for eye in ("left", "right") for axis in "XYZ")
+    + """
+1000||||||||||||||||
+1000|Eye Tracker|Valid|Valid|3,5|3,5|250,0|150,0|250,0|150,0|220|150|200|280|150|200
+1500|Mouse||||||||||||||
+11000|Eye Tracker|Valid|Valid|3,5|3,5|450,0|-50,0|450,0|-50,0|220|150|200|280|150|200
+21000|Eye Tracker|Invalid|Invalid||||||||||||
+"""
+)
+PRO_LAB_PIXELS = """Recording timestamp [ms],Recording resolution width,Recording resolution height,\
+Gaze point X [DACS px],Gaze point Y [DACS px]
+0,1000,800,500,400
+10,1000,800,1000,0
+20,1000,800,,
+"""
+STUDIO_2 = tabs("""Data properties:
+Recording resolution:| 1000 x 800
+
+Timestamp|GazePointXLeft|GazePointYLeft|PupilLeft|ValidityLeft|GazePointXRight|GazePointYRight|PupilRight|\
+ValidityRight|Event|
+0|||||||||ScreenRecStarted|
+0|500|400|3.5|0|500|400|3.5|0||
+10|1000|0|3.5|0|1000|0|3.5|1||
+20|-1000|-800|-1|4|300|300|3.5|2||
+""")
+STUDIO_3 = tabs(
+    "RecordingResolution|RecordingTimestamp|ValidityLeft|ValidityRight"
+    + "".join(f"|GazePoint{eye}{axis} (ADCSpx)" for eye in ("Left", "Right") for axis in "XY")
+    + "\n1000 x 800|0|0|0|500|400|500|400\n1000 x 800|10|0|0|1000|0|1000|0\n1000 x 800|20|4|4||||\n"
+)
+ANALYTICS_SDK = tabs("""Time|LGazePos2dx|LGazePos2dy|LPupilDm|LValidity|\
+RGazePos2dx|RGazePos2dy|RPupilDm|RValidity
+70000|0.5|0.5|3.5|0|0.5|0.5|3.5|0
+80000|1|0|3.5|0|1|0|3.5|0
+90000|-1|-1|-1|4|-1|-1|-1|4
+""")
+PRO_SDK = (
+    "device_time_stamp"
+    + "".join(f",{eye}_gaze_point_on_display_area_{axis}" for eye in ("left", "right") for axis in "xy")
+    + "\n70000,0.5,0.5,0.5,0.5\n80000,1,0,1,0\n90000,nan,nan,nan,nan\n"
+)
+OPEN_GAZE = tabs("""TIME|TIME_TICK|LPOGX|LPOGY|LPOGV|RPOGX|RPOGY|RPOGV|LPUPILD|LPUPILV|RPUPILD|RPUPILV
+8.00|1|0.5|0.5|1|0.5|0.5|1|0.0035|1|0.0035|1
+8.01|2|1|0|1|1|0|1|0.0035|1|0.0035|1
+8.02|3|1|0|0|1|0|0|0.0035|0|0.0035|0
+""")
+ALL_GAZE = """MEDIA_ID,TIME(2024/03/04 10:00:00.000),TIMETICK(f=1000),BPOGX,BPOGY,BPOGV,LPMM,LPMMV,RPMM,RPMMV,
+0,0.00,500,0.5,0.5,1,3,1,4,1,
+0,0.01,510,1,0,1,3,1,4,1,
+1,0.00,520,1,0,0,3,0,4,0,
+"""
+PUPIL_CORE = (
+    "gaze_timestamp,confidence,norm_pos_x,norm_pos_y"
+    + "".join(f",gaze_normal{eye}_{axis}" for eye in "01" for axis in "xyz")
+    + "\n3.01,0.9,1,1,0.577,-0.577,0.577,0.577,-0.577,0.577\n"
+    + "3.00,0.9,0.5,0.5,0,0,1,0,0,1\n3.02,0.3,0,0,0,0,1,,,\n"
+)
+PUPIL_CORE_2D = "gaze_timestamp,confidence,norm_pos_x,norm_pos_y\n3.00,1,0.5,0.5\n3.01,1,1,1\n3.02,0.1,0,0\n"
+PUPIL_CLOUD = """timestamp [ns],worn,blink id,azimuth [deg],elevation [deg]
+1700000000000000000,1.0,,0,0
+1700000000010000000,1.0,,45,45
+1700000000020000000,1.0,1,3,3
+"""
+BIDS_PHYSIO = {
+    "Columns": ["timestamp", "x_coordinate", "y_coordinate"],
+    "timestamp": {"Units": "ms"},
+    "x_coordinate": {"Units": "pixel"},
+}
+BIDS_SCREEN = {"ScreenSize": [0.4, 0.4], "ScreenResolution": [1000, 800], "ScreenDistance": 0.2}
+# The text, its format, its eyes, whether it has pupils, and whether it lacks the geometry.
+FILES = {
+    "smi": (SMI, "SMI", 2, True, False),
+    "pro lab": (PRO_LAB, "Tobii Pro Lab", 2, True, False),
+    "pro lab in pixels": (PRO_LAB_PIXELS, "Tobii Pro Lab", 1, False, True),
+    "studio 2": (STUDIO_2, "Tobii Studio", 2, True, True),
+    "studio 3": (STUDIO_3, "Tobii Studio", 2, False, True),
+    "analytics sdk": (ANALYTICS_SDK, "Tobii SDK", 2, True, True),
+    "pro sdk": (PRO_SDK, "Tobii SDK", 2, False, True),
+    "open gaze": (OPEN_GAZE, "Gazepoint", 2, True, True),
+    "all gaze": (ALL_GAZE, "Gazepoint", 1, True, True),
+    "pupil core": (PUPIL_CORE, "Pupil Core", 2, False, False),
+    "pupil core 2d": (PUPIL_CORE_2D, "Pupil Core", 1, False, True),
+    "pupil cloud": (PUPIL_CLOUD, "Pupil Cloud", 1, False, False),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_format_is_told_from_its_content(save, name):
+    text, format_name, eyes, has_pupil, lacks_geometry = FILES[name]
+    path = save(text, "unnamed.gz")
+    assert (read_trace(path).unit != "deg") == lacks_geometry
+    trace = read_trace(path, ReadOptions(SCREEN) if lacks_geometry else None)
+    assert (trace.format, trace.unit, trace.samples.pupil_in_mm) == (format_name, "deg", has_pupil)
+    assert_allclose(trace.samples.time, [0, 0.01, 0.02], atol=1e-6)
+    assert_allclose(trace.samples.gaze, np.stack([LOOKS] * eyes, axis=1), atol=1e-6)
+    if has_pupil:
+        assert_allclose(trace.samples.pupil, [[3.5] * eyes, [3.5] * eyes, [nan] * eyes])
+
+
+@pytest.mark.parametrize(
+    ("text", "one_eye"),
+    [
+        (SMI, "5030000\tSMP\t1\t0.00\t3.50\t500.00\t400.00\t500.00\t400.00\n"),
+        (PRO_LAB, tabs("31000|Eye Tracker|Invalid|Valid||3,5|||250|150||||280|150|200\n")),
+        (PUPIL_CORE, "3.03,0.9,0.5,0.5,0,0,1,,,\n"),
+    ],
+)
+def test_the_right_eye_comes_second(save, text, one_eye):
+    assert_allclose(read_recording(save(text + one_eye)).gaze[-1], [[nan, nan], [0, 0]])
+
+
+def test_an_option_overrides_the_file(save):
+    recording = read_recording(save(SMI), ReadOptions(Screen(distance_mm=200 * 3**0.5)))
+    assert_allclose(recording.gaze[1], 30)
+
+
+def test_the_sdk_gives_the_screen_through_its_points_in_space(save):
+    header = "Time,LValidity,RValidity," + ",".join(f"{eye}GazePos2d{axis}" for eye in "LR" for axis in "xy")
+    header += "".join(f",L{part}3d{axis}" for part in ("GazePos", "EyePos") for axis in "xyz")
+    rows = [
+        f"{index * 3333},0,0,{x},{y},{x},{y},{500 * x - 250},{300 - 300 * y},20,0,150,620"
+        for index, (x, y) in enumerate([(0.5, 0.5), (0.9, 0.2), (0.1, 0.3), (0.4, 0.8)])
+    ]
+    screen = read_trace(save("\n".join([header, *rows]))).screen
+    assert (*screen.size_mm, screen.distance_mm) == pytest.approx((500, 300, 600))
+    assert read_trace(save("\n".join([header, *rows[:2]]))).unit == "norm"
+
+
+def test_a_list_of_events_is_named_as_such(save):
+    with pytest.raises(BadInputError, match="events, not samples"):
+        read_trace(save("id,start_timestamp,duration,norm_pos_x,norm_pos_y\n1,3.0,200,0.5,0.5\n"))
+
+
+@pytest.fixture
+def bids(save):
+    def write(rows, origin=("top", "left"), **changes):
+        save("{}", "dataset_description.json")
+        save(
+            json.dumps({"StimulusPresentation": BIDS_SCREEN | {"ScreenOrigin": origin}}),
+            "task-dots_events.json",
+        )
+        save(json.dumps({"StimulusPresentation": {}}), "task-other_events.json")
+        save(json.dumps(BIDS_PHYSIO | changes), "sub-1/beh/sub-1_task-dots_recording-eye1_physio.json")
+        return save(tabs(rows + "20|n/a|n/a\n"), "sub-1/beh/sub-1_task-dots_recording-eye1_physio.tsv.gz")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("origin", "rows"),
+    [
+        (("top", "left"), "0|500|400\n10|1000|0\n"),
+        (("bottom", "left"), "0|500|400\n10|1000|800\n"),
+        (("center", "center"), "0|0|0\n10|500|400\n"),
+    ],
+)
+def test_bids_inherits_its_screen(bids, origin, rows):
+    recording = read_recording(bids(rows, origin))
+    assert_allclose(recording.time, [0, 0.01, 0.02])
+    assert_allclose(recording.gaze[:, 0], LOOKS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"Columns": ["cardiac"]}, "in Columns"),
+        ({"timestamp": 3}, "Units of timestamp"),
+        ({"x_coordinate": {"Units": "volt"}}, "Units of x_coordinate"),
+        ({"origin": ["top", "right"]}, "ScreenOrigin"),
+    ],
+)
+def test_bad_bids_sidecars(bids, changes, message):
+    with pytest.raises(BadInputError, match=message):
+        read_recording(bids("0|1|1\n", **changes))
+
+
+ASC = "MSG\t1 GAZE_COORDS 0 0 9 9\nSTART\t1\tLEFT\n1\t2.0\t3.0\t4.0\n2\t.\t.\t0.0\nEND\t3\tRES\t9\t9\n"
+PLAIN = "time_s,left_x_deg,left_y_deg,left_pupil\n0,1.5,2,900\n1,,,\n"
+EDITS = st.tuples(
+    st.floats(0, 1), st.integers(0, 12), st.sampled_from([*'\n\t,;".-09e# \0é', "", "1e18", "nan"])
+)
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from([ASC, PLAIN, *(file[0] for file in FILES.values())]),
+    st.lists(EDITS, min_size=1, max_size=3),
+)
+@pytest.mark.filterwarnings("error")
+def test_a_damaged_file_is_read_or_refused(tmp_path_factory, text, edits):
+    for place, length, insertion in edits:
+        at = int(place * len(text))
+        text = text[:at] + insertion + text[at + length :]
+    path = tmp_path_factory.getbasetemp() / "damaged"
+    path.write_text(text, encoding="utf-8")
+    try:
+        trace = read_trace(path)
+    except BadInputError:
+        return
+    assert (np.diff(trace.samples.time) > 0).all()
+    assert json.dumps(summarise(trace), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "samples", "rate_hz", "eyes", "valid", "unit"),
+    [
+        ("bids/**/*_physio.tsv.gz", 51, 10, 1, 1, "deg"),
+        ("eyelink/binoRemote250*", 5125, 250, 2, 1, "deg"),
+        ("eyelink/mono1000*", 3619, 1000, 1, 1, "deg"),
+        ("gazepoint/opengaze*", 313, 61, 2, 1, "norm"),
+        ("gazepoint/*all_gaze*", 1165, 61, 1, 0.974, "norm"),
+        ("pupil_cloud/gaze*", 3385, 200, 1, 0.968, "deg"),
+        ("pupil_core/gaze*", 2054, 325, 2, 0.785, "deg"),
+        ("smi/*.gz", 10939, 55.6, 2, 0.941, "deg"),  # its header says 60, but most steps take 19 ms
+        ("tobii_prolab/eyet4*", 6909, 120, 2, 0.933, "deg"),
+        ("tobii_prolab/fusion*", 7200, 120, 2, 0.492, "deg"),
+        ("tobii_studio/*.tsv", 8, 60, 2, 0, "px"),
+        ("tobii_tx300_sdk/*.gz", 1210, 300, 2, 0.907, "deg"),
+    ],
+)
+def test_real_files(corpus, pattern, samples, rate_hz, eyes, valid, unit):
+    (path,) = (corpus / "formats").glob(pattern)
+    facts = summarise(read_trace(path))
+    assert (facts["samples"], facts["eyes"], facts["unit"]) == (samples, eyes, unit)
+    assert facts["rate_hz"] == pytest.approx(rate_hz, rel=0.01)
+    assert facts["valid_fraction"] == pytest.approx(valid, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "odd", [{"ScreenDistance": 68}, {"ScreenSize": [400, 400]}, {"ScreenSize": [5e-324, 1]}]
+)
+def test_a_bids_screen_that_is_not_in_metres_is_asked_for(bids, save, odd):
+    path = bids("0|500|400\n")
+    save(json.dumps({"StimulusPresentation": BIDS_SCREEN | odd}), "task-dots_events.json")
+    with pytest.raises(BadInputError, match="angles need --screen-mm"):
+        read_recording(path)
+
+
+def test_a_bids_table_saved_with_commas_is_told_to_use_tabs(bids):
+    with pytest.raises(BadInputError, match=r"line 1: 3 cells are expected.*by tabs"):
+        read_recording(bids("0,500,400\n"))
+
+
+def test_the_sidecar_of_other_events_is_not_read(bids, save):
+    save("not JSON", "sub-1/beh/sub-1_task-dots_recording-eye1_physioevents.json")
+    assert_allclose(read_recording(bids("0|1000|0\n")).gaze[0], [[45, 45]])
+
+
+@pytest.mark.parametrize("stated", [None, [640, 480]])
+def test_a_bids_origin_is_placed_on_the_screen_that_the_user_gives(bids, save, stated):
+    path = bids("0|0|0\n10|500|400\n")
+    shown = BIDS_SCREEN | {"ScreenOrigin": ["center", "center"], "ScreenResolution": stated}
+    save(json.dumps({"StimulusPresentation": shown}), "task-dots_events.json")
+    assert_allclose(read_recording(path, ReadOptions(Screen(size_px=(1000, 800)))).gaze[:, 0], LOOKS)
+
+
+def test_a_bids_table_may_repeat_its_columns_in_a_header(bids):
+    path = bids("timestamp|x_coordinate|y_coordinate\n0|500|400\n10|1000|0\n")
+    assert_allclose(read_recording(path).gaze[:, 0], LOOKS)
+
+
+def test_a_bids_file_inherits_nothing_from_the_working_folder(bids, save, monkeypatch):
+    path = bids("0|500|400\n10|1000|0\n")
+    monkeypatch.chdir(save("not JSON", "sub-1/eeg/sub-1_task-dots_events.json").parent)
+    assert_allclose(read_recording(f"../beh/{path.name}").gaze[:, 0], LOOKS)
+
+
+@pytest.mark.parametrize("name", ["sub-1_physio.json", "sub-1_physioevents.tsv.gz"])
+def test_a_bids_companion_points_to_the_samples(save, name):
+    with pytest.raises(BadInputError, match=r"Give the _physio\.tsv\.gz"):
+        read_recording(save("0.2\t0.03\tblink\n", name))
