@@ -20,10 +20,14 @@ NUMBER = re.compile(r"[+-]?(?:\d+(?:(?P<mark>[.,])\d*)?|(?P<first>[.,])\d+)(?:[e
 BLANK_OR_COMMENT = r'^(#+\s|[\s\xa0,;|"]*$)'
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<by>[,.'\s])\d{3}(?:(?P=by)\d{3})*(?:(?!(?P=by))[.,]\d+)?")
 PERHAPS_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+ONE_TO_A_FILE = "Save each recording in a file of its own."
 
 
 class Cells:
-    """Reads the columns `names`. A cell of a column in `words` becomes its word's position, else NaN."""
+    """Reads the columns `names`. A cell of a column in `words` becomes its word's position, else NaN.
+
+    The columns `labels` name the recording, so their text may not change.
+    """
 
     def __init__(
         self,
@@ -31,10 +35,14 @@ class Cells:
         names: Sequence[str],
         words: Mapping[str, Sequence[str]] | None = None,
         *,
+        labels: Sequence[str] = (),
+        missing: Sequence[str] = (),
         open_ended: bool = False,
     ) -> None:
         self._header = header
         self._columns = [(name, header.index(name), (words or {}).get(name)) for name in names]
+        self._labels = {header.index(name): "" for name in labels}  # each column's text so far
+        self._missing = (*MISSING, *missing)
         self._open_ended = open_ended  # rows may go on past the named columns
         self._needed = max(index for index, name in enumerate(header.names) if name) + 1
         self._mark: str | None = None  # the decimal mark, once a number has shown it
@@ -72,6 +80,7 @@ class Cells:
         if lines.content().size < width * len(lines):  # Arrow would pad each empty line to the full width
             return None
         types = {str(index): pa.string() if words else pa.float64() for _, index, words in self._columns}
+        types |= {str(index): pa.string() for index in self._labels}
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(lines.content()),
@@ -80,7 +89,7 @@ class Cells:
                 pyarrow.csv.ConvertOptions(
                     column_types=types,
                     include_columns=list(types),
-                    null_values=[*MISSING, "   ."],  # EyeLink pads its dots
+                    null_values=[*self._missing, "   ."],  # EyeLink pads its dots
                     decimal_point="," if self._commas_are_decimal else ".",
                 ),
             )
@@ -88,6 +97,9 @@ class Cells:
             return None
         if table.num_rows != len(lines):  # a quote was left open
             return None
+        for index in self._labels:
+            if not all(self._keeps_label(index, text) for text in table[str(index)].unique().to_pylist()):
+                return None
         values = np.empty((len(self._columns), len(lines)))
         for row, (_, index, words) in zip(values, self._columns, strict=True):
             column = table[str(index)]
@@ -110,13 +122,25 @@ class Cells:
             if len(cells) == 1 and self._header.separator == "\t":
                 cause += " Split them by tabs."
             raise self._header.source.fault(cause, line)
+        if tuple(cells) == self._header.names:
+            raise self._header.source.fault(f"the header comes again. {ONE_TO_A_FILE}", line)
+        for index, first in self._labels.items():
+            if not self._keeps_label(index, cells[index]):
+                change = f"{self._header.names[index]} changes from {first[:40]!r} to {cells[index][:40]!r}"
+                raise self._header.source.fault(
+                    f"{change}: it holds several recordings. {ONE_TO_A_FILE}", line
+                )
         return [
             _position(cells[index].lower(), words) if words else self._number(line, name, cells[index])
             for name, index, words in self._columns
         ]
 
+    def _keeps_label(self, index: int, text: str) -> bool:
+        self._labels[index] = self._labels[index] or text.strip()
+        return text.strip().casefold() in ("", self._labels[index].casefold())
+
     def _number(self, line: int, name: str, cell: str) -> float:
-        if cell in MISSING or cell.lower() == "nan":
+        if cell in self._missing or cell.lower() == "nan":
             return math.nan
         cell = cell.replace("\N{MINUS SIGN}", "-")
         if not NUMBER.fullmatch(cell) and (grouped := GROUPED.fullmatch(cell)):  # 1,037.5 has one reading

@@ -42,14 +42,18 @@ class Header:
         spellings = ([pattern.format(part) for part in parts] for pattern in patterns)
         return next((names for names in spellings if self.has(*names)), [])
 
+    def present(self, pattern: str, parts: Iterable[str]) -> list[str]:
+        """The parts, such as eyes, that have a column."""
+        return [part for part in parts if self.has(pattern.format(part))]
+
     def first_value(self, name: str) -> str:
         """For a column that repeats a setting in every row."""
         rows = map(self.split, self.source.head[self.line :] if self.has(name) else [])
         return next((row[self.index(name)] for row in rows if len(row) > self.index(name) and any(row)), "")
 
     def setting(self, label: str) -> list[str]:
-        """The numbers after `label` in the lines that a vendor writes above the header."""
-        for line in self.source.head[: self.line - 1]:
+        """The numbers after `label` in the lines that a vendor writes around the header."""
+        for line in self.source.head:
             name, _, value = line.partition(":")
             if key(name) == key(label):
                 return re.findall(r"\d+(?:\.\d+)?", value)

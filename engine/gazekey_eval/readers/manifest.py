@@ -112,7 +112,17 @@ def _entries(header: Header) -> Iterator[tuple[int, Entry]]:
             if "\n" in value or "\0" in value:
                 raise source.fault(f"{name} holds a line break or a control character.", line)
         if tuple(map(_fold, values)) != COLUMNS:  # joined manifests repeat the header
-            yield line, Entry(person, visit, task, source.path.parent / file.replace("\\", "/"))
+            yield line, Entry(person, visit, task, _locate(source.path.parent, file))
+
+
+def _locate(folder: Path, name: str) -> Path:
+    """An accent is stored in one of two forms, and as UTF-8 even under a locale that cannot spell it."""
+    name = name.replace("\\", "/")
+    if name.isascii():
+        return folder / name
+    forms = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
+    paths = [folder / os.fsdecode(form.encode()) for form in forms]
+    return next(filter(os.path.exists, [folder / name, *paths]), paths[0])
 
 
 def _rows(header: Header) -> Iterator[tuple[int, list[str]]]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gazekey.common.errors import BadInputError
 from gazekey.common.inputs import require_regular
+from gazekey_eval.readers.signatures import GZIP, first_bytes, may_hold_pictures, why_unreadable
 
 MAX_BYTES = 4_000_000_000
 MAX_LINES = 12_000_000
@@ -32,6 +33,11 @@ class Source:
     @cached_property
     def head(self) -> list[str]:
         """The first lines, which tell the format."""
+        start = first_bytes(self.path)
+        if cause := why_unreadable(start):
+            raise self.fault(cause)
+        if may_hold_pictures(start):
+            raise self.fault("this is a video, a picture or other binary data, not UTF-8 text.")
         with closing(self.blocks(BLOCK_LENGTH // 8)) as blocks:
             _, text = next(blocks, (1, ""))
         if not text.strip():
@@ -59,7 +65,7 @@ class Source:
         require_regular(self.path)
         self._check_size(self.path.stat().st_size)
         with self.path.open("rb") as raw:
-            unpacked = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            unpacked = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP) else raw
             line, expanded = 1, 0
             try:
                 with io.TextIOWrapper(unpacked, encoding="utf-8-sig", errors=self.undecodable) as file:

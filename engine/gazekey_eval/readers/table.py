@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazekey.common.arrays import Array
-from gazekey_eval.readers.cells import Cells
+from gazekey_eval.readers.cells import ONE_TO_A_FILE, Cells
 from gazekey_eval.readers.header import Header
 from gazekey_eval.readers.lines import read_lines
 from gazekey_eval.readers.source import Source
 
 MAX_NUMBERS = 90_000_000  # 720 MB; an hour at 2000 Hz with every plain column is 79 million
+# Vendors' columns that say whose recording a row is from. The clock alone may run on across recordings.
+LABELS = ("Participant name", "Participant", "Recording name", "recording id", "RECORDING_SESSION_LABEL")
+RESTART = f"Rows are out of order, or another recording or trial starts here. {ONE_TO_A_FILE}"
+FALSE = ("0", "0.0", "0,0", "false")
 
 
 @dataclass
@@ -37,6 +41,10 @@ class Table:
             block[:, index] = self.columns.pop(name)
         return block
 
+    def any_of(self, *names: str) -> Array:
+        """The rows in which one of these columns has a value."""
+        return np.asarray(np.any([~np.isnan(self[name]) for name in names], axis=0))
+
     def blank(self, rows: Array, *names: str) -> None:
         for name in names:
             self[name][rows] = np.nan
@@ -52,7 +60,9 @@ class Table:
         self.refuse(name, np.isnan(time), "but every sample needs a time.")
         seconds = (time - (time[0] if from_zero else 0)) / per_second
         stalled = np.concatenate([[False], np.diff(seconds) < 1e-9])
-        self.refuse(name, stalled, "not later than the sample before. Time must increase.")
+        row = stalled.argmax()
+        advice = RESTART if time[row] < time[row - 1] else "Time must increase."
+        self.refuse(name, stalled, f"not later than the sample before. {advice}")
         if len(time) > 5 and np.isclose(time[-1], time[:-1].sum(), rtol=1e-6, atol=0):
             raise self.source.fault("this row totals those above it. Delete it.", int(self.lines[-1]))
         del self.columns[name]
@@ -92,17 +102,25 @@ def read_table(
     names: Iterable[str],
     *,
     words: Mapping[str, Sequence[str]] | None = None,
+    flags: Iterable[str] = (),
+    missing: Sequence[str] = (),
     skip: str | None = None,
 ) -> Table:
-    """The columns `names` and `words` of the rows below the header, less lines that match `skip`."""
-    wanted = list(dict.fromkeys([*names, *(words or {})]))
-    cells = Cells(header, wanted, words)
+    """The rows below the header, less lines that match `skip`. A column in `flags` is 0 where false."""
+    flags = list(flags)
+    words = {**(words or {}), **dict.fromkeys(flags, FALSE)}
+    wanted = list(dict.fromkeys([*names, *words]))
+    labels = [name for name in LABELS if header.has(name)]
+    cells = Cells(header, wanted, words, labels=labels, missing=missing)
     builder = TableBuilder(header.source)
     for block in read_lines(header.source, after=header.line):
         lines = block.where(~block.match(skip)) if skip else block
         builder.add(wanted, *cells.parse(lines))
     cells.finish()
-    return builder.build()
+    table = builder.build()
+    for name in flags:
+        table.columns[name] = np.isnan(table[name])
+    return table
 
 
 def _missing(count: int) -> bytes:

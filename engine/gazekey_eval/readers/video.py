@@ -7,15 +7,12 @@ import numpy as np
 
 from gazekey.common.arrays import Image
 from gazekey.recordings.recording import Recording
-
-SUFFIXES = {
-    *(".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"),
-    *(".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".ogv", ".webm", ".wmv"),
-}
+from gazekey_eval.readers.signatures import first_bytes, may_hold_pictures
 
 
 def is_video(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    """Or a picture. Told from the content."""
+    return may_hold_pictures(first_bytes(path))
 
 
 def read_frames(path: Path) -> Iterator[tuple[float, Image]]:

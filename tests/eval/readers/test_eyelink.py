@@ -135,3 +135,31 @@ def test_real_saccades_have_the_size_that_the_tracker_reports(corpus):
                 ratios.append(np.hypot(*move) / float(words[9]))
     assert len(ratios) == 239
     assert_allclose(ratios, 1, atol=0.04)
+
+
+@pytest.mark.parametrize(
+    ("cells", "gaze"),
+    [
+        ("1.0\t2.0\t900.0\t...", [[1, 2]]),
+        ("1.0\t2.0\t900.0\t3.0\t4.0\t127.0\t.C.", [[1, 2]]),  # with velocities and input
+        ("1.0\t2.0\t900.0\t3.0\t4.0\t800.0\t.....", [[1, 2], [3, 4]]),
+    ],
+)
+def test_samples_alone_show_their_eyes_by_their_status(save, cells, gaze):
+    trace = read_trace(save("".join(f"{100 + row // 2}\t{cells}\n" for row in range(8))))
+    assert (trace.unit, trace.samples.gaze[0].tolist()) == ("px", gaze)
+    assert trace.samples.rate_hz == pytest.approx(2000)
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [("100\t1.0\t2.0\t900.0\n", "-s"), (TOP + "100\t1.0\t2.0\t900.0\n", "-s"), (TOP + block(100, []), "-e")],
+)
+def test_a_partial_conversion_names_the_option(save, content, option):
+    with pytest.raises(BadInputError, match=f"edf2asc, without {option}"):
+        read_trace(save(content, "a.asc"))
+
+
+def test_a_lost_eye_may_be_written_as_a_number(save):
+    recording = read_recording(save(TOP + block(100, [CENTRE, "-1.0\t-1.0\t0.0"])))
+    assert np.isnan(recording.gaze[:, 0, 0]).tolist() == [False, True]

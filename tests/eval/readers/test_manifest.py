@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+import unicodedata
+
 import pytest
 
 from gazekey.common.errors import BadInputError
@@ -55,3 +60,19 @@ def test_select(save):
     assert [entry.person for entry in select(entries, "r1:reading")] == ["2"]
     with pytest.raises(BadInputError, match=r"no 'r3'.*r2:reading"):
         select(entries, "r3")
+
+
+@pytest.mark.parametrize(("listed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_an_accent_is_found_in_either_form(save, listed, stored):
+    file = save("", unicodedata.normalize(stored, "zoë.csv"))
+    (entry,) = read_manifest(save(HEADER + unicodedata.normalize(listed, "1,r1,,zoë.csv")))
+    assert entry.file == file
+
+
+def test_an_accent_is_found_under_an_ascii_locale(save):
+    save("found", "zoë.csv")
+    script = f"import sys, {read_manifest.__module__} as m\n"
+    script += "print(m.read_manifest(sys.argv[1])[0].file.read_text())"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-c", script, save(HEADER + "1,r1,,zoë.csv")]
+    assert subprocess.check_output(command, env=ascii_only) == b"found\n"

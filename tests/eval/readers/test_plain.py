@@ -81,7 +81,7 @@ def test_files_as_people_save_them(save, form, name):
         (CLEAN.replace("time_s", "clock"), "no column for time_s"),
         ("time_s,x,y\n0,1,2\n", "no column for an eye"),
         ("t,x,y\n0,1,2\n", "no known format has the columns t, x, y.*--column"),
-        ("0,1,2\n1,1,2\n", "no early row names columns"),
+        ("0,1,2\n1,1,2\n", "no header. Add a first row of names"),
     ],
 )
 def test_bad_files_get_the_line_and_the_cause(save, content, message):

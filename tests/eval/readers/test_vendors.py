@@ -1,6 +1,7 @@
 """Each small file looks straight ahead, then 45 degrees right and up, then loses the eyes."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from gazekey_eval.readers.summary import summarise
 
 LOOKS = [[0, 0], [45, 45], [nan, nan]]
 SCREEN = Screen((400, 400), None, 200)
+WHOLE_SCREEN = Screen((400, 400), (1000, 800), 200)
 
 
 def tabs(text):
@@ -100,6 +102,73 @@ PUPIL_CLOUD = """timestamp [ns],worn,blink id,azimuth [deg],elevation [deg]
 1700000000010000000,1.0,,45,45
 1700000000020000000,1.0,1,3,3
 """
+PYGAZE = tabs("""pygaze initiation report start
+display resolution: 1000x800
+display size in cm: 40.0x40.0
+pygaze initiation report end
+TimeStamp|Event|GazePointXLeft|GazePointYLeft|ValidityLeft|GazePointXRight|GazePointYRight|ValidityRight|\
+PupilSizeLeft|PupilSizeRight
+0.0|start_trial
+pygaze calibration report start
+distance between participant and display: 20.0 cm
+5.0||500|400|1|500|400|1|3.5|3.5
+15.0|
+15.0|var side "left
+15.0||1000|0|1|1000|0|1|3.5|3.5
+25.0||-1|-1|0|-1|-1|0|-1|-1
+""")
+BEGAZE = """RecordingTime [ms],Category Group,Category Right,Category Left,Pupil Diameter Right [mm],\
+Pupil Diameter Left [mm],Point of Regard Right X [px],Point of Regard Right Y [px],\
+Point of Regard Left X [px],Point of Regard Left Y [px]
+900.0,Information,Separator,Separator,-,-,-,-,-,-
+900.0,Eye,Fixation,Fixation,3.5,3.5,500,400,500,400
+910.0,Eye,-,Saccade,3.5,3.5,1000,0,1000,0
+920.0,Eye,Blink,-,-,0.0,7,7,0.0,0.0
+"""
+BEGAZE_BINOCULAR = """RecordingTime [ms],Category Binocular,Pupil Diameter Right [mm],\
+Pupil Diameter Left [mm],Point of Regard Binocular X [px],Point of Regard Binocular Y [px]
+900.0,Visual Intake,3,4,500,400
+905.0,User Event,-,-,-,-
+910.0,Saccade,3,4,1000,0
+920.0,-,0,4,-,-
+"""
+DIRECTIONS = "".join(
+    f",Gaze direction {eye} {axis} [HUCS norm]" for eye in ("left", "right") for axis in "XYZ"
+)
+GLASSES = f"""Recording timestamp [μs],Sensor,Gaze point X [MCS px],Gaze point Y [MCS px]{DIRECTIONS}
+0,Eye Tracker,9,9,0,0,1,0,0,1
+4000,Gyroscope,,,,,,,,
+10000,Eye Tracker,9,9,-0.577,0.577,0.577,-0.577,0.577,0.577
+20000,Eye Tracker,,,,,,,,
+"""
+PRO_LAB_DIRECTIONS = """Recording timestamp,Event,\
+Gaze direction right X,Gaze direction right Y,Gaze direction right Z
+0,RecordingStart,,,
+0,,0,0,-1
+10,,0.577,-0.577,-0.577
+20,,,,
+"""
+STUDIO_3_MEAN = """RecordingTimestamp,ValidityLeft,ValidityRight,GazePointX (ADCSpx),GazePointY (ADCSpx)
+0,0,0,500,400
+10,4,0,1000,0
+20,4,4,0,0
+"""
+TITTA_ONE_EYE = """system_time_stamp,right_gaze_on_display_area_x,right_gaze_on_display_area_y,\
+right_gaze_point_valid,right_pupil_diameter,right_pupil_valid
+70000,0.5,0.5,True,3.5,True
+80000,1,0,True,3.5,True
+90000,0,0,False,9,False
+"""
+DATA_VIEWER = """TRIAL_INDEX,TIMESTAMP,LEFT_GAZE_X,LEFT_GAZE_Y,RIGHT_GAZE_X,RIGHT_GAZE_Y
+1,700,.,.,500,400
+1,710,.,.,1000,0
+1,720,.,.,.,.
+"""
+PUPIL_CLOUD_PIXELS = """timestamp [ns],gaze x [px],gaze y [px],worn
+0,500,400,True
+10000000,1000,0,True
+20000000,3,3,False
+"""
 BIDS_PHYSIO = {
     "Columns": ["timestamp", "x_coordinate", "y_coordinate"],
     "timestamp": {"Units": "ms"},
@@ -120,6 +189,20 @@ FILES = {
     "pupil core": (PUPIL_CORE, "Pupil Core", 2, False, False),
     "pupil core 2d": (PUPIL_CORE_2D, "Pupil Core", 1, False, True),
     "pupil cloud": (PUPIL_CLOUD, "Pupil Cloud", 1, False, False),
+    "pupil cloud in pixels": (PUPIL_CLOUD_PIXELS, "Pupil Cloud", 1, False, True),
+    "pupil core 0.9": (PUPIL_CORE.replace("gaze_timestamp", "timestamp"), "Pupil Core", 2, False, False),
+    "pupil core 1.8": (PUPIL_CORE.replace("gaze_time", "world_time"), "Pupil Core", 2, False, False),
+    "pygaze": (PYGAZE, "PyGaze Tobii", 2, True, False),
+    "begaze": (BEGAZE, "SMI BeGaze", 2, True, True),
+    "begaze binocular": (BEGAZE_BINOCULAR, "SMI BeGaze", 1, True, True),
+    "glasses": (GLASSES, "Tobii Pro Lab", 2, False, False),
+    "glasses without units": (re.sub(r" \[.*?]", "", GLASSES), "Tobii Pro Lab", 2, False, False),
+    "glasses from a spreadsheet": (GLASSES.replace("μ", "?"), "Tobii Pro Lab", 2, False, False),
+    "pro lab directions": (PRO_LAB_DIRECTIONS, "Tobii Pro Lab", 1, False, False),
+    "studio 3 mean": (STUDIO_3_MEAN, "Tobii Studio", 1, False, True),
+    "titta": (TITTA_ONE_EYE, "Tobii SDK", 1, True, True),
+    "open gaze, one eye": (OPEN_GAZE.replace("RPOG", "Other"), "Gazepoint", 1, True, True),
+    "data viewer": (DATA_VIEWER, "EyeLink Data Viewer", 1, False, True),
 }
 
 
@@ -128,7 +211,8 @@ def test_each_format_is_told_from_its_content(save, name):
     text, format_name, eyes, has_pupil, lacks_geometry = FILES[name]
     path = save(text, "unnamed.gz")
     assert (read_trace(path).unit != "deg") == lacks_geometry
-    trace = read_trace(path, ReadOptions(SCREEN) if lacks_geometry else None)
+    screen = SCREEN if "--screen-px" not in read_trace(path).geometry else WHOLE_SCREEN
+    trace = read_trace(path, ReadOptions(screen) if lacks_geometry else None)
     assert (trace.format, trace.unit, trace.samples.pupil_in_mm) == (format_name, "deg", has_pupil)
     assert_allclose(trace.samples.time, [0, 0.01, 0.02], atol=1e-6)
     assert_allclose(trace.samples.gaze, np.stack([LOOKS] * eyes, axis=1), atol=1e-6)
@@ -165,6 +249,21 @@ def test_the_sdk_gives_the_screen_through_its_points_in_space(save):
     assert read_trace(save("\n".join([header, *rows[:2]]))).unit == "norm"
 
 
+@pytest.mark.parametrize("frame", ["in_user_coordinate_system", "in_user_coordinates"])
+def test_the_pro_sdk_and_titta_spell_points_in_space_differently(save, frame):
+    header = "device_time_stamp,left_gaze_point_on_display_area_x,left_gaze_point_on_display_area_y"
+    header += "".join(f",left_gaze_{part}_{frame}_{axis}" for part in ("point", "origin") for axis in "xyz")
+    rows = "\n0,0,0,0,300,0,9,9,600\n8000,1,0,500,300,0,9,9,600\n16000,0,1,0,0,0,9,9,600"
+    screen = read_trace(save(header + rows)).screen
+    assert (*screen.size_mm, screen.distance_mm) == pytest.approx((500, 300, 600))
+
+
+def test_pro_lab_above_1000_hz_is_timed_by_the_tracker(save):
+    text = "Recording timestamp [ms],Eyetracker timestamp [μs],Gaze point X,Gaze point Y\n"
+    text += "".join(f"{row * 833 // 1000},{row * 833},1,1\n" for row in range(12))
+    assert read_trace(save(text)).samples.rate_hz == pytest.approx(1200, abs=1)
+
+
 def test_a_list_of_events_is_named_as_such(save):
     with pytest.raises(BadInputError, match="events, not samples"):
         read_trace(save("id,start_timestamp,duration,norm_pos_x,norm_pos_y\n1,3.0,200,0.5,0.5\n"))
@@ -191,6 +290,10 @@ def bids(save):
         (("top", "left"), "0|500|400\n10|1000|0\n"),
         (("bottom", "left"), "0|500|400\n10|1000|800\n"),
         (("center", "center"), "0|0|0\n10|500|400\n"),
+        ("Centre", "0|0|0\n10|500|400\n"),
+        (("Left", "Bottom"), "0|500|400\n10|1000|800\n"),
+        (None, "0|500|400\n10|1000|0\n"),
+        ("n/a", "0|500|400\n10|1000|0\n"),
     ],
 )
 def test_bids_inherits_its_screen(bids, origin, rows):
@@ -200,8 +303,31 @@ def test_bids_inherits_its_screen(bids, origin, rows):
 
 
 @pytest.mark.parametrize(
+    ("changes", "rows"),
+    [
+        ({"timestamp": {"Units": "Milliseconds"}, "x_coordinate": {"Units": "cm"}}, "0|20|20\n10|40|0\n"),
+        ({"timestamp": None, "SamplingFrequency": 100}, "0|500|400\n10|1000|0\n"),
+        ({"x_coordinate": {"Units": "a.u."}, "SampleCoordinateUnits": "pixel"}, "0|500|400\n10|1000|0\n"),
+        ({"origin": None, "EnvironmentCoordinates": "center"}, "0|0|0\n10|500|400\n"),
+    ],
+)
+def test_bids_keys_as_converters_write_them(bids, changes, rows):
+    recording = read_recording(bids(rows, **changes))
+    assert_allclose(recording.time, [0, 0.01, 0.02])
+    assert_allclose(recording.gaze[:, 0], LOOKS)
+
+
+def test_bids_stamps_come_in_pairs_only_above_1000_hz(bids):
+    rows = "18|1|1\n18|1|1\n19|1|1\n19|1|1\n"
+    assert_allclose(np.diff(read_recording(bids(rows, SamplingFrequency=2000)).time), 0.0005)
+    with pytest.raises(BadInputError, match="Time must increase"):
+        read_recording(bids(rows, SamplingFrequency=1000))
+
+
+@pytest.mark.parametrize(
     ("changes", "message"),
     [
+        ({"SampleCoordinateSystem": "eye-in-head"}, "must be in degrees"),
         ({"Columns": ["cardiac"]}, "in Columns"),
         ({"timestamp": 3}, "Units of timestamp"),
         ({"x_coordinate": {"Units": "volt"}}, "Units of x_coordinate"),

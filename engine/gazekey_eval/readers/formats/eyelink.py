@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gazekey.common.arrays import Array
 from gazekey.recordings.angles import project
 from gazekey.recordings.geometry import Screen
 from gazekey_eval.readers.cells import Cells
@@ -18,25 +19,32 @@ from gazekey_eval.readers.table import TableBuilder
 from gazekey_eval.readers.trace import Trace, assemble
 
 MAX_BLOCKS = 20_000  # a trial each; the limit bounds the time that a hostile file can take
-SIGNATURE = re.compile(r"\*\* (CONVERTED FROM|TYPE: EDF|VERSION: EYELINK)|(MSG|START)\s+\d")
+SIGNATURE = re.compile(r"\*\* (CONVERTED FROM|TYPE: EDF|VERSION: EYELINK)|(MSG|START)\s+[\d.]+\s")
 SETTING = r"^(START|END|SAMPLES|PRESCALER|MSG\s+[\d.]+\s+(-?\d+\s+)?(GAZE|DISPLAY)_COORDS)\s"
 SAMPLE = r"^\d+(\.\d+)?(\s+-?[\d.]+){3}"
+# A sample's status has three characters for one eye, and five for two.
+FLAGGED_SAMPLE = re.compile(r"\d+(\.\d+)?(\s+(-?\d+\.\d+|\.)){3,}\s+(?P<status>[.ICR]{3}|[.ICR]{5})(\s|$)")
+AGAIN = "Convert it again with edf2asc, without"
 NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 
 
 def matches(source: Source) -> bool:
-    return any(SIGNATURE.match(line) for line in source.head)
+    return any(map(SIGNATURE.match, source.head)) or bool(FLAGGED_SAMPLE.match(source.head[0]))
 
 
 def read(source: Source, options: ReadOptions) -> Trace:
     reader = _Reader(source, TableBuilder(source))
     for lines in read_lines(source):
         reader.feed(lines)
+    if not reader.builder.rows:
+        raise source.fault(f"it holds no samples. {AGAIN} -e or -ns.")
     table = reader.builder.build()
-    if reader.fastest_hz > 1000:  # whole-millisecond stamps come in pairs
-        table["time"][1:][np.diff(table["time"]) == 0] += 0.5
+    part_paired_stamps(table["time"], reader.fastest_hz)
     time = table.pop_seconds("time", 1e3)
     eyes = [eye for eye in ("left", "right") if f"{eye} x" in table.columns]
+    for eye in eyes:
+        if (table[f"{eye} pupil"] > 0).any():  # edf2asc -miss writes any number for a lost eye's gaze
+            table.blank(table[f"{eye} pupil"] == 0, f"{eye} x")
     gaze = table.pop(*(f"{eye} {axis}" for eye in eyes for axis in "xy"))
     samples = assemble(time, gaze, table.pop(*(f"{eye} pupil" for eye in eyes)))
 
@@ -53,6 +61,14 @@ def read(source: Source, options: ReadOptions) -> Trace:
     per_degree = np.asarray(np.quantile([across, down], 0.5, axis=1, weights=counts, method="inverted_cdf"))
     project(samples.gaze, np.divide(screen.size_px, 2), per_degree * 180 / math.pi)
     return Trace("EyeLink ASC", samples, geometry=f"the tracker's {per_degree[0]:.1f} pixels a degree")
+
+
+def part_paired_stamps(time: Array, rate_hz: float | None, ticks_per_second: float = 1e3) -> None:
+    """At 2000 Hz two samples share each whole millisecond. Moves the second to its own time, in place."""
+    repeats = np.diff(time) == 0
+    in_pairs = rate_hz > 1000 if rate_hz else 3 * repeats.sum() > len(time) > 3
+    if in_pairs:
+        time[1:][repeats] += ticks_per_second / 2000
 
 
 @dataclass
@@ -81,14 +97,15 @@ class _Reader:
     def _add(self, lines: Lines) -> None:
         if not len(lines):
             return
+        number, text = next(iter(lines.between(0, lines.numbers[0] + 1)))
+        if not (self._eyes or self._seen["START"]) and (sample := FLAGGED_SAMPLE.match(text)):  # edf2asc -s
+            self._eyes = ["left"] if len(sample["status"]) == 3 else ["left", "right"]
         if not self._eyes:
             for number, _ in lines.where(lines.match(SAMPLE)):
-                raise self.source.fault(
-                    "a sample stands outside START and END, so its eye is unknown.", number
-                )
+                cause = f"a sample stands outside START and END, so its eye is unknown. {AGAIN} -s or -nse."
+                raise self.source.fault(cause, number)
             return
         self.corners = self.corners or self._announced
-        number, text = next(iter(lines.between(0, lines.numbers[0] + 1)))
         if self.corners != self._announced:
             raise self.source.fault("the screen's coordinates changed before this block.", number)
         # Velocities, status flags and head position may follow, whatever SAMPLES promised.

@@ -6,7 +6,7 @@ import numpy as np
 
 from gazekey.common.arrays import Array
 from gazekey.recordings.geometry import Screen
-from gazekey_eval.readers.formats.tobii_studio import WORST_VALIDITY
+from gazekey_eval.readers.formats.tobii_studio import lost_eyes
 from gazekey_eval.readers.header import Header
 from gazekey_eval.readers.options import ReadOptions
 from gazekey_eval.readers.table import read_table
@@ -17,44 +17,58 @@ class Names(NamedTuple):
     eyes: tuple[str, str]
     times: tuple[str, ...]  # microseconds
     point: str  # a fraction of the screen
-    point_mm: str  # this and the origin are in the tracker's frame
-    origin_mm: str
+    in_space: tuple[str, ...]  # each spelling of a place in the tracker's frame, in mm
+    point_and_origin: tuple[str, str]
     pupil: str
-    validity: str | None  # the Pro SDK writes NaN for what is invalid
 
 
-ANALYTICS = Names(("L", "R"), ("Time",), "GazePos2d", "GazePos3d", "EyePos3d", "PupilDm", "Validity")
+ANALYTICS = Names(("L", "R"), ("Time",), "GazePos2d", ("{}3d{}",), ("GazePos", "EyePos"), "PupilDm")
 PRO = Names(
     ("left_", "right_"),
     ("device_time_stamp", "system_time_stamp"),
     "gaze_point_on_display_area_",
-    "gaze_point_in_user_coordinate_system_",
-    "gaze_origin_in_user_coordinate_system_",
+    ("{}_in_user_coordinate_system_{}", "{}_in_user_coordinates_{}"),  # the second is Titta's
+    ("gaze_point", "gaze_origin"),
     "pupil_diameter",
-    None,
 )
+EARLY_TITTA = PRO._replace(point="gaze_on_display_area_")
 
 
 def matches(header: Header) -> bool:
-    return any(header.has(f"{names.eyes[0]}{names.point}x") for names in (ANALYTICS, PRO))
+    return any(_eyes(header, names) for names in (ANALYTICS, PRO, EARLY_TITTA))
 
 
 def read(header: Header, options: ReadOptions) -> Trace:
-    names = ANALYTICS if header.has("LGazePos2dx") else PRO
+    names = next(each for each in (ANALYTICS, PRO, EARLY_TITTA) if _eyes(header, each))
+    eyes = list(names.eyes) if names is ANALYTICS else _eyes(header, names)
     clock = header.first(*names.times) or names.times[0]
-    points = [eye + names.point + axis for eye in names.eyes for axis in "xy"]
-    pupils = header.each(["{}" + names.pupil], names.eyes)
-    validity = [eye + names.validity for eye in names.eyes] if names.validity else []
-    left = names.eyes[0]
-    in_space = header.each(
-        [left + "{}"], [part + axis for part in (names.point_mm, names.origin_mm) for axis in "xyz"]
-    )
-    table = read_table(header, [clock, *points, *pupils, *validity, *in_space])
-    for index, name in enumerate(validity):
-        table.blank(~(table[name] <= WORST_VALIDITY), points[2 * index], *pupils[index : index + 1])
+    points = [eye + names.point + axis for eye in eyes for axis in "xy"]
+    pupils = header.each(["{}" + names.pupil], eyes)
+    codes = [f"{eye}Validity" for eye in eyes] if names is ANALYTICS else []
+    point_flags = header.each(["{}gaze_point_validity", "{}gaze_point_valid"], eyes)
+    pupil_flags = header.each(["{}pupil_validity", "{}pupil_valid"], eyes)
+    in_space = _in_space(header, names, eyes[0])
+    table = read_table(header, [clock, *points, *pupils, *codes, *in_space], flags=point_flags + pupil_flags)
+    for index, lost in enumerate(lost_eyes(table, codes) if codes else []):
+        table.blank(lost, points[2 * index], *pupils[index : index + 1])
+    for flags, columns in ((point_flags, points[::2]), (pupil_flags, pupils)):
+        for flag, name in zip(flags, columns, strict=False):
+            table.blank(table[flag] == 0, name)
     time, gaze = table.pop_seconds(clock, 1e6), table.pop(*points)
     screen = _fit_screen(np.column_stack([gaze[:, :2], table.pop(*in_space)])) if in_space else Screen()
     return Trace("Tobii SDK", assemble(time, gaze, table.pop(*pupils), pupil_in_mm=True), "norm", screen)
+
+
+def _eyes(header: Header, names: Names) -> list[str]:
+    return header.present("{}" + names.point + "x", names.eyes)
+
+
+def _in_space(header: Header, names: Names, eye: str) -> list[str]:
+    for spelling in names.in_space:
+        columns = [eye + spelling.format(part, axis) for part in names.point_and_origin for axis in "xyz"]
+        if header.has(*columns):
+            return columns
+    return []
 
 
 def _fit_screen(rows: Array) -> Screen:
