@@ -1,14 +1,14 @@
 """What an attack is. A tester's own is a dataclass that derives from `Attack`."""
 
 import inspect
-import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
+from gazekey_attacks.plain import plain
 from gazekey_sim.actors import Setting
 from gazekey_sim.signal_visit import Gaze, SignalVisit
 from gazekey_sim.video.webcam import Scene
@@ -62,7 +62,7 @@ class Attack:
         return getattr(type(self), method) is not getattr(Attack, method)
 
     def settings(self) -> dict[str, Any]:
-        return dict(json.loads(json.dumps(asdict(self), default=str), parse_constant=str))
+        return dict(plain(self))
 
     def about(self) -> str:
         return " ".join(inspect.cleandoc(self.__doc__ or "").partition("\n\n")[0].split())

@@ -39,7 +39,7 @@ def run(
 ) -> None:
     """Run ci, full, live, field, eberz2019, ma2018, speed or a TOML file.
 
-    Exits 1 if a gate fails. The same command carries on after an interruption.
+    Exits 1 if a gate fails or is unproven. The same command carries on after an interruption.
     """
     from gazekey_attacks.planning.campaign_file import read_campaign
     from gazekey_attacks.reports import tables
@@ -51,10 +51,13 @@ def run(
         facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
     shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
     notes = [table["note"] for table in facts["study"]]
-    verdict = "Passed" if facts["passed"] else "Failed"
-    last = [tables.provenance(facts), f"{verdict}. Report: {out / 'report.html'}"]
+    last = [
+        *tables.caveats(facts),
+        tables.provenance(facts),
+        f"{tables.verdict(facts)} Report: {out / 'report.html'}",
+    ]
     report(as_json, facts, [*tables.as_lines(shown), *notes, *last])
-    raise click.exceptions.Exit(0 if facts["passed"] else 1)
+    raise click.exceptions.Exit(int(facts["passed"] is False))
 
 
 @campaign.command()
@@ -62,10 +65,11 @@ def run(
 @click.argument("after", type=report_path)
 @json_option
 def compare(before: Path, after: Path, as_json: bool) -> None:
-    """Compare two runs' folders or report.json files. Exits 1 if AFTER is worse."""
+    """Compare two runs' folders or report.json files. Exits 1 if AFTER is worse, or lacks a case."""
     from gazekey_attacks.reports import compare, tables
+    from gazekey_attacks.reports.findings import read_findings
 
-    comparison = compare.compare(compare.read_findings(before), compare.read_findings(after))
-    last = "Worse." if comparison["worse"] else "Nothing is measurably worse."
+    comparison = compare.compare(read_findings(before), read_findings(after))
+    last = compare.conclusion(comparison)
     report(as_json, comparison, [*tables.as_lines(compare.as_tables(comparison)), last])
     raise click.exceptions.Exit(int(comparison["worse"]))

@@ -35,7 +35,7 @@ class Result(NamedTuple):
     @property
     def past_face_check(self) -> bool:
         """APCER and BPCER count only these."""
-        return self.ending not in (Ending.NO_FACE, Ending.NOT_RECOGNISED)
+        return self.ending not in (Ending.NOT_ENROLLED, Ending.NO_FACE, Ending.NOT_RECOGNISED)
 
 
 class Row(NamedTuple):

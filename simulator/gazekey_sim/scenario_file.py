@@ -45,7 +45,8 @@ Share: TypeAlias = Annotated[float, Between(0, 1)]
 def load(kind: type[Settings], name: str | Path, built_in: Path | None = None) -> Settings:
     """`name` is a file, or the stem of one in the folder `built_in`."""
     path = find(name, built_in)
-    table = read_table(path)
+    if not (table := read_table(path)):
+        raise BadInputError(f"{path} is empty: it sets no key.")
     try:
         return build(kind, table, folder=path.parent)
     except BadInputError as error:

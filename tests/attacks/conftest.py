@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import shutil
 
@@ -7,13 +8,19 @@ from click.testing import CliRunner
 
 from gazekey.cli import main
 from gazekey_attacks.planning.campaign_file import read_campaign
+from gazekey_attacks.reports.report import write_report
 from gazekey_attacks.running.folder import Pieces
 from gazekey_attacks.running.groundwork import Groundwork
+from gazekey_attacks.trial import Result, Row
 
 
 class Run:
-    def __init__(self, folder, result):
-        self.folder, self.status, self.output = folder, result.exit_code, result.output
+    def __init__(self, folder, status=None, output=""):
+        self.folder, self.status, self.output = folder, status, output
+
+    @property
+    def page(self):
+        return (self.folder / "report.html").read_text()
 
     @property
     def report(self):
@@ -34,7 +41,8 @@ def run_campaign():
     def run(file, folder, *options):
         jobs = [] if {"--jobs", "--scheduler"} & set(options) else ["--jobs", "1"]
         arguments = ["campaign", "run", str(file), "--out", str(folder), *jobs, *options]
-        return Run(folder, CliRunner().invoke(main, arguments, catch_exceptions=False))
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        return Run(folder, result.exit_code, result.output)
 
     return run
 
@@ -71,3 +79,37 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def made_up(write, tmp_path):
+    """Reports on a campaign whose trials end as `outcomes` says: one function, or one for each case.
+
+    For a trial's number it gives the attempt that gets in (0 for none), a Result, or None if it never ran.
+    """
+    folders = (tmp_path / f"made-up-{number}" for number in itertools.count())
+
+    def attempts(case, outcome):
+        if outcome is None or isinstance(outcome, Result):
+            return [outcome] if outcome else []
+        refusals = [Result("not-followed", 4.0)] * (outcome - 1 if outcome else case.tries)
+        return refusals + [Result("accepted", 3.0)] * bool(outcome)
+
+    def rows(case, outcome_of, people):
+        return [
+            Row(trial, attempt, trial % people, None, {}, result)
+            for trial in range(case.trials)
+            for attempt, result in enumerate(attempts(case, outcome_of(trial)), 1)
+        ]
+
+    def made_up(text, outcomes, people=3):
+        campaign = read_campaign(write(f"people = {people}\n{text}"))
+        each = [outcomes] * len(campaign.cases) if callable(outcomes) else outcomes
+        played = [
+            (case, rows(case, one, people), None) for case, one in zip(campaign.cases, each, strict=True)
+        ]
+        (folder := next(folders)).mkdir()
+        write_report(folder, campaign, played, {"failure_to_enrol": None, "study": []}, [])
+        return Run(folder)
+
+    return made_up

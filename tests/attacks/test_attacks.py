@@ -143,9 +143,13 @@ def test_a_testers_recordings_take_the_place_of_simulated_eyes(write, run_campai
         strangers = 1
         recordings = { manifest = "manifest.csv", enroll = "day0", probe = "day1" }
     """
-    entry = '[[attack]]\nkind = "{}"\nlevel = "signal"\ngoal = "session"\ntrials = 1\n'.format
+    entry = '[[attack]]\nkind = "{}"\nlevel = "signal"\ngoal = "session"\ntrials = 4\ntries = 2\n'.format
     run = run_campaign(write(head + entry("genuine") + entry("impostor")), tmp_path / "run")
     assert [row["ending"] for row in run.rows] == ["stayed", "locked"]
+    assert [(row["victim_name"], row["attacker_name"]) for row in run.rows] == [("p0", "p0"), ("p0", "p1")]
+    assert "p0,p0,genuine" in (run.folder / "scores" / "eyes-signal.csv").read_text()
+    assert [case["accepted"]["of"] for case in run.report["cases"]] == [1, 1]
+    assert (run.status, "left out 3 trials that only repeated a recording" in run.output) == (0, True)
     assert "which are the tester's" in run.output
     assert "needs simulated eyes" in run_campaign(write(head + entry("lamp")), tmp_path / "lamp").output
     too_many = head.replace("strangers = 1", "strangers = 2") + entry("genuine")

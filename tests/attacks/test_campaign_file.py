@@ -43,6 +43,11 @@ def attack(kind="replay", level="signal", more=""):
         (attack() + '[[gate]]\nname = "g"\nspecies = []\nmax_rate = 0', "length of gate[1].species"),
         (attack() + '[[gate]]\nname = "g"\ngoal = "session"\nmax_rate = 0', "is 'replay signal login'"),
         (attack() + '[[gate]]\nname = "g"\nmin_rate = 0.5\nmax_rate = 0', "above its max_rate"),
+        (
+            attack() + '[[gate]]\nname = "g"\nsettings.library = 2\nmax_accepts = 0',
+            "with the settings {'library': 2}",
+        ),
+        (attack() + '[[gate]]\nname = "g"\nsettings.library = [1, 2]\nmax_accepts = 0', "with library = 2"),
         ("people = 2\n[eberz2019]", "at least 3 people"),
     ],
     ids=lambda value: value if len(value) < 45 and "\n" not in value else "",

@@ -7,13 +7,9 @@ import sys
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from gazekey.cli import main
-from gazekey.common.errors import BadInputError
 from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.planning.recorded import joined
-from gazekey_attacks.reports import FORMAT, compare
 
 SESSION = 'level = "signal", goal = "session", trials = 1'
 CHATTY = """
@@ -66,22 +62,5 @@ def test_what_an_attack_prints_stays_out_of_the_json(write, tmp_path, jobs):
     ]
     paths = {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | paths, capture_output=True, check=True)
-    assert json.loads(done.stdout)["passed"]
+    assert json.loads(done.stdout)["cases"][0]["trials"] == 1
     assert b"debugging" in done.stderr
-
-
-def report(*passed):
-    gates = [{"name": "Stay out", "passed": each} for each in passed]
-    return json.dumps({"format": FORMAT, "cases": [], "gates": gates})
-
-
-def test_a_passing_gate_cannot_hide_a_failing_one_of_its_name(write):
-    files = write(report(True, True), "before.json"), write(report(False, True), "after.json")
-    result = CliRunner().invoke(main, ["campaign", "compare", *map(str, files), "--json"])
-    assert (result.exit_code, json.loads(result.stdout)["gates_now_failing"]) == (1, ["Stay out"])
-
-
-def test_an_oversized_report_is_refused(write):
-    os.truncate(file := write(report(True), "report.json"), compare.MOST_BYTES + 1)
-    with pytest.raises(BadInputError, match="over 20,000,000 bytes"):
-        compare.read_findings(file)

@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from scipy.special import ndtri
 
 from gazekey_attacks.kinds import BUILT_IN
-from gazekey_attacks.planning.plan import Case, Gate
+from gazekey_attacks.planning.plan import Case
+from gazekey_attacks.reports import charts
 from gazekey_attacks.reports.counts import Counts
-from gazekey_attacks.reports.gates import judge
-from gazekey_attacks.reports.spread import SCALES, Scores, Times, equal_error
+from gazekey_attacks.reports.spread import SCALES, Scores, Times, det_curve, equal_error
 from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Result, Row
@@ -44,18 +46,65 @@ def test_blind_attempts_count_one_by_one():
     assert counts.rate()["high"] == pytest.approx(interval(0, 5)[1])
 
 
-@pytest.mark.parametrize("varying", [0, 1], ids=["victims", "attackers"])
-def test_intervals_cover_the_truth_when_people_differ(varying):
-    rng, covered, covered_naively = np.random.default_rng(0), 0, 0
-    pairs = np.array([(victim, attacker) for victim in range(20) for attacker in range(20)])
-    for _ in range(150):
-        hits = rng.random(len(pairs)) < rng.beta(0.6, 1.4, 20)[pairs[:, varying]]
-        rate = counted(np.column_stack([pairs, hits]).tolist()).rate()
-        low, high = interval(rate["count"], rate["of"])
-        covered += rate["low"] <= 0.3 <= rate["high"]
-        covered_naively += low <= 0.3 <= high
-    assert covered >= 138
-    assert covered_naively < 100
+@pytest.mark.parametrize("strangers", [None, 3, 25])
+def test_more_strangers_do_not_make_up_for_three_victims(strangers):
+    rate = counted([(n % 3, strangers and 3 + n // 3 % strangers, False) for n in range(60)]).rate()
+    assert rate["effective"] <= 3
+    assert rate["high"] == pytest.approx(0.71, abs=0.005)
+
+
+def test_people_who_are_alike_narrow_an_interval():
+    rate = counted([(n % 25, None, n % 100 < 50) for n in range(500)]).rate()
+    assert rate["effective"] == pytest.approx(25 * 27 / 2)  # only the two added people differ
+    assert (rate["low"], rate["high"]) == pytest.approx(interval(rate["effective"] / 2, rate["effective"]))
+
+
+# Each draws the rates of some people, around a mean.
+SPREADS = {
+    "alike": lambda rng, mean, people: np.full(people, mean),
+    "beta": lambda rng, mean, people: rng.beta(2 * mean, 2 * (1 - mean), people),
+    "all or nothing": lambda rng, mean, people: rng.random(people) < mean,
+    "a few always fall": lambda rng, mean, people: np.maximum(
+        rng.random(people) < mean / 2, mean / (2 - mean)
+    ),
+}
+
+
+@pytest.mark.parametrize("spread", SPREADS)
+@pytest.mark.parametrize(
+    ("victims", "attackers", "varying", "truth", "tries"),
+    [
+        (3, 20, "victims", 0.2, 1),
+        (25, 1, "victims", 0.03, 1),
+        (25, 1, "victims", 0.5, 1),
+        (25, 1, "victims", 0.2, 5),
+        (20, 3, "attackers", 0.2, 1),
+        (8, 8, "both", 0.3, 1),
+    ],
+)
+def test_intervals_cover_the_truth(spread, victims, attackers, varying, truth, tries):
+    """With `tries`, people stop when they win, so those who lose make most of the attempts."""
+    rng, runs, covered = np.random.default_rng(0), 250, 0
+
+    def chances(victims, attackers):
+        means = {"victims": (truth, 1), "attackers": (1, truth), "both": (truth**0.5, truth**0.5)}[varying]
+        sides = zip(means, (victims, attackers), strict=True)
+        return np.outer(*(SPREADS[spread](rng, mean, n) if mean < 1 else np.ones(n) for mean, n in sides))
+
+    def play(chance):
+        won_at = rng.geometric(chance.clip(1e-9, 1), (8, *chance.shape))
+        return (won_at <= tries).sum(axis=0), won_at.clip(1, tries).sum(axis=0)
+
+    per_attempt = np.divide(*map(np.sum, play(chances(50_000, 1)))) if tries > 1 else truth
+    for _ in range(runs):
+        counts, (wins, attempts) = Counts(), play(chances(victims, attackers))
+        for (victim, attacker), won in np.ndenumerate(wins):
+            counts.add(
+                (victim, attacker if attackers > 1 else None), int(won), int(attempts[victim, attacker])
+            )
+        rate = counts.rate()
+        covered += rate["low"] <= per_attempt <= rate["high"]
+    assert covered / runs >= 0.93  # 95%, less the error of so few runs
 
 
 def test_the_binned_eer_is_the_exact_one():
@@ -73,7 +122,17 @@ def test_a_session_that_never_locks_has_no_time_to_lock():
     times = Times()
     for seconds in (8, 9, 30):
         times.add(seconds)
-    assert (times.quantile(0.5), times.quantile(0.5, of=6), times.quantile(0.9, of=6)) == (9, 30, None)
+    assert (times.quantile(0.5), times.quantile(0.5, of=5), times.quantile(0.5, of=6)) == (9, 30, None)
+    assert Times().quantile(0.5) is None
+
+
+@given(st.lists(st.integers(0, 6000).map(lambda n: n / 100), min_size=1), st.sampled_from([0.5, 0.9]))
+@example([3.1, 4.3], 0.5)
+def test_quantiles_are_numpys(seconds, share):
+    times = Times()
+    for each in seconds:
+        times.add(each)
+    assert times.quantile(share) == pytest.approx(np.quantile(seconds, share), abs=0.001)
 
 
 def test_each_iso_measure_counts_its_own_attempts():
@@ -98,22 +157,28 @@ def test_each_iso_measure_counts_its_own_attempts():
     assert [tally.facts()[name]["rate"] for name in ("apcer", "iapar")] == [1 / 2, 1 / 4]
 
 
-@pytest.mark.parametrize(
-    ("limits", "planned", "passed"),
-    [
-        ({"max_accepts": 4}, 10, True),
-        ({"max_accepts": 3}, 10, False),  # counts add up
-        ({"max_rate": 0.3}, 10, True),
-        ({"max_rate": 0.25}, 10, False),  # although the mean is 0.2
-        ({"min_rate": 0.1}, 10, True),
-        ({"min_rate": 0.15}, 10, False),
-        ({"max_accepts": 4}, 11, False),  # a trial is missing
-    ],
-)
-def test_gates(limits, planned, passed):
-    results = []
-    for kind, wins in (("photo", 1), ("replay", 3), ("genuine", 10)):
-        tally = Tally(case(kind, trials=planned))
-        tally.add(rows(*(Result("accepted" if n < wins else "not-followed", 1) for n in range(10))))
-        results.append((tally.case, tally.facts()))
-    assert judge(Gate("gate", ("pho*", "replay"), **limits), results)["passed"] is passed
+def test_people_who_never_enrolled_are_in_no_error_rate():
+    never, refused, passed = Result("not-enrolled", 0), Result("not-live", 4), Result("accepted", 3)
+    standards, tally = Standards(face_threshold=0.45), Tally(case("puppet"))
+    standards.add(case("genuine"), rows(never, never, refused, passed))
+    tally.add(rows(never, never, refused, passed))
+    assert [standards.facts()["signal"][name]["of"] for name in ("BPCER", "FRR", "FTA")] == [2, 2, 2]
+    assert [tally.facts()[name]["rate"] for name in ("apcer", "iapar")] == [1 / 2, 1 / 2]
+
+
+def test_a_det_curve_goes_no_further_than_its_scores():
+    genuine, others = (np.bincount(each, minlength=10) for each in ([2, 5, 8], [1, 4, 6]))
+    assert np.min(det_curve(genuine, others)) == pytest.approx(1 / 3)
+    chart = Figure().subplots()
+    charts.det(chart, {"impostor": det_curve(genuine, others)})
+    assert min(chart.get_xlim()[0], chart.get_ylim()[0]) > ndtri(0.2)
+    assert not np.size(det_curve(np.array([0, 3]), np.array([3, 0])))
+
+
+def test_three_scores_that_do_not_overlap_prove_no_small_eer():
+    sides = [Scores(SCALES["eyes"]) for _ in range(2)]
+    for victim in range(3):
+        sides[0].add(victim, 5)
+        sides[1].add(victim, -5)
+    found = equal_error(*sides)
+    assert (found.value, round(found.high, 2)) == (0, 0.71)

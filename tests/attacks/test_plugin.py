@@ -12,7 +12,7 @@ from gazekey_attacks.planning.plugin import blaming
 
 HEAD = """\
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 import numpy as np
 from gazekey_attacks.actors import held
@@ -110,6 +110,16 @@ def test_a_setting_may_be_endless_or_bear_a_note(campaign, run):
         "settings"
     ]
     assert (settings["most"], settings["size"]) == ("Infinity", 2)
+
+
+def test_any_default_can_be_reported(campaign, run):
+    body = (
+        "grid: dict = field(default_factory=lambda: {(0, 1): {'b', 'a'}}); "
+        "shape: object = np.tanh; rest: object = field(default_factory=object)"
+    )
+    done = run(campaign(body, head="@dataclass(frozen=True)\nclass Mine(Lamp):"))
+    settings = done.report["cases"][0]["settings"]
+    assert (done.status, settings["grid"], settings["rest"]) == (0, {"[0, 1]": ["a", "b"]}, "object")
 
 
 @pytest.mark.parametrize(

@@ -70,39 +70,3 @@ def test_pyeer_reads_the_score_files_and_agrees(write, prepared, run_campaign, t
     theirs = json.loads((tmp_path / "pyeer_report.json").read_text())["Stats for face"]
     assert ours["eer"]["value"] > 0.05
     assert ours["eer"]["value"] == pytest.approx(theirs["EER"], abs=1 / 300)
-
-
-@pytest.mark.parametrize(
-    ("case", "rate", "change"),
-    [
-        ("photo signal login", 0.5, "worse"),
-        ("genuine signal login", 0.01, "worse"),
-        ("photo signal login", 0.005, "alike"),
-    ],
-)
-def test_compare_finds_what_got_worse(ci, tmp_path, case, rate, change):
-    report = ci.report
-    next(each for each in report["cases"] if each["case"] == case)["accepted"].update(
-        rate=rate, low=rate, high=rate
-    )
-    (changed := tmp_path / "changed.json").write_text(json.dumps(report))
-    result = compare(ci.folder, changed, "--json")
-    assert {each["case"]: each["change"] for each in json.loads(result.stdout)["cases"]}[case] == change
-    assert result.exit_code == (change == "worse")
-    assert compare(changed, ci.folder).exit_code == 0
-
-
-def test_compare_notices_a_gate_that_now_fails(ci, tmp_path):
-    report = ci.report
-    report["gates"][1]["passed"] = False
-    (tmp_path / "report.json").write_text(json.dumps(report))
-    result = compare(ci.folder, tmp_path)
-    assert (result.exit_code, report["gates"][1]["name"] in result.output) == (1, True)
-
-
-@pytest.mark.parametrize(
-    "text", ["", "[]", '{"format": "other"}', '{"format": "gazekey-campaign-1", "cases": [1]}']
-)
-def test_compare_refuses_other_files(write, text):
-    result = compare(*[write(text, "report.json")] * 2)
-    assert (result.exit_code, "is not a campaign's report" in result.output) == (2, True)

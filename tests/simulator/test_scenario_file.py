@@ -61,6 +61,8 @@ def test_presets_schedules_and_paths_are_read(read, tmp_path):
         ("people = 1000\nseconds = 3600", "samples, over the limit"),
         ("people = 1000\nvideo.seconds = 60", "frames, over the limit"),
         ('video.portraits = ["a\\u0000"]', "must be a path"),
+        ("", "is empty"),
+        ("# people = 3\n", "is empty"),
         ("people = ", "is not TOML"),
         (b"\xff\xfe", "is not TOML"),
         pytest.param("a = " + "[" * 5000, "is not TOML", id="nested"),

@@ -110,12 +110,19 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
 
 
 def _check_gate(gate: Gate, key: str, cases: Sequence[Case]) -> None:
-    """Each pattern must match, or a mistyped one would leave its attack unchecked."""
+    """Each pattern and value must match, or a mistyped one would leave its attack unchecked."""
     for pattern in gate.patterns:
-        if not any(map(replace(gate, species=pattern).covers, cases)):
+        if not any(map(replace(gate, species=pattern, settings={}).covers, cases)):
             wanted = " ".join(filter(None, [pattern, gate.level, gate.goal]))
             hint = suggest(wanted, {f"{case.species} {case.level} {case.goal}" for case in cases})
             raise BadInputError(f"{key} covers no case {wanted!r}: check its species, level and goal. {hint}")
+        if not any(map(replace(gate, species=pattern).covers, cases)):
+            raise BadInputError(f"{key} covers no case {pattern!r} with the settings {gate.settings!r:.200}.")
+    for name, wanted in gate.settings.items():
+        if isinstance(wanted, list) and not any(case.attack.settings().get(name) == wanted for case in cases):
+            for value in wanted:
+                if not any(map(replace(gate, settings=gate.settings | {name: value}).covers, cases)):
+                    raise BadInputError(f"{key} covers no case with {name} = {value!r:.60}.")
 
 
 def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Case]:
@@ -136,6 +143,7 @@ def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Ca
             *(attack, entry.level, entry.goal, entry.trials, entry.tries),
             tracker=entry.tracker or (entry.level, entry.goal) == ("signal", "session"),
             swept=", ".join(f"{name}={value}" for name, value in swept.items()),
+            sweep=swept,
         )
         if problem := _problem(case) or objection:
             raise BadInputError(f"{key}: {problem}")

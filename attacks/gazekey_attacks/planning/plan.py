@@ -2,8 +2,9 @@
 
 import fnmatch
 import zlib
-from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from gazekey.auth.challenge.dots import LEVELS as SECURITY_LEVELS
 from gazekey.auth.challenge.dots import Strictness
@@ -14,6 +15,8 @@ from gazekey_sim.scenario_file import Between, Share
 
 Level: TypeAlias = Literal["signal", "video", "pam"]
 Goal: TypeAlias = Literal["login", "session"]
+Per: TypeAlias = Literal["attempt", "transaction"]
+Count: TypeAlias = Annotated[int, Between(0, 10**12)]
 
 LEVELS = get_args(Level)
 STAY_SECONDS = 60.0  # an intruder who is not locked out by then has won
@@ -31,6 +34,7 @@ class Case:
     tries: int = 1
     tracker: bool = False  # whether the watcher has one
     swept: str = ""  # the settings that tell it from its siblings
+    sweep: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the same, as the file gave them
 
     @property
     def name(self) -> str:
@@ -64,13 +68,16 @@ class Gate:
     species: Annotated[tuple[str, ...], Between(1, 200)] | str = "*"
     level: Level | None = None
     goal: Goal = "login"
-    max_accepts: Annotated[int, Between(0, 10**12)] | None = None
+    settings: dict[str, Any] = field(default_factory=dict)  # of its cases; a list allows each of its values
+    per: Per | None = None
+    max_accepts: Count | None = None
+    min_accepts: Count | None = None
     max_rate: Share | None = None
     min_rate: Share | None = None
 
     def __post_init__(self) -> None:
-        if self.max_accepts is self.max_rate is self.min_rate is None:
-            raise BadInputError("it needs max_accepts, max_rate or min_rate.")
+        if self.max_accepts is self.min_accepts is self.max_rate is self.min_rate is None:
+            raise BadInputError("it needs max_accepts, min_accepts, max_rate or min_rate.")
         if self.max_rate is not None and (self.min_rate or 0) > self.max_rate:
             raise BadInputError("its min_rate is above its max_rate.")
 
@@ -79,8 +86,18 @@ class Gate:
         return (self.species,) if isinstance(self.species, str) else self.species
 
     def covers(self, case: Case) -> bool:
-        named = any(each == case.species or fnmatch.fnmatchcase(case.species, each) for each in self.patterns)
-        return named and self.level in (None, case.level) and self.goal == case.goal
+        named = any(
+            each in (case.species, case.name) or fnmatch.fnmatchcase(case.species, each)
+            for each in self.patterns
+        )
+        return named and self.level in (None, case.level) and self.goal == case.goal and self._is_set(case)
+
+    def _is_set(self, case: Case) -> bool:
+        has = {**case.attack.settings(), **case.sweep} if self.settings else {}
+        return all(
+            name in has and (has[name] == wanted or (isinstance(wanted, list) and has[name] in wanted))
+            for name, wanted in self.settings.items()
+        )
 
 
 @dataclass(frozen=True)

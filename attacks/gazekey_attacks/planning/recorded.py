@@ -33,6 +33,7 @@ class Files:
 class Recorded(NamedTuple):
     """One real person's files."""
 
+    name: str
     enrolment: Files
     later: Files
 
@@ -60,7 +61,9 @@ class Recordings:
         require_files(each for each in (*enrolled, *probed) if each.person in first and each.person in later)
         screen = Screen(self.screen_mm, self.screen_px, self.distance_mm)
         options = ReadOptions(screen, self.column, self.missing)
-        return tuple(Recorded(*(Files((*side[one],), options) for side in (first, later))) for one in both)
+        return tuple(
+            Recorded(one, *(Files((*side[one],), options) for side in (first, later))) for one in both
+        )
 
 
 def joined(files: Files) -> Recording:

@@ -7,12 +7,14 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
+from gazekey.common.arrays import Array
 from gazekey.common.text import printable
 from gazekey_attacks.reports.score_sets import ATTACK, GENUINE, IMPOSTOR
-from gazekey_attacks.reports.spread import Scale, Scores, error_curves
+from gazekey_attacks.reports.spread import Scale, Scores, det_curve
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Trace
 
@@ -26,7 +28,8 @@ STYLE = {
     "legend.frameon": False,
 }
 COLOURS = {GENUINE: "#0072b2", IMPOSTOR: "#e69f00", ATTACK: "#b0306a"}
-DET_PERCENTS = np.array([0.001, 0.1, 1, 5, 20, 50])
+DET_PERCENTS = np.array([0.001, 0.1, 1, 5, 20, 50, 80, 95, 99])
+FEW_POINTS = 20  # are each marked
 ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "columnspacing": 1}
 BARS = 60
 WIDTH = 9.0
@@ -51,22 +54,31 @@ def scores(figure: Figure, scale: Scale, sides: Mapping[str, Scores], threshold:
         bars, _ = np.histogram(scale.edges[:-1], edges, weights=histogram / histogram.sum())
         label = f"{side} ({histogram.sum():,})"
         left.stairs(100 * bars, edges, fill=True, alpha=0.55, color=COLOURS[side], label=label)
-        if side != GENUINE and GENUINE in counts:
-            rates = np.clip(error_curves(counts[GENUINE], histogram), DET_PERCENTS[0] / 100, 0.99)
-            right.plot(*ndtri(rates[::-1]), color=COLOURS[side], label=f"against {side}s", linewidth=2)
     left.axvline(threshold, color="0.2", linestyle=":", label="threshold")
     left.set(xlabel=scale.label, ylabel="share of attempts (%)")
     left.legend(**ABOVE)
-    ticks, labels = ndtri(DET_PERCENTS / 100), [f"{each:g}" for each in DET_PERCENTS]
-    right.set(xlabel="falsely let in (%)", ylabel="falsely refused (%)")
-    for axis, limit in ((right.xaxis, right.set_xlim), (right.yaxis, right.set_ylim)):
-        axis.set_ticks(ticks, ["≤" + labels[0], *labels[1:]])
-        limit(ticks[0] - 0.1, 0.5)
-    right.grid(color="0.9")
-    if right.lines:
-        right.legend(**ABOVE)
-    else:
-        right.set_visible(False)
+    others = [side for side in counts if side != GENUINE and GENUINE in counts]
+    det(right, {side: det_curve(counts[GENUINE], counts[side]) for side in others})
+
+
+def det(chart: Axes, curves: Mapping[str, tuple[Array, Array]]) -> None:
+    """The axes end where the scores do: three scores show nothing below a third."""
+    drawn = {side: np.array(curve) for side, curve in curves.items() if len(curve[0])}
+    if not drawn:
+        chart.set_axis_off()
+        chart.text(0.5, 0.5, "No DET curve: no scores overlap" * bool(curves), ha="center", color="0.35")
+        return
+    for side, rates in drawn.items():
+        marker = "o" if np.unique(rates, axis=1).shape[1] < FEW_POINTS else ""
+        chart.plot(*ndtri(rates[::-1]), marker=marker, color=COLOURS[side], label=f"against {side}s")
+    everything = np.hstack([*drawn.values()])
+    axes = ((chart.yaxis, chart.set_ylim), (chart.xaxis, chart.set_xlim))
+    for (axis, limit), rates in zip(axes, ndtri(everything), strict=True):
+        axis.set_ticks(ndtri(DET_PERCENTS / 100), [f"{each:g}" for each in DET_PERCENTS])
+        limit(min(rates.min(), 0) - 0.2, max(rates.max(), 0) + 0.2)
+    chart.set(xlabel="falsely let in (%)", ylabel="falsely refused (%)")
+    chart.grid(color="0.9")
+    chart.legend(**ABOVE)
 
 
 def time_to_lock(figure: Figure, tallies: Sequence[Tally], horizon: float) -> None:

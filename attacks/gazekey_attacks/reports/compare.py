@@ -1,84 +1,148 @@
-"""Sets two reports side by side."""
+"""Sets two runs side by side, trial by trial where they met the same people."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
+from enum import StrEnum
 from typing import Any, NamedTuple
 
-from gazekey.common.errors import BadInputError
-from gazekey.common.inputs import read_small
-from gazekey_attacks.attack import Role
-from gazekey_attacks.reports import FORMAT
-from gazekey_attacks.reports.counts import Rate, describe
+import numpy as np
+from scipy.special import bdtr
+
+from gazekey_eval.measures.rates import interval
+from gazekey_attacks.reports.counts import Share, describe, percent, plural
+from gazekey_attacks.reports.findings import CaseFindings, Findings
+from gazekey_attacks.reports.gates import TAIL
 from gazekey_attacks.reports.tables import Table
 
-MOST_BYTES = 20_000_000  # some 5,000 cases
+ALIKE_WITHIN = 0.1  # the largest change of a rate that a case may hide, and still be called alike
+ALARMING = 0.5  # a change of a rate that fails the comparison, from however few trials
 
 
-class Findings(NamedTuple):
-    rates: dict[str, Rate]  # by case
-    owners: set[str]  # the cases in which more accepts are better
-    gates: dict[str, bool]
+class Change(StrEnum):
+    WORSE = "worse"
+    MAYBE_WORSE = "maybe worse"
+    GONE = "gone"
+    TOO_FEW = "too few to tell"
+    ALIKE = "alike"
+    BETTER = "better"
+    NEW = "new"
 
 
-def read_findings(path: Path) -> Findings:
-    path = path / "report.json" if path.is_dir() else path
-    try:
-        report = json.loads(read_small(path, MOST_BYTES))
-        if report["format"] != FORMAT:
-            raise ValueError(f"its format is {report['format']!r}")
-        cases = [case for case in report["cases"] if case["accepted"]]
-        failed = {str(gate["name"]) for gate in report["gates"] if not gate["passed"]}  # names may repeat
-        return Findings(
-            {str(case["case"]): _rate(case["accepted"]) for case in cases},
-            {case["case"] for case in cases if case["role"] == Role.OWNER},
-            {str(gate["name"]): str(gate["name"]) not in failed for gate in report["gates"]},
-        )
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise BadInputError(
-            f"{path} is not a campaign's report ({type(error).__name__}: {error!s:.200})."
-        ) from error
+FAILING = (Change.WORSE, Change.MAYBE_WORSE, Change.GONE)
+
+
+class Pairs(NamedTuple):
+    """Trials that both runs have. One is worse if an attack got in sooner, or the owner later or never."""
+
+    count: int
+    worse: int
+    better: int
 
 
 def compare(before: Findings, after: Findings) -> dict[str, Any]:
-    """A case has changed when its two intervals no longer overlap."""
     cases = [
-        {
-            "case": name,
-            "before": before.rates.get(name),
-            "after": after.rates.get(name),
-            "change": _change(before.rates.get(name), after.rates.get(name), name in after.owners),
-        }
-        for name in {**before.rates, **after.rates}
+        _compare_case(name, before.cases.get(name), after.cases.get(name), before.seed == after.seed)
+        for name in {**before.cases, **after.cases}
     ]
     broken = [name for name, passed in after.gates.items() if not passed and before.gates.get(name)]
-    worse = bool(broken) or any(case["change"] == "worse" for case in cases)
-    return {"worse": worse, "gates_now_failing": broken, "cases": cases}
+    dropped = [name for name in before.gates if name not in after.gates]
+    worse = bool(broken or dropped) or any(case["change"] in FAILING for case in cases)
+    return {"worse": worse, "gates_now_failing": broken, "gates_gone": dropped, "cases": cases}
 
 
 def as_tables(comparison: Mapping[str, Any]) -> list[Table]:
     rows = [
-        [case["change"], case["case"], describe(case["before"]), describe(case["after"])]
+        [case["change"], case["case"], describe(case["before"]), describe(case["after"]), _told(case)]
         for case in comparison["cases"]
     ]
-    broken = [[name] for name in comparison["gates_now_failing"]]
+    header = ["", "Case", "Before", "After", "Paired trials"]
+    gates = {"Passed before and failing now": "gates_now_failing", "Gates that are gone": "gates_gone"}
     return [
-        Table(title="Accepted (simulated)", note="", header=["", "Case", "Before", "After"], rows=rows),
-        Table(title="Passed before and failing now", note="", header=["Gate"], rows=broken),
+        Table(title="Attempts accepted (simulated)", note="", header=header, rows=rows),
+        *(
+            Table(title=title, note="", header=["Gate"], rows=[[name] for name in comparison[key]])
+            for title, key in gates.items()
+        ),
     ]
 
 
-def _rate(cells: Mapping[str, Any]) -> Rate:
-    rate, low, high = (float(cells[key]) for key in ("rate", "low", "high"))
-    if not 0 <= low <= rate <= high <= 1:
-        raise ValueError("a rate lies outside its interval")
-    return Rate(count=int(cells["count"]), of=int(cells["of"]), rate=rate, low=low, high=high)
+def conclusion(comparison: Mapping[str, Any]) -> str:
+    changes = [case["change"] for case in comparison["cases"]]
+    told = (
+        "Failed: something is worse, may be, or is gone."
+        if comparison["worse"]
+        else "No case was found worse."
+    )
+    if unsure := changes.count(Change.TOO_FEW):
+        told += f" Too few trials to rule out a change of {percent(ALIKE_WITHIN)}: {plural(unsure, 'case')}."
+    return told
 
 
-def _change(before: Rate | None, after: Rate | None, more_is_better: bool) -> str:
+def _compare_case(
+    name: str, before: CaseFindings | None, after: CaseFindings | None, same_people: bool
+) -> dict[str, Any]:
+    pairs = _pair(before, after) if before and after and same_people else None
     if before is None or after is None:
-        return "gone" if before else "new"
-    rose, fell = after["low"] > before["high"], after["high"] < before["low"]
-    if not (rose or fell):
-        return "alike"
-    return "better" if rose == more_is_better else "worse"
+        change = Change.GONE if before else Change.NEW
+    else:
+        change = _unpaired(before.accepted, after.accepted, after.is_owner)
+        # Trials that only one run has are in no pair, and may be the ones that went wrong.
+        if pairs and (change not in FAILING or _all_paired(pairs, before, after)):
+            change = _paired(pairs)
+    return {
+        "case": name,
+        "before": before and before.accepted,
+        "after": after and after.accepted,
+        "change": change,
+        "pairs": pairs and pairs._asdict(),
+    }
+
+
+def _pair(before: CaseFindings, after: CaseFindings) -> Pairs | None:
+    if before.trials is None or after.trials is None:
+        return None
+    _, old, new = np.intersect1d(before.trials.keys, after.trials.keys, True, return_indices=True)
+    delay = after.trials.got_in_at[new] - before.trials.got_in_at[old]
+    sooner, later = int((delay < 0).sum()), int((delay > 0).sum())
+    pairs = Pairs(len(delay), later, sooner) if after.is_owner else Pairs(len(delay), sooner, later)
+    return pairs if pairs.count else None
+
+
+def _all_paired(pairs: Pairs, *runs: CaseFindings) -> bool:
+    return all(run.trials and len(run.trials.keys) == pairs.count for run in runs)
+
+
+def _paired(pairs: Pairs) -> Change:
+    """McNemar's exact test: without a change, a trial is as likely to turn one way as the other."""
+    turned = pairs.worse + pairs.better
+    if bdtr(pairs.better, turned, 0.5) <= TAIL:
+        return Change.WORSE
+    if bdtr(pairs.worse, turned, 0.5) <= TAIL:
+        return Change.BETTER
+    if pairs.worse - pairs.better >= ALARMING * pairs.count:
+        return Change.MAYBE_WORSE
+    worse, better = interval(pairs.worse, pairs.count), interval(pairs.better, pairs.count)
+    return Change.ALIKE if _widest_gap(worse, better) <= ALIKE_WITHIN else Change.TOO_FEW
+
+
+def _unpaired(before: Share, after: Share, is_owner: bool) -> Change:
+    """A change that the attempts show, but not the people, may come from having met other people."""
+    lower, higher = (after, before) if is_owner else (before, after)  # if it got worse
+    if higher["low"] > lower["high"]:
+        return Change.WORSE
+    if lower["low"] > higher["high"]:
+        return Change.BETTER
+    attempts_differ = interval(higher["count"], higher["of"])[0] > interval(lower["count"], lower["of"])[1]
+    if attempts_differ or higher["rate"] - lower["rate"] >= ALARMING:
+        return Change.MAYBE_WORSE
+    gap = _widest_gap((before["low"], before["high"]), (after["low"], after["high"]))
+    return Change.ALIKE if gap <= ALIKE_WITHIN else Change.TOO_FEW
+
+
+def _widest_gap(one: tuple[float, float], other: tuple[float, float]) -> float:
+    return max(one[1] - other[0], other[1] - one[0])
+
+
+def _told(case: Mapping[str, Any]) -> str:
+    if not case["pairs"]:
+        return "none" if case["before"] and case["after"] else ""
+    return "{count:,}: {worse:,} worse, {better:,} better".format(**case["pairs"])

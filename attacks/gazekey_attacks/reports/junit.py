@@ -19,6 +19,8 @@ def junit(report: Mapping[str, Any]) -> bytes:
     for gate in gates:
         test = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(gate["name"]))
         told = printable(f"Wanted: {gate['wanted']}. Found: {gate['found']}. {provenance(report)}")
+        if gate.get("unproven"):
+            told = f"Unproven. {told}"
         if not gate["passed"]:
             ElementTree.SubElement(test, "failure", message=told)
         ElementTree.SubElement(test, "system-out").text = told

@@ -12,7 +12,7 @@ from gazekey.continuous.default import THRESHOLD
 from gazekey_attacks.attack import Role
 from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign
 from gazekey_attacks.reports import charts, tables
-from gazekey_attacks.reports.counts import describe
+from gazekey_attacks.reports.counts import describe, plural
 from gazekey_attacks.reports.score_sets import ScoreSets
 from gazekey_attacks.reports.spread import SCALES
 from gazekey_attacks.reports.tally import Tally
@@ -50,6 +50,7 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
             report=report,
             tables=tables,
             describe=describe,
+            plural=plural,
             score_charts=score_charts,
             lock_charts=lock_charts,
             winners=winners,

@@ -14,7 +14,8 @@ from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.gates import Verdict, judge
 from gazekey_attacks.reports.junit import junit
 from gazekey_attacks.reports.page import page
-from gazekey_attacks.reports.score_sets import ScoreSets
+from gazekey_attacks.reports.repeats import Repeats
+from gazekey_attacks.reports.score_sets import Names, ScoreSets
 from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Result, Row, Trace
@@ -22,7 +23,7 @@ from gazekey_eval.measures.drafts import drafted
 
 COLUMNS = (
     *("species", "level", "accepted", "seconds", "goal", "case", "trial", "attempt", "victim", "attacker"),
-    *("ending", *Result._fields[2:], "conditions"),
+    *("ending", *Result._fields[2:], "conditions", "victim_name", "attacker_name"),
 )
 
 
@@ -36,19 +37,25 @@ def write_report(
     """Returns what report.json holds."""
     tallies = {case.label: Tally(case) for case in campaign.cases}
     standards = Standards(campaign.strictness.face_threshold)
+    recorded: Names = {number: as_cell(person.name) for number, person in enumerate(campaign.cast.recorded)}
+    repeats = Repeats()
     with drafted(folder / "trials.csv") as file, ScoreSets(folder / "scores") as scores:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(COLUMNS)
-        for case, rows, trace in batches:
-            table.writerows(_cells(case, rows))
+        for case, played, trace in batches:
+            names = recorded if case.tracker else {}
+            rows = repeats.without(case, played) if names else played
+            table.writerows(_cells(case, rows, names))
             tally = tallies[case.label]
+            tally.repeats += len({row.trial for row in played} - {row.trial for row in rows})
             tally.trace = tally.trace or trace
             tally.add(rows)
             standards.add(case, rows)
-            scores.add(case, rows)
+            scores.add(case, rows, names)
     results = [(tally.case, tally.facts()) for tally in tallies.values()]
-    gates = [_finished(results)] if results else []
-    gates += [*(judge(gate, results) for gate in campaign.gates), *more_gates]
+    judged = [*(judge(gate, results) for gate in campaign.gates), *more_gates]
+    gates = [_finished(results), *judged] if results else judged
+    passed = all(gate["passed"] for gate in gates)
     report = {
         "format": FORMAT,
         "gazekey": version("gazekey"),
@@ -59,7 +66,7 @@ def write_report(
         "people": campaign.people,
         "security": campaign.security,
         "stay_seconds": STAY_SECONDS,
-        "passed": all(gate["passed"] for gate in gates),
+        "passed": None if passed and not judged else passed,
         "gates": gates,
         "cases": [facts for _, facts in results],
         "measures": standards.facts(),
@@ -75,7 +82,7 @@ def write_report(
     return report
 
 
-def _cells(case: Case, rows: list[Row]) -> Iterable[tuple[object, ...]]:
+def _cells(case: Case, rows: list[Row], names: Names) -> Iterable[tuple[object, ...]]:
     species, label = as_cell(case.species), as_cell(case.label)
     for trial, attempt, victim, attacker, conditions, result in rows:
         told = ";".join(f"{name}={value}" for name, value in conditions.items())
@@ -89,9 +96,12 @@ def _cells(case: Case, rows: list[Row]) -> Iterable[tuple[object, ...]]:
             result.ending,
             *result[2:],
             told,
+            names.get(victim),
+            names.get(attacker),
         )
 
 
 def _finished(results: Sequence[tuple[Case, Mapping[str, Any]]]) -> Verdict:
-    ran, planned = (sum(facts[key] for _, facts in results) for key in ("trials", "planned_trials"))
+    ran = sum(facts["trials"] + facts["repeats"] for _, facts in results)
+    planned = sum(facts["planned_trials"] for _, facts in results)
     return Verdict(name="Every trial ran", passed=ran == planned, wanted=f"{planned:,}", found=f"{ran:,}")

@@ -3,10 +3,10 @@
 import contextlib
 import csv
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
 from gazekey.common.text import as_cell
 from gazekey_attacks.attack import Role
@@ -15,6 +15,8 @@ from gazekey_attacks.reports.spread import SCALES, Scores, equal_error
 from gazekey_attacks.trial import Row
 from gazekey_eval.measures.drafts import drafted
 from gazekey_eval.measures.scores import COLUMNS
+
+Names: TypeAlias = Mapping[int | None, str]  # of the people in a tester's recordings, by their numbers
 
 GENUINE, IMPOSTOR, ATTACK = "genuine", "impostor", "attack"
 
@@ -36,7 +38,7 @@ class ScoreSets(contextlib.ExitStack):
         self._files: dict[str, TextIO] = {}
         self.sets: dict[tuple[str, str], dict[str, Scores]] = defaultdict(dict)
 
-    def add(self, case: Case, rows: list[Row]) -> None:
+    def add(self, case: Case, rows: list[Row], names: Names) -> None:
         for kind, scale in SCALES.items():
             scored = [
                 (row, score) for row in rows if (score := getattr(row.result, f"{kind}_score")) is not None
@@ -45,11 +47,11 @@ class ScoreSets(contextlib.ExitStack):
                 continue
             scores = self.sets[kind, case.level].setdefault(side, Scores(scale))
             for row, score in scored:
-                scores.add(row.victim, score)
+                scores.add(row.victim, score, row.attacker)
             stem = f"{kind}-{case.level}"
             self._open(f"{stem}-{side}.txt").writelines(f"{score}\n" for _, score in scored)
             bob = self._open(f"{stem}.csv", ",".join(COLUMNS) + "\n")
-            csv.writer(bob, lineterminator="\n").writerows(_for_bob(case, scored))
+            csv.writer(bob, lineterminator="\n").writerows(_for_bob(case, scored, names))
 
     def facts(self) -> list[dict[str, Any]]:
         return [
@@ -71,11 +73,18 @@ class ScoreSets(contextlib.ExitStack):
         return self._files[name]
 
 
-def _for_bob(case: Case, scored: list[tuple[Row, float]]) -> Iterator[tuple[object, ...]]:
+def _for_bob(case: Case, scored: list[tuple[Row, float]], names: Names) -> Iterator[tuple[object, ...]]:
     """There, a presentation attack claims to be the victim and names its type."""
     attack_type = as_cell(case.species) if case.attack.role is Role.ATTACK else ""
     label = as_cell(case.label)
     for row, score in scored:
         probed = row.attacker if case.attack.role is Role.STRANGER else row.victim
         key = f"{label}/{row.trial}/{row.attempt}"
-        yield row.victim, probed, key, attack_type, score, int(row.result.accepted)
+        yield (
+            names.get(row.victim, row.victim),
+            names.get(probed, probed),
+            key,
+            attack_type,
+            score,
+            int(row.result.accepted),
+        )

@@ -26,6 +26,8 @@ class Standards:
         if case.goal != "login" or case.attack.role is Role.ATTACK:
             return
         for row in rows:
+            if row.result.ending == Ending.NOT_ENROLLED:
+                continue
             for name, error in self._errors(case.attack.role, row).items():
                 if error is not None:
                     self._counts[case.level, name].add((row.victim, row.attacker), error)

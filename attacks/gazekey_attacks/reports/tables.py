@@ -3,9 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
-from gazekey_attacks.reports.counts import describe
-from gazekey_attacks.reports.standards import MEANINGS
 from gazekey_eval.measures.eer import Estimate
+from gazekey_attacks.attack import Role
+from gazekey_attacks.reports.counts import describe, describe_effective, plural
+from gazekey_attacks.reports.gates import Finding, finding_of
+from gazekey_attacks.reports.standards import MEANINGS
+from gazekey_attacks.trial import Ending
+
+MARKS = {Finding.PASSED: "pass", Finding.UNPROVEN: "UNPROVEN", Finding.FAILED: "FAIL"}
 
 
 class Table(TypedDict):
@@ -20,10 +25,29 @@ def provenance(report: Mapping[str, Any]) -> str:
     return f"People and sensors are simulated{real}. Brackets hold the rate and its 95% interval."
 
 
+def verdict(report: Mapping[str, Any]) -> str:
+    if report["passed"] is None:
+        return "No verdict: the campaign has no gates."
+    findings = [finding_of(gate) for gate in report["gates"]]
+    failed, unproven = findings.count(Finding.FAILED), findings.count(Finding.UNPROVEN)
+    if not failed and not unproven:
+        return "Passed every gate."
+    counts = [f"{failed:,} failed"] * bool(failed) + [f"{unproven:,} unproven"] * bool(unproven)
+    return f"Failed. Of {plural(len(findings), 'gate')}: {' and '.join(counts)}."
+
+
+def caveats(report: Mapping[str, Any]) -> Iterator[str]:
+    for case in report["cases"]:
+        if count := case["repeats"]:
+            yield f"{case['case']}: left out {plural(count, 'trial')} that only repeated a recording."
+        if count := case["endings"].get(Ending.NOT_ENROLLED):
+            counted = "counted as refused" if case["role"] == Role.OWNER else "left out"
+            yield f"{case['case']}: {plural(count, 'trial')} of people who could not enrol, {counted}."
+
+
 def gates(report: Mapping[str, Any]) -> Table:
     rows = [
-        ["pass" if gate["passed"] else "FAIL", gate["name"], gate["wanted"], gate["found"]]
-        for gate in report["gates"]
+        [MARKS[finding_of(gate)], gate["name"], gate["wanted"], gate["found"]] for gate in report["gates"]
     ]
     return Table(title="Gates", note="", header=["", "Gate", "Wanted", "Found"], rows=rows)
 
@@ -34,12 +58,13 @@ def logins(report: Mapping[str, Any]) -> Table:
             case["name"],
             case["level"],
             describe(case["accepted"]),
+            describe_effective(case["accepted"]),
             f"{describe(case['accepted_within_tries'])} in {case['tries']}" if case["tries"] > 1 else "",
             _seconds(case["median_seconds"]),
         ]
         for case in _cases(report, "login")
     ]
-    header = ["Who", "Level", "Attempts accepted", "Trials won, with retries", "Median time"]
+    header = ["Who", "Level", "Attempts accepted", "Effective", "Transactions, with retries", "Median time"]
     note = (
         "For an attack, the share of attempts accepted is its IAPAR. Times run from the first dot to a pass."
     )
@@ -52,12 +77,13 @@ def sessions(report: Mapping[str, Any]) -> Table:
             case["name"],
             case["level"],
             describe(case["accepted"]),
+            describe_effective(case["accepted"]),
             *(_seconds(case[key], "-") for key in ("median_asked_seconds", "median_seconds", "p90_seconds")),
         ]
         for case in _cases(report, "session")
     ]
     stayed = f"Still in after {report['stay_seconds']:g} s"
-    header = ["Who", "Level", stayed, "Asked, median", "Locked, median", "Locked, 90%"]
+    header = ["Who", "Level", stayed, "Effective", "Asked, median", "Locked, median", "Locked, 90%"]
     note = (
         "At signal level the watcher has only an eye tracker; at video level it has a camera. "
         "A dash means that too few sessions came that far."
@@ -99,7 +125,7 @@ def equal_errors(report: Mapping[str, Any]) -> Table:
         [
             each["score"],
             each["level"],
-            str(Estimate(**each["eer"])) if each["eer"]["value"] else "0: the scores do not overlap",
+            str(Estimate(**each["eer"])),
             f"{each['counts']['genuine']:,} / {each['counts']['impostor']:,}",
         ]
         for each in report["scores"]

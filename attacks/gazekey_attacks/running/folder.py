@@ -50,7 +50,7 @@ def claim(folder: Path, identity: Mapping[str, Any]) -> Iterator[Pieces]:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise BadInputError(f"Another campaign is running in {folder}.") from None
-        _mark(folder, json.dumps(identity, indent=1, default=str))
+        _mark(folder, json.dumps(identity, indent=1))
         yield Pieces(folder / "progress")
 
 

@@ -4,11 +4,12 @@ import functools
 import hashlib
 import inspect
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from gazekey_attacks.plain import plain
 from gazekey_attacks.planning.plan import Campaign
 from gazekey_attacks.planning.plugin import PACKAGES, testers_classes
 
@@ -17,9 +18,9 @@ def identity(campaign: Campaign) -> dict[str, Any]:
     """Gates are left out: they may change between runs."""
     kinds = [type(case.attack) for case in campaign.cases]
     theirs = {Path(inspect.getfile(each)) for kind in kinds for each in testers_classes(kind)}
-    recordings = [file for person in campaign.cast.recorded for side in person for file in side]
+    recordings = [file for person in campaign.cast.recorded for file in (*person.enrolment, *person.later)]
     return {
-        **asdict(replace(campaign, gates=())),
+        **plain(replace(campaign, gates=())),
         "kinds": [f"{kind.__module__}:{kind.__qualname__}" for kind in kinds],
         "code_sha256": _own_code(),
         "testers_files_sha256": _digest([*sorted(theirs), *campaign.cast.portraits, *recordings]),

@@ -4,7 +4,8 @@ import json
 
 from gazekey.common.text import printable
 from gazekey_attacks.reports import FORMAT
-from gazekey_attacks.reports.compare import as_tables, compare, read_findings
+from gazekey_attacks.reports.compare import as_tables, compare
+from gazekey_attacks.reports.findings import read_findings
 from gazekey_attacks.reports.tables import as_lines
 
 REPORT = {
