@@ -24,6 +24,6 @@ def plain(value: Any) -> Any:
         return json.dumps(value)
     if value is None or isinstance(value, int | float | str):
         return value
-    if callable(value) or (type(value).__str__ is object.__str__ and type(value).__repr__ is object.__repr__):
-        return getattr(value, "__qualname__", type(value).__qualname__)  # its text would hold an address
-    return str(value)
+    if callable(value):  # its text would hold an address
+        return getattr(value, "__qualname__", type(value).__qualname__)
+    return type(value).__qualname__ if str(value) == object.__repr__(value) else str(value)

@@ -71,11 +71,11 @@ def det(chart: Axes, curves: Mapping[str, tuple[Array, Array]]) -> None:
     for side, rates in drawn.items():
         marker = "o" if np.unique(rates, axis=1).shape[1] < FEW_POINTS else ""
         chart.plot(*ndtri(rates[::-1]), marker=marker, color=COLOURS[side], label=f"against {side}s")
-    everything = np.hstack([*drawn.values()])
-    axes = ((chart.yaxis, chart.set_ylim), (chart.xaxis, chart.set_xlim))
-    for (axis, limit), rates in zip(axes, ndtri(everything), strict=True):
+    for axis in (chart.xaxis, chart.yaxis):
         axis.set_ticks(ndtri(DET_PERCENTS / 100), [f"{each:g}" for each in DET_PERCENTS])
-        limit(min(rates.min(), 0) - 0.2, max(rates.max(), 0) + 0.2)
+    reach = ndtri(np.hstack([*drawn.values()]))
+    ylim, xlim = ((rates.min(initial=0) - 0.2, rates.max(initial=0) + 0.2) for rates in reach)
+    chart.set(xlim=xlim, ylim=ylim)
     chart.set(xlabel="falsely let in (%)", ylabel="falsely refused (%)")
     chart.grid(color="0.9")
     chart.legend(**ABOVE)

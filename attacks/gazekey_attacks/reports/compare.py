@@ -33,7 +33,7 @@ FAILING = (Change.WORSE, Change.MAYBE_WORSE, Change.GONE)
 class Pairs(NamedTuple):
     """Trials that both runs have. One is worse if an attack got in sooner, or the owner later or never."""
 
-    count: int
+    trials: int
     worse: int
     better: int
 
@@ -104,11 +104,11 @@ def _pair(before: CaseFindings, after: CaseFindings) -> Pairs | None:
     delay = after.trials.got_in_at[new] - before.trials.got_in_at[old]
     sooner, later = int((delay < 0).sum()), int((delay > 0).sum())
     pairs = Pairs(len(delay), later, sooner) if after.is_owner else Pairs(len(delay), sooner, later)
-    return pairs if pairs.count else None
+    return pairs if pairs.trials else None
 
 
 def _all_paired(pairs: Pairs, *runs: CaseFindings) -> bool:
-    return all(run.trials and len(run.trials.keys) == pairs.count for run in runs)
+    return all(run.trials and len(run.trials.keys) == pairs.trials for run in runs)
 
 
 def _paired(pairs: Pairs) -> Change:
@@ -118,9 +118,9 @@ def _paired(pairs: Pairs) -> Change:
         return Change.WORSE
     if bdtr(pairs.worse, turned, 0.5) <= TAIL:
         return Change.BETTER
-    if pairs.worse - pairs.better >= ALARMING * pairs.count:
+    if pairs.worse - pairs.better >= ALARMING * pairs.trials:
         return Change.MAYBE_WORSE
-    worse, better = interval(pairs.worse, pairs.count), interval(pairs.better, pairs.count)
+    worse, better = interval(pairs.worse, pairs.trials), interval(pairs.better, pairs.trials)
     return Change.ALIKE if _widest_gap(worse, better) <= ALIKE_WITHIN else Change.TOO_FEW
 
 
@@ -145,4 +145,4 @@ def _widest_gap(one: tuple[float, float], other: tuple[float, float]) -> float:
 def _told(case: Mapping[str, Any]) -> str:
     if not case["pairs"]:
         return "none" if case["before"] and case["after"] else ""
-    return "{count:,}: {worse:,} worse, {better:,} better".format(**case["pairs"])
+    return "{trials:,}: {worse:,} worse, {better:,} better".format(**case["pairs"])
