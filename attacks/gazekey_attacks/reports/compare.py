@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import bdtr
 
-from gazekey_eval.measures.rates import interval
 from gazekey_attacks.reports.counts import Share, describe, percent, plural
 from gazekey_attacks.reports.findings import CaseFindings, Findings
 from gazekey_attacks.reports.gates import TAIL
 from gazekey_attacks.reports.tables import Table
+from gazekey_eval.measures.rates import interval
 
 ALIKE_WITHIN = 0.1  # the largest change of a rate that a case may hide, and still be called alike
 ALARMING = 0.5  # a change of a rate that fails the comparison, from however few trials

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gazekey.common.arrays import Array
+from gazekey_attacks.reports.counts import Counts
 from gazekey_eval.measures.eer import Estimate
 from gazekey_eval.measures.rates import interval
-from gazekey_attacks.reports.counts import Counts
 
 BINS = 3000
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
-from gazekey_eval.measures.eer import Estimate
 from gazekey_attacks.attack import Role
 from gazekey_attacks.reports.counts import describe, describe_effective, plural
 from gazekey_attacks.reports.gates import Finding, finding_of
 from gazekey_attacks.reports.standards import MEANINGS
 from gazekey_attacks.trial import Ending
+from gazekey_eval.measures.eer import Estimate
 
 MARKS = {Finding.PASSED: "pass", Finding.UNPROVEN: "UNPROVEN", Finding.FAILED: "FAIL"}
 
