@@ -128,6 +128,11 @@ def test_any_default_can_be_reported(campaign, run):
         ("@dataclass(frozen=True)", "x = 1", "Mine.x is a setting only if"),
         ("@dataclass(frozen=True)", "x: int = 1; error_mm = 2", "Mine.error_mm is a setting only if"),
         ("", "x: int = 1", "Mine.x is a setting only if"),
+        (
+            "@dataclass(frozen=True)",
+            "x: int = 1; __post_init__ = lambda _: int('')",
+            f"line {LINE}, in <lambda>",
+        ),
         ("@dataclass", "x: int = 1", "cannot inherit non-frozen"),
         ("@dataclass(frozen=True)", "x: int = unknown", f"mine.py, line {LINE}, in Mine: NameError"),
         ("@dataclass(frozen=True)", "x: 'Unknown' = 1", "annotations of Mine cannot be read"),
