@@ -17,13 +17,10 @@ def is_video(path: Path) -> bool:
 
 def read_frames(path: Path) -> Iterator[tuple[float, Image]]:
     """Each frame with its time. A picture is a video of one frame."""
-    from gazekey_eval.readers.decoder import Decoder  # loads OpenCV
+    from gazekey_eval.readers.decoder import open_decoder  # loads OpenCV
 
-    with Decoder(path) as decoder:
-        if decoder.is_picture:
-            yield 0.0, decoder.picture()
-        else:
-            yield from decoder.frames()
+    with open_decoder(path) as decoder:
+        yield from decoder.frames()
 
 
 def read_video(path: Path) -> Recording:
@@ -34,9 +31,9 @@ def read_video(path: Path) -> Recording:
     from gazekey.models.catalogue import default_folder
     from gazekey.models.networks import Networks
     from gazekey.vision.observer import Observer
-    from gazekey_eval.readers.decoder import Decoder
+    from gazekey_eval.readers.decoder import open_decoder
 
-    with Decoder(path) as decoder:
+    with open_decoder(path) as decoder:
         count = decoder.count()
     observer = Observer(Networks(default_folder()))
 

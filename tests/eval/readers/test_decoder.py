@@ -63,7 +63,7 @@ def save(tmp_path):
 def test_a_bomb_is_refused_before_it_takes_the_memory(save):
     bomb = save("bomb.png", png(20_000, 20_000))
     *said, peak_kb = subprocess.check_output([sys.executable, "-c", PEAK, bomb], text=True).splitlines()
-    assert said == [f"{bomb} is damaged, no video or picture, or over 50,000,000 pixels."]
+    assert said == [f"{bomb} is too large to decode. Scale it down."]
     assert int(peak_kb) < 500_000
 
 
