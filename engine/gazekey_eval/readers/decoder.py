@@ -38,7 +38,7 @@ def open_decoder(path: Path) -> Iterator["Decoder"]:
 
 
 class Decoder:
-    """A header may understate what decoding takes, so each call runs under a limit on the process's memory."""
+    """A header may understate what decoding takes, so each call runs under a limit on memory."""
 
     def __init__(self, path: Path, file: BinaryIO, start: bytes) -> None:
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
