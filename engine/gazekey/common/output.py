@@ -32,6 +32,7 @@ class NumberRange(click.FloatRange):
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+existing_folder = click.Path(exists=True, file_okay=False, path_type=Path)
 new_file = _NewFile(dir_okay=False, writable=True, path_type=Path)
 
 

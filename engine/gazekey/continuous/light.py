@@ -6,7 +6,7 @@ from gazekey.common.arrays import Array
 from gazekey.recordings.recording import Recording
 
 # Log diameter against log light, within people, in the data of Lazar and Spitschan (2024).
-# `python -m gazekey_eval.commands.continuous_light` measures both numbers.
+# `gazekey evaluate pupil` measures both numbers.
 SLOPE = -0.09
 SLOPE_SPREAD = 0.25  # between people, as a share of the slope
 RESPONSIVE_LUX = (3.0, 3000.0)

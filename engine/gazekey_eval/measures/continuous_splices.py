@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -30,30 +31,44 @@ class Splices:
     ) -> None:
         """Each owner's later recordings run on as one; the next people in order take over from the first."""
         for owner in sorted(enrolments.keys() & later.keys()):
-            doubt = TakeoverDetector(method, method.enrol(enrolments[owner]))
+            detector = TakeoverDetector(method, method.enrol(enrolments[owner]))
             alone = _seamless(later[owner])
-            self.needless.append(_challenges(doubt, alone))
+            self.needless.append(_challenges(detector, alone))
             self.hours.append((alone.time[-1] - alone.time[0]) / 3600)
-            doubt.reset()
+            detector.reset()
             before = first_seconds(alone, OWNER_S)
-            _challenges(doubt, before)
+            _challenges(detector, before)
             others = sorted(later.keys() - {owner}, key=lambda person: (person < owner, person))
             for stranger in others[:STRANGERS]:
                 other = later[stranger][0]
                 both = _seamless([before, cut(other, other.time[0] + STRANGER_FROM_S, np.inf)])
-                self.delays.append(_delay(copy.copy(doubt), cut(both, both.time[len(before.time)], np.inf)))
+                self.delays.append(
+                    _delay(copy.copy(detector), cut(both, both.time[len(before.time)], np.inf))
+                )
 
-    def __str__(self) -> str:
-        median, ninth = np.quantile(self.delays, [0.5, 0.9], method="higher")
+    def summary(self) -> tuple[dict[str, Any], list[str]]:
+        """The figures for a program, and as lines for a person. A delay of None is never."""
+        median, ninth = np.quantile(self.delays, [0.5, 0.9], method="higher").tolist()
         needless, hours = np.array(self.needless), np.array(self.hours)
         owners = np.random.default_rng(0).integers(len(hours), size=(1000, len(hours)))
         low, high = np.quantile(needless[owners].sum(axis=1) / hours[owners].sum(axis=1), [0.025, 0.975])
-        return (
+        facts = {
+            "takeovers": len(self.delays),
+            "median_seconds": median if np.isfinite(median) else None,
+            "p90_seconds": ninth if np.isfinite(ninth) else None,
+            "never_doubted": int(np.isinf(self.delays).sum()),
+            "owners": len(hours),
+            "hours": float(hours.sum()),
+            "needless_challenges": int(needless.sum()),
+            "needless_per_hour": float(needless.sum() / hours.sum()),
+            "needless_per_hour_interval": [float(low), float(high)],
+        }
+        return facts, [
             f"{len(self.delays):,} takeovers: median {median:g} s, 90% within {ninth:g} s, "
-            f"{np.isinf(self.delays).sum()} never doubted. {len(hours)} owners: {needless.sum()} needless "
-            f"challenges in {hours.sum():.2f} h, "
-            f"{needless.sum() / hours.sum():.1f} an hour ({low:.1f}-{high:.1f})"
-        )
+            f"{facts['never_doubted']} never doubted.",
+            f"{len(hours)} owners: {needless.sum()} needless challenges in {hours.sum():.2f} h, "
+            f"{facts['needless_per_hour']:.1f} an hour ({low:.1f}-{high:.1f})",
+        ]
 
 
 def seconds_of(recording: Recording) -> Iterator[Recording]:
@@ -65,17 +80,17 @@ def _seamless(parts: Sequence[Recording]) -> Recording:
     return splice(parts, pause=1 / parts[0].rate_hz)
 
 
-def _challenges(doubt: TakeoverDetector, recording: Recording) -> int:
+def _challenges(detector: TakeoverDetector, recording: Recording) -> int:
     """Each is taken as passed. The profile does not adapt, which would make the next one rarer."""
     count = 0
     for chunk in seconds_of(recording):
-        if doubt.feed(chunk):
+        if detector.feed(chunk):
             count += 1
-            doubt.reset()
+            detector.reset()
     return count
 
 
-def _delay(doubt: TakeoverDetector, recording: Recording) -> float:
+def _delay(detector: TakeoverDetector, recording: Recording) -> float:
     return next(
-        (second for second, chunk in enumerate(seconds_of(recording), 1) if doubt.feed(chunk)), np.inf
+        (second for second, chunk in enumerate(seconds_of(recording), 1) if detector.feed(chunk)), np.inf
     )

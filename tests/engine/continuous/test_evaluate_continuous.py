@@ -7,9 +7,12 @@ from click.testing import CliRunner
 
 from engine.continuous.made_up import OWNER, STRANGER, blind, reading
 from gazekey.cli import main
+from gazekey.continuous.population import SHIPPED
 from gazekey.recordings.write import write_recording
-from gazekey_eval.commands import continuous_events, continuous_light
+from gazekey_eval.fitting.corpus import FOLDS, POPULATIONS
+from gazekey_eval.measures import folds
 from gazekey_eval.measures.continuous import LOWEST_SCORE
+from gazekey_eval.readers.manifest import read_manifest, select
 
 
 @pytest.fixture(scope="module")
@@ -111,12 +114,29 @@ def test_an_enrolment_is_known_under_another_path(manifest, tmp_path):
     assert "both trained and tested on" in CliRunner().invoke(main, command).stderr
 
 
+def test_each_fold_is_scored_by_its_own_model(manifest, tmp_path, monkeypatch):
+    first, second = (select(read_manifest(manifest), visit)[0].file for visit in "12")
+    rows = [f"{person},{visit},,{file}" for person in range(10) for visit, file in ((1, first), (2, second))]
+    for source in POPULATIONS:
+        (tmp_path / source).mkdir()
+        (tmp_path / source / "manifest.csv").write_text("\n".join(["person,visit,task,file", *rows]))
+    for fold in range(FOLDS):
+        (tmp_path / f"fold{fold}.npz").symlink_to(SHIPPED)
+    monkeypatch.setattr(folds, "COMPARISONS", [folds.Case(enroll="1", probe="2", window=5)])
+    command = ["evaluate", "folds", str(tmp_path), str(tmp_path), "--only", "comparisons", "--json"]
+    (row,) = json.loads(CliRunner().invoke(main, command).stdout)["comparisons"]
+    assert (row["case"]["window"], row["people"]) == (5, 10)
+    assert row["impostor_comparisons"] == row["genuine_comparisons"]  # two people to a fold
+    (tmp_path / "fold4.npz").unlink()
+    assert "fold4.npz" in CliRunner().invoke(main, command).stderr
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
-    [(continuous_light.main, "is no table of that set"), (continuous_events.main, "is no labelled trial")],
+    [("pupil", "is no table of that set"), ("events", "is no labelled trial")],
 )
 def test_a_wrong_file_of_a_public_set_is_named(tmp_path, command, cause):
     for name in ("SP001.csv.gz", "a_labelled_MN.mat", "a_labelled_RA.mat"):
         (tmp_path / name).write_text("a,b\n1,2\n")
-    result = CliRunner().invoke(command, [str(tmp_path)])
+    result = CliRunner().invoke(main, ["evaluate", command, str(tmp_path)])
     assert (result.exit_code, cause in result.stderr) == (2, True), result.output

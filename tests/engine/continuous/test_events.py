@@ -1,16 +1,18 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.continuous.made_up import blind, onsets, reading, staring
+from gazekey.cli import main
 from gazekey.continuous.events import Event, classify, find_saccades
 from gazekey.continuous.trace import even_trace
 from gazekey.recordings.recording import Recording
-from gazekey_eval.commands.continuous_events import agreement
 
 
 def saccade_starts(recording):
@@ -73,5 +75,6 @@ def test_any_numbers_get_one_label_each(gaze, step):
 
 
 def test_agrees_with_human_coders(corpus):
-    kappas = agreement(corpus / "events-lund2013")["saccade"]
+    result = CliRunner().invoke(main, ["evaluate", "events", str(corpus / "events-lund2013"), "--json"])
+    kappas = json.loads(result.stdout)["kappas"]["saccade"]
     assert min(kappas["detector and MN"], kappas["detector and RA"]) >= 0.75

@@ -1,13 +1,15 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 from engine.continuous.made_up import reading, staring
+from gazekey.cli import main
 from gazekey.continuous.default import load_method
 from gazekey.continuous.light import SLOPE, SLOPE_SPREAD, expected_pupil
 from gazekey.continuous.traits import Trait, evidence
-from gazekey_eval.commands.continuous_light import slopes
 
 TIMES = np.arange(0, 20, 0.05)
 
@@ -55,9 +57,10 @@ def test_a_brighter_room_does_not_count_against_the_owner():
 
 
 def test_the_slope_is_that_of_real_pupils(corpus):
-    measured = slopes(corpus / "pupil-light-lazar2024")
-    assert measured.mean() == pytest.approx(SLOPE, abs=0.005)
-    assert measured.std() / -measured.mean() == pytest.approx(SLOPE_SPREAD, abs=0.02)
+    result = CliRunner().invoke(main, ["evaluate", "pupil", str(corpus / "pupil-light-lazar2024"), "--json"])
+    measured = json.loads(result.stdout)
+    assert measured["slope"] == pytest.approx(SLOPE, abs=0.005)
+    assert measured["slope_sd"] / -measured["slope"] == pytest.approx(SLOPE_SPREAD, abs=0.02)
 
 
 def test_pupils_that_match_only_in_changed_light_count_against_the_sitter():

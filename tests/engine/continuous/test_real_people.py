@@ -14,9 +14,9 @@ from gazekey.cli import main
 from gazekey.continuous.default import load_method
 from gazekey.recordings.cuts import first_seconds, splice, thin
 from gazekey.recordings.write import write_recording
-from gazekey_eval.commands.continuous_figures import ACROSS_TASKS, SPLICES, Case, Folds
 from gazekey_eval.fitting.corpus import FOLDS, POPULATIONS, deal_folds, person_of
 from gazekey_eval.measures.continuous_splices import Splices
+from gazekey_eval.measures.folds import ACROSS_TASKS, SPLICES, Case, Folds
 from gazekey_eval.readers.manifest import Entry, read_manifest, select
 from gazekey_eval.readers.read import read_recording
 
@@ -75,8 +75,9 @@ def test_takeovers_are_doubted_and_owners_are_not(gaze_manifest):
     enrolments, later = (recordings(gaze_manifest("gazebase"), visit, 14) for visit in ("r2s1", "r2s2"))
     splices = Splices()
     splices.add(load_method(), enrolments, {person: [recording] for person, recording in later.items()})
-    assert np.median(splices.delays) <= 5
-    assert sum(splices.needless) <= 1
+    facts, _ = splices.summary()
+    assert facts["median_seconds"] <= 5
+    assert facts["needless_challenges"] <= 1
 
 
 @pytest.mark.slow
@@ -94,7 +95,7 @@ def test_an_hour_is_read_and_scored(gaze_manifest, tmp_path):
 def test_refitted_models_meet_the_targets_on_people_they_never_saw(gaze_manifest, tmp_path):
     pytest.importorskip("torch", reason="needs the train extra")
     (data,) = {gaze_manifest(source).parent.parent for source in POPULATIONS}
-    subprocess.run([sys.executable, "-m", "gazekey_eval.fitting", data, tmp_path, "--folds"], check=True)
+    subprocess.run([sys.executable, "-m", "gazekey", "fit", data, tmp_path, "--folds"], check=True)
     folds = Folds(data, tmp_path)
 
     def eer(*where, **how):

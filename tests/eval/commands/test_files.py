@@ -15,8 +15,7 @@ from engine.continuous.made_up import OWNER, STRANGER, reading
 from gazekey.cli import main
 from gazekey.common.inputs import parse_toml
 from gazekey.recordings.write import write_recording
-from gazekey_eval.commands import continuous_events, continuous_figures, continuous_light, evaluate_continuous
-from gazekey_eval.commands.fit import main as fit
+from gazekey_eval.commands import evaluate_continuous
 from gazekey_eval.measures import continuous
 from gazekey_eval.measures.scores import Comparison, write_scores
 
@@ -146,11 +145,10 @@ def test_nan_is_in_no_range():
 
 
 @pytest.mark.parametrize(
-    ("command", "folders"),
-    [(fit, 2), (continuous_figures.main, 2), (continuous_events.main, 1), (continuous_light.main, 1)],
+    "command", ["fit . .", "evaluate folds . .", "evaluate events .", "evaluate pupil ."]
 )
-def test_the_module_commands_refuse_a_wrong_folder_in_words(command, folders):
-    result = CliRunner().invoke(command, ["."] * folders, catch_exceptions=False)
+def test_commands_on_the_public_sets_refuse_a_wrong_folder_in_words(command):
+    result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
     assert (result.exit_code, result.stderr[:6]) == (2, "Error:")
 
 

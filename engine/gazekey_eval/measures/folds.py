@@ -1,8 +1,4 @@
-"""Regenerates the published figures, on people kept out of the fitting.
-
-DATA holds the gaze sets. MODELS holds what `python -m gazekey_eval.fitting --folds` wrote.
-Each person is compared only with the others of their fold, whom the model has not seen either.
-"""
+"""The published cases. Each fold of people is scored by a model that was fitted without them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,9 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import click
-
-from gazekey.common.output import Command
 from gazekey.continuous.default import load_method
 from gazekey.continuous.eberz2019 import Eberz2019
 from gazekey.continuous.method import Method
@@ -118,23 +111,3 @@ class Folds:
 
         for fold in range(FOLDS):
             yield self._models / f"fold{fold}.npz", members(case.enroll, fold), members(case.probe, fold)
-
-
-folder = click.Path(exists=True, file_okay=False, path_type=Path)
-PARTS = {"comparisons": COMPARISONS, "baselines": BASELINES, "splices": SPLICES}
-
-
-@click.command(cls=Command, help=__doc__)
-@click.argument("data", type=folder)
-@click.argument("models", type=folder)
-@click.option("--only", type=click.Choice(list(PARTS)), help="One part of the figures.")
-def main(data: Path, models: Path, only: str | None) -> None:
-    folds = Folds(data, models)
-    for part in [only] if only else PARTS:
-        for case in PARTS[part]:
-            lines = [str(folds.splice(case))] if part == "splices" else folds.compare(case).summary()[1]
-            click.echo("\n  ".join([str(case), *lines]))
-
-
-if __name__ == "__main__":
-    main()

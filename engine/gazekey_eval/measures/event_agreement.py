@@ -1,18 +1,14 @@
-"""The event detector against the two human coders of the Lund 2013 set.
-
-python -m gazekey_eval.commands.continuous_events FOLDER
-"""
+"""The event detector against the two human coders of the Lund 2013 set."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-import click
 import numpy as np
 from scipy.io import loadmat
 from sklearn.metrics import cohen_kappa_score
 
 from gazekey.common.arrays import Array
 from gazekey.common.errors import BadInputError
-from gazekey.common.output import Command
 from gazekey.continuous.events import Event, classify
 from gazekey.recordings.geometry import Screen
 from gazekey.recordings.recording import Recording
@@ -22,8 +18,13 @@ CODERS = ("MN", "RA")
 CODES = {Event.FIXATION: (1, 4), Event.SACCADE: (2,), Event.OSCILLATION: (3,)}
 
 
-def agreement(folder: Path) -> dict[str, dict[str, float]]:
-    """Cohen's kappa over all samples, for each event and each pair of judges."""
+class Agreement(NamedTuple):
+    trials: int
+    samples: int
+    kappas: dict[str, dict[str, float | None]]  # Cohen's, for each event and each pair of judges
+
+
+def agreement(folder: Path) -> Agreement:
     # A corrected file replaces the one of the same name.
     files = sorted(folder.rglob("*_labelled_*.mat"), key=lambda file: "_FIX" in file.name)
     by_name = {file.stem.replace("_FIX", ""): file for file in files}
@@ -37,16 +38,20 @@ def agreement(folder: Path) -> dict[str, dict[str, float]]:
             coded.append(np.stack([first[:shared], second[:shared]]))
     if not detected:
         raise BadInputError(f"{folder} holds no trial labelled by both {' and '.join(CODERS)}.")
-    click.echo(f"{len(detected)} trials, {sum(map(len, detected)):,} samples", err=True)
     kappas = {}
     for event, codes in CODES.items():
         ours, (first, second) = np.concatenate(detected) == event, np.isin(np.hstack(coded), codes)
         kappas[event.name.lower()] = {
-            "detector and MN": cohen_kappa_score(ours, first),
-            "detector and RA": cohen_kappa_score(ours, second),
-            "MN and RA": cohen_kappa_score(first, second),
+            "detector and MN": _kappa(ours, first),
+            "detector and RA": _kappa(ours, second),
+            "MN and RA": _kappa(first, second),
         }
-    return kappas
+    return Agreement(len(detected), sum(map(len, detected)), kappas)
+
+
+def _kappa(first: Array, second: Array) -> float | None:
+    """None if both judges gave every sample one and the same label."""
+    return float(cohen_kappa_score(first, second)) if len(np.union1d(first, second)) > 1 else None
 
 
 def _read(file: Path) -> tuple[Recording, Array]:
@@ -59,14 +64,3 @@ def _read(file: Path) -> tuple[Recording, Array]:
     screen = Screen(tuple(1000 * trial["screenDim"]), tuple(trial["screenRes"]), 1000 * trial["viewDist"])
     screen.to_degrees(gaze, "px")
     return Recording(np.arange(len(gaze)) / trial["sampFreq"], gaze[:, None]), labels
-
-
-@click.command(cls=Command, help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(folder: Path) -> None:
-    for event, kappas in agreement(folder).items():
-        click.echo(f"{event}: " + ", ".join(f"{pair} {kappa:.2f}" for pair, kappa in kappas.items()))
-
-
-if __name__ == "__main__":
-    main()

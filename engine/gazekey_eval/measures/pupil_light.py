@@ -1,18 +1,13 @@
-"""Measures how the pupil's steady size follows light, in the data of Lazar and Spitschan (2024).
-
-python -m gazekey_eval.commands.continuous_light FOLDER
-"""
+"""How the pupil's steady size follows light, in the data of Lazar and Spitschan (2024)."""
 
 from pathlib import Path
 
-import click
 import numpy as np
 import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.csv  # type: ignore[import-untyped]
 
 from gazekey.common.arrays import Array
 from gazekey.common.errors import BadInputError
-from gazekey.common.output import Command
 from gazekey.continuous.light import RESPONSIVE_LUX
 
 COLUMNS = ("CIE 1931 Y", "diameter_3d", "confidence")
@@ -47,14 +42,3 @@ def _read(file: Path) -> list[Array]:
 
 def _within(values: Array, bounds: tuple[float, float]) -> Array:
     return (values > bounds[0]) & (values < bounds[1])
-
-
-@click.command(cls=Command, help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(folder: Path) -> None:
-    found = slopes(folder)
-    click.echo(f"{len(found)} people: slope {found.mean():.3f}, standard deviation {found.std():.3f}")
-
-
-if __name__ == "__main__":
-    main()
