@@ -119,7 +119,9 @@ class Cells:
         surplus = not self._open_ended and any(cells[len(self._header.names) :])
         if surplus or len(cells) < self._needed:
             cause = f"{self._needed} cells are expected, but it has {len(cells)}."
-            if len(cells) == 1 and self._header.separator == "\t":
+            if text.count('"') % 2:
+                cause += " A quote is left open, or a cell holds a line break."
+            elif len(cells) == 1 and self._header.separator == "\t":
                 cause += " Split them by tabs."
             raise self._header.source.fault(cause, line)
         if tuple(cells) == self._header.names:

@@ -105,13 +105,14 @@ def _entries(header: Header) -> Iterator[tuple[int, Entry]]:
             continue
         if len(cells) <= max(indices) or any(cells[len(header.names) :]):
             raise source.fault(f"{len(header.names)} cells are expected, but it has {len(cells)}.", line)
-        person, visit, task, file = values = [cells[index] for index in indices]
+        *names, file = values = [cells[index] for index in indices]
         for name, value in zip(COLUMNS, values, strict=True):
             if not value and name != "task":
                 raise source.fault(f"{name} is empty.", line)
             if "\n" in value or "\0" in value:
                 raise source.fault(f"{name} holds a line break or a control character.", line)
         if tuple(map(_fold, values)) != COLUMNS:  # joined manifests repeat the header
+            person, visit, task = (unicodedata.normalize("NFC", name) for name in names)
             yield line, Entry(person, visit, task, _locate(source.path.parent, file))
 
 

@@ -23,8 +23,10 @@ UNREADABLE = {
     rb"(?:/|[./]*\.git/)annex/objects/": "a git-annex pointer. Fetch the file with `datalad get`.",
     rb"(?i:\s*<(?:!doctype html|html))": "a web page. Download the file that it shows.",
 }
-# These begin with text. Every other kind of picture or video has a zero among its first bytes.
-NETPBM_OR_Y4M = re.compile(rb"P[1-6]\s+(#.*\s+)*\d+\s+\d+\s|YUV4MPEG2 ")
+# Text may follow these at once. Every other kind of picture or video starts with many control bytes.
+JPEG_NETPBM_OR_Y4M = re.compile(rb"\xff\xd8\xff|P[1-6]\s+(#.*\n\s*)*\d+\s+\d+\s|YUV4MPEG2 ")
+CONTROL = re.compile(rb"[\0-\x08]")
+MOST_CONTROLS_IN_TEXT = 2
 
 
 def first_bytes(path: Path) -> bytes:
@@ -40,4 +42,4 @@ def why_unreadable(start: bytes) -> str | None:
 def may_hold_pictures(start: bytes) -> bool:
     if start.startswith(GZIP) or why_unreadable(start):
         return False
-    return b"\0" in start or bool(NETPBM_OR_Y4M.match(start))
+    return len(CONTROL.findall(start)) > MOST_CONTROLS_IN_TEXT or bool(JPEG_NETPBM_OR_Y4M.match(start))

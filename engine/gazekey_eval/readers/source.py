@@ -43,7 +43,8 @@ class Source:
         if not text.strip():
             raise self.fault("the file is empty.")
         if "\0" in text:
-            raise self.fault("this is not UTF-8 text. Export it as CSV or text in UTF-8.")
+            line = 1 + text.count("\n", 0, text.index("\0"))
+            raise self.fault("a zero byte shows that this is damaged, or not UTF-8 text.", line)
         return text.split("\n", HEAD_LINES)[:-1]
 
     def text(self, limit: int) -> str:

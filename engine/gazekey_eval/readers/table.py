@@ -55,6 +55,18 @@ class Table:
             value = "missing" if np.isnan(self[name][row]) else f"{self[name][row]:.15g}"
             raise self.source.fault(f"{name} is {value}, {why}", int(self.lines[row]))
 
+    def refuse_thousands_points(self, *pixels: str) -> None:
+        """Among whole pixels in the hundreds, 1.037 is a spreadsheet's way to write 1037."""
+        odd, large = {}, False
+        for name in pixels:
+            size = np.abs(self[name])
+            odd[name] = np.floor(size) < size
+            large |= bool((size >= 100).any())
+            if (odd[name] & ((size < 1) | (size >= 10))).any():
+                return
+        for name in pixels if large else ():
+            self.refuse(name, odd[name], "whose point may mark thousands. Save it without separators.")
+
     def pop_seconds(self, name: str, per_second: float, *, from_zero: bool = True) -> Array:
         time = self[name]
         self.refuse(name, np.isnan(time), "but every sample needs a time.")
@@ -63,7 +75,8 @@ class Table:
         row = stalled.argmax()
         advice = RESTART if time[row] < time[row - 1] else "Time must increase."
         self.refuse(name, stalled, f"not later than the sample before. {advice}")
-        if len(time) > 5 and np.isclose(time[-1], time[:-1].sum(), rtol=1e-6, atol=0):
+        leaps = len(time) > 3 and time[-1] - time[-2] > time[-2] - time[0]  # 0, 1, 2, 3 is no total
+        if leaps and np.isclose(time[-1], time[:-1].sum(), rtol=1e-6, atol=0):
             raise self.source.fault("this row totals those above it. Delete it.", int(self.lines[-1]))
         del self.columns[name]
         return np.asarray(seconds)

@@ -48,6 +48,16 @@ REFUSED = {
         f"gaze_timestamp,{PUPIL}\n5,1,0,0\n9,1,0,0\n6,1,0,0\n",
         "line 4: .*another recording",
     ),
+    "thousands points": (
+        PRO_LAB + "8,Jo,first,1.037,540\n",
+        "line 3: .* 1.037, whose point may mark thousands",
+    ),
+    "a short file's total": (
+        PRO_LAB + "700,,,1,1\n710,,,1,1\n720,,,1,1\n2130,,,4,4\n",
+        "line 6: this row totals",
+    ),
+    "a line break in a cell": (PRO_LAB + '8,"J\no",first,1,1\n', "line 3: .* line break"),
+    "a zero byte": (PLAIN + "2,1\0,1\n", "line 4: a zero byte"),
     "no header": ("1 2 3\n4 5 6\n", "no header"),
     "no header, but words": ("0,1e-3,NaN,fix\n1,2,3,fix\n", "no header"),
     "messages like eyelink's": ("stamp\tx\ty\nMSG\t2024-03-04 10:00\tgo\n", "columns stamp, x, y"),

@@ -76,3 +76,8 @@ def test_an_accent_is_found_under_an_ascii_locale(save):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-c", script, save(HEADER + "1,r1,,zoë.csv")]
     assert subprocess.check_output(command, env=ascii_only) == b"found\n"
+
+
+def test_a_name_is_one_person_in_either_form_of_its_accent(save):
+    entries = read_manifest(save(HEADER + "Zo\u00eb,r1,,a\nZoe\u0308,r2,,b\n"))
+    assert [entry.person for entry in entries] == ["Zoë", "Zoë"]

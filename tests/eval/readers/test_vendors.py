@@ -193,6 +193,9 @@ FILES = {
     "pupil core 0.9": (PUPIL_CORE.replace("gaze_timestamp", "timestamp"), "Pupil Core", 2, False, False),
     "pupil core 1.8": (PUPIL_CORE.replace("gaze_time", "world_time"), "Pupil Core", 2, False, False),
     "pygaze": (PYGAZE, "PyGaze Tobii", 2, True, False),
+    "pygaze with an index": (re.sub(r"(?m)^(?=.*\t)", "7\t", PYGAZE), "PyGaze Tobii", 2, True, False),
+    "pro lab retyped": (PRO_LAB.replace("Eye T", "Eye\xa0T"), "Tobii Pro Lab", 2, True, False),
+    "begaze retyped": (BEGAZE.replace("Eye,F", "Eye.,F"), "SMI BeGaze", 2, True, True),
     "begaze": (BEGAZE, "SMI BeGaze", 2, True, True),
     "begaze binocular": (BEGAZE_BINOCULAR, "SMI BeGaze", 1, True, True),
     "glasses": (GLASSES, "Tobii Pro Lab", 2, False, False),
@@ -329,6 +332,7 @@ def test_bids_stamps_come_in_pairs_only_above_1000_hz(bids):
     [
         ({"SampleCoordinateSystem": "eye-in-head"}, "must be in degrees"),
         ({"Columns": ["cardiac"]}, "in Columns"),
+        ({"timestamp": {"Units": "s"}, "SamplingFrequency": 50}, "not in the Units stated"),
         ({"timestamp": 3}, "Units of timestamp"),
         ({"x_coordinate": {"Units": "volt"}}, "Units of x_coordinate"),
         ({"origin": ["top", "right"]}, "ScreenOrigin"),

@@ -93,9 +93,12 @@ def _seconds(table: Table, clock: str, about: dict[str, Any]) -> Array:
     rate_hz = float(rate) if isinstance(rate, int | float) and 0 < rate < 1e6 else None
     ticks = TICKS_PER_SECOND.get(_unit(about, clock))
     steps = np.diff(table[clock])
-    if not ticks and rate_hz and (steps > 0).any():  # the units lie 1000 times apart, so one at most fits
+    if rate_hz and (steps > 0).any():  # the units lie 1000 times apart, so one at most fits
         measured = np.median(steps[steps > 0]) * rate_hz
-        ticks = next((each for each in TICKS_PER_SECOND.values() if 0.5 < measured / each < 2.5), None)
+        fitting = next((each for each in TICKS_PER_SECOND.values() if 0.4 < measured / each < 2.5), None)
+        if ticks and fitting and ticks != fitting:
+            raise table.source.fault("by its SamplingFrequency, timestamp is not in the Units stated for it.")
+        ticks = ticks or fitting
     if not ticks:
         raise table.source.fault("its _physio.json must give Units of timestamp, one of: s, ms, us, ns.")
     part_paired_stamps(table[clock], rate_hz, ticks)

@@ -12,9 +12,7 @@ OWN_COLUMNS = ("RECORDING_SESSION_LABEL", "TRIAL_INDEX", "SAMPLE_INDEX", "LEFT_I
 
 
 def matches(header: Header) -> bool:
-    return bool(
-        header.has("TIMESTAMP") and header.present("{}_GAZE_X", EYES) and {*OWN_COLUMNS} & {*header.names}
-    )
+    return bool(header.has("TIMESTAMP") and header.present("{}_GAZE_X", EYES) and header.first(*OWN_COLUMNS))
 
 
 def read(header: Header, options: ReadOptions) -> Trace:

@@ -49,6 +49,8 @@ def read(header: Header, options: ReadOptions) -> Trace:
     table.columns = {field: table[name] for field, name in columns.items()}
     time = table.pop_seconds(clock, TIMES[clock], from_zero=False)
     _check_values(table, options.missing)
+    if unit == "px":
+        table.refuse_thousands_points(*(field for field in columns if field in POSITIONS))
 
     def pop(fields: list[str]) -> Array:
         for field in fields:

@@ -10,17 +10,21 @@ EYES = ("Left", "Right")
 POINTS = [f"GazePoint{axis}{eye}" for eye in EYES for axis in "XY"]
 PUPILS = [f"PupilSize{eye}" for eye in EYES]  # -1 when lost
 FLAGS = [f"Validity{eye}" for eye in EYES]
+MOST_LEADING_COLUMNS = 100  # that a user may have put in front; a pattern repeats at most 1000 times
 
 
 def matches(header: Header) -> bool:
     """PsychoPy's Tobii modules write the same names in other units, but put Event last."""
-    return header.has("TimeStamp", "Event", *POINTS, *PUPILS) and header.index("Event") == 1
+    named = header.has("TimeStamp", "Event", *POINTS, *PUPILS)
+    return named and header.index("Event") < min(header.index(POINTS[0]), MOST_LEADING_COLUMNS)
 
 
 def read(header: Header, options: ReadOptions) -> Trace:
     cut = header.separator
-    report_or_message = f'^[^{cut}]*($|[{cut}][ "]*[^{cut} "])'  # a sample's second cell is empty
-    table = read_table(header, ["TimeStamp", *POINTS, *PUPILS], flags=FLAGS, skip=report_or_message)
+    cell = f"[^{cut}]*"
+    too_short = f"^{cell}([{cut}]{cell}){{0,{len(POINTS)}}}$"  # a message, or a line of a report
+    has_event = f'^({cell}[{cut}]){{{header.index("Event")}}}[ "]*[^{cut} "]'
+    table = read_table(header, ["TimeStamp", *POINTS, *PUPILS], flags=FLAGS, skip=f"{too_short}|{has_event}")
     for flag, x in zip(FLAGS, POINTS[::2], strict=True):
         table.blank(table[flag] == 0, x)
     time = table.pop_seconds("TimeStamp", 1e3)

@@ -7,7 +7,7 @@ from gazekey_eval.readers.table import read_table
 from gazekey_eval.readers.trace import Trace, assemble
 
 PUPILS = ("{} Mapped Diameter [mm]", "{} Pupil Diameter [mm]", "{} Dia X [px]", "{} Dia [px]")
-MESSAGE = r'^[^\t,;|]*[\t,;|][ "]*MSG\b'
+MESSAGE = r'(^|[\t,;|])[ "]*MSG[ "]*[\t,;|\n]'
 
 
 def matches(header: Header) -> bool:

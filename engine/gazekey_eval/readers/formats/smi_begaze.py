@@ -9,6 +9,7 @@ from gazekey_eval.readers.trace import Trace, assemble
 
 TIME = "RecordingTime [ms]"
 GROUP = "Category Group"
+GROUPS = ("eye", "information", "annotation")
 PUPILS = ("Pupil Diameter {} [mm]", "Pupil Size {} X [px]")
 SAMPLE_CATEGORIES = ("blink", "fixation", "saccade", "visual intake", "-", "")
 
@@ -22,11 +23,11 @@ def read(header: Header, options: ReadOptions) -> Trace:
     points = [f"Point of Regard {eye} {axis} [px]" for eye in eyes for axis in "XY"]
     pupils = header.each(PUPILS, ["Left", "Right"] if eyes == ["Binocular"] else eyes)
     categories = header.each(["Category {}", "Category Binocular", "Category"], eyes)
-    words = dict.fromkeys(categories, SAMPLE_CATEGORIES) | ({GROUP: ("eye",)} if header.has(GROUP) else {})
+    words = dict.fromkeys(categories, SAMPLE_CATEGORIES) | ({GROUP: GROUPS} if header.has(GROUP) else {})
     table = read_table(header, [TIME, *points, *pupils], words=words, missing=["-"])
     # Trial separators, clicks and annotations have rows of their own.
     if GROUP in words:
-        table.keep(table[GROUP] == 0)
+        table.keep((table[GROUP] == 0) | (table.any_of(*points) & ~table.any_of(GROUP)))
     elif categories:
         table.keep(table.any_of(*points) | (table.any_of(*categories) & table.any_of(TIME)))
     for index, (x, y) in enumerate(zip(points[::2], points[1::2], strict=True)):

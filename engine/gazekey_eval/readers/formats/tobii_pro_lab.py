@@ -29,13 +29,8 @@ ONLY_GLASSES = (
 )
 SEEN = ("valid", "0", "1")
 VALIDITY = (*SEEN, "invalid", "2", "3", "4")
-# The first of these that an export has tells its samples from the rows of events, mouse and gyroscope.
-SAMPLE_WORDS = {
-    "Sensor": ("eye tracker",),
-    "Validity right": VALIDITY,
-    "Validity left": VALIDITY,
-    "Event": ("",),
-}
+# These tell samples from the rows of events, mouse and gyroscope.
+SAMPLE_WORDS = {"Sensor": ("eye tracker",), "Validity left": VALIDITY, "Validity right": VALIDITY}
 
 
 def matches(header: Header) -> bool:
@@ -59,6 +54,7 @@ def read(header: Header, options: ReadOptions) -> Trace:
     if patterns is DIRECTIONS:
         angles, geometry = _angles(table.pop(*gaze))
         return Trace(NAME, assemble(time, angles, table.pop(*pupils), pupil_in_mm=True), geometry=geometry)
+    table.refuse_thousands_points(*gaze)
     samples = assemble(time, table.pop(*gaze), table.pop(*pupils), pupil_in_mm=True)
 
     heads = table.pop(*origins).reshape(len(time), -1, 3)
@@ -91,10 +87,12 @@ def _gaze_columns(header: Header) -> tuple[tuple[str, ...], list[str], tuple[str
 
 def _read_samples(header: Header, names: list[str]) -> tuple[Table, Array]:
     words = {name: known for name, known in SAMPLE_WORDS.items() if header.has(name)}
+    if not words and header.has("Event"):
+        words = {"Event": ("",)}
     for clock in filter(header.has, TIMES):
         table = read_table(header, [clock, *names], words=words)
         if words:
-            table.keep(table.any_of(next(iter(words))) & table.any_of(clock, *names))
+            table.keep(table.any_of(*names) | (table.any_of(*words) & table.any_of(clock)))
         if np.diff(table[clock]).all():  # above 1000 Hz whole milliseconds repeat, so try the tracker's clock
             break
     return table, table.pop_seconds(clock, TIMES[clock] or _ticks_per_second(table[clock]))

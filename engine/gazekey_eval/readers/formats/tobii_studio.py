@@ -41,6 +41,7 @@ def read(header: Header, options: ReadOptions) -> Trace:
             table.blank(rows, name)
     for x, rows in zip(points[::2], lost if len(points) == 4 else [lost[0] & lost[1]], strict=True):
         table.blank(rows, x)
+    table.refuse_thousands_points(*points)
     time = table.pop_seconds(clock, TIMES[clock])
     samples = assemble(time, table.pop(*points), table.pop(*pupils), pupil_in_mm=True)
     size_px = header.setting("Recording resolution") or re.findall(
