@@ -44,7 +44,8 @@ def read_manifest(path: Path) -> list[Entry]:
 
 def select(entries: list[Entry], selector: str) -> list[Entry]:
     """The entries of `VISIT` or `VISIT:TASK`, in any letter case."""
-    wanted = _fold(selector)
+    # Under an ASCII locale an accent arrives as escaped bytes.
+    wanted = _fold(selector.encode(errors="surrogateescape").decode(errors="replace"))
     chosen = [each for each in entries if wanted in (_fold(each.visit), _fold(f"{each.visit}:{each.task}"))]
     if not chosen:
         known = sorted({f"{entry.visit}:{entry.task}" for entry in entries})
@@ -121,7 +122,7 @@ def _locate(folder: Path, name: str) -> Path:
     name = name.replace("\\", "/")
     if name.isascii():
         return folder / name
-    forms = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
+    forms = [unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name), name]
     paths = [folder / os.fsdecode(form.encode()) for form in forms]
     return next(filter(os.path.exists, [folder / name, *paths]), paths[0])
 

@@ -81,3 +81,8 @@ def test_an_accent_is_found_under_an_ascii_locale(save):
 def test_a_name_is_one_person_in_either_form_of_its_accent(save):
     entries = read_manifest(save(HEADER + "Zo\u00eb,r1,,a\nZoe\u0308,r2,,b\n"))
     assert [entry.person for entry in entries] == ["Zoë", "Zoë"]
+
+
+def test_a_visit_with_an_accent_is_selected_under_an_ascii_locale(save):
+    entries = read_manifest(save(HEADER + "1,zwölf,,a\n"))
+    assert select(entries, "zwölf".encode().decode("ascii", "surrogateescape")) == entries

@@ -148,10 +148,11 @@ Gaze direction right X,Gaze direction right Y,Gaze direction right Z
 10,,0.577,-0.577,-0.577
 20,,,,
 """
-STUDIO_3_MEAN = """RecordingTimestamp,ValidityLeft,ValidityRight,GazePointX (ADCSpx),GazePointY (ADCSpx)
-0,0,0,500,400
-10,4,0,1000,0
-20,4,4,0,0
+STUDIO_3_MEAN = """RecordingTimestamp,ValidityLeft,ValidityRight,GazePointX (ADCSpx),GazePointY (ADCSpx),\
+GazePointX (MCSpx),GazePointY (MCSpx)
+0,0,0,500,400,1,1
+10,4,0,1000,0,1,1
+20,4,4,0,0,1,1
 """
 TITTA_ONE_EYE = """system_time_stamp,right_gaze_on_display_area_x,right_gaze_on_display_area_y,\
 right_gaze_point_valid,right_pupil_diameter,right_pupil_valid

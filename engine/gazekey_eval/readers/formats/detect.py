@@ -21,13 +21,14 @@ from gazekey_eval.readers.options import ReadOptions
 from gazekey_eval.readers.source import Source
 from gazekey_eval.readers.trace import Trace
 
-# Each has `matches(header)` and `read(header, options)`. PyGaze's log would also match Tobii Studio.
+# Each has `matches(header)` and `read(header, options)`.
+# The order counts: PyGaze's log would match Tobii Studio too, and Studio's export Pro Lab.
 VENDORS = (
     smi,
     smi_begaze,
-    tobii_pro_lab,
     pygaze,
     tobii_studio,
+    tobii_pro_lab,
     tobii_sdk,
     eyelink_viewer,
     gazepoint,
