@@ -9,7 +9,6 @@ from gazekey.bus.client import connect
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.stimulus import Drawer, Stimulus
-from gazekey.display.cues import Cues
 from gazekey.display.terminal import Terminal
 from gazekey_pam.request import Options, Request
 
@@ -19,12 +18,10 @@ SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
 WINDOW_SECONDS = 32  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
-# Login and lock screens hide every window and terminal. Some show PAM's messages at once; GNOME
-# holds each for seconds, and the others show none.
-SHOW_MESSAGES = {"kde", "sddm"}
+# Login and lock screens hide every window and terminal.
 SHOW_NOTHING = {
     "gdm-password", "lightdm", "greetd", "swaylock", "hyprlock", "i3lock", "gtklock", "waylock",
-    "xscreensaver", "cinnamon-screensaver", "mate-screensaver", "xfce4-screensaver",
+    "kde", "sddm", "xscreensaver", "cinnamon-screensaver", "mate-screensaver", "xfce4-screensaver",
 }  # fmt: skip
 
 
@@ -44,13 +41,12 @@ async def serve(request: Request, options: Options, conversation: Conversation) 
             asyncio.timeout(CONFIRM_SECONDS),
         ):
             return await engine.call("ConfirmPassword", request.user, False)
-    cues = options.cues or request.service in SHOW_MESSAGES
-    if request.silent if cues else request.service in SHOW_NOTHING:
+    if request.service in SHOW_NOTHING:
         return Outcome(Status.NO_DISPLAY, f"{request.service} cannot show the dot.")
     with contextlib.ExitStack() as stack:
-        screen: Cues | Terminal | None = Cues(conversation.tell) if cues else None
+        screen: Terminal | None = None
         with contextlib.suppress(GazekeyError):  # the engine may have a window
-            screen = screen or stack.enter_context(Terminal(options.terminal or "/dev/tty", request.title))
+            screen = stack.enter_context(Terminal(options.terminal or "/dev/tty", request.title))
         return await _authenticate(request, options, conversation, screen)
 
 
@@ -58,14 +54,10 @@ async def _authenticate(
     request: Request,
     options: Options,
     conversation: Conversation,
-    screen: Cues | Terminal | None,
+    screen: Terminal | None,
 ) -> Outcome:
-    area = screen.area if isinstance(screen, Terminal) else (0.0, 0.0)
-    question = (
-        request.user,
-        request.requester,
-        [Drawer.CUES if isinstance(screen, Cues) else Drawer.ANY, *area],
-    )
+    area = screen.area if screen else (0.0, 0.0)
+    question = (request.user, request.requester, [Drawer.ANY, *area])
     # No connection is held through the prompt: root has only so many, and the engine may restart meanwhile.
     reach_engine = functools.partial(connect, options.bus, options.engine_uid)
     async with reach_engine(ANSWER_SECONDS) as engine, asyncio.timeout(ANSWER_SECONDS):
@@ -79,7 +71,7 @@ async def _authenticate(
         return Outcome(Status.CANCELLED, "")
     in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")
     window_seconds = WINDOW_SECONDS + (extra if isinstance(extra, float) else 0)
-    if isinstance(screen, Terminal) and not (in_window or options.terminal or request.reads_a_terminal()):
+    if screen and not (in_window or options.terminal or request.reads_a_terminal()):
         screen.draw("Press Enter and follow the dot")  # that Enter may have come from a script's pipe
         try:
             async with asyncio.timeout(KEY_SECONDS):

@@ -16,7 +16,6 @@ class Options:
     terminal: str | None = None
     confirm: bool = False
     second_factor: bool = False
-    cues: bool = False
 
     @classmethod
     def parse(cls, words: Sequence[str]) -> "Options":
@@ -31,7 +30,6 @@ class Options:
             terminal=values.get("terminal"),
             confirm="confirm" in words,
             second_factor="second_factor" in words,
-            cues="cues" in words,
         )
 
 

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, TypeAlias
 
 import numpy as np
 import simpy
 
 from gazekey.auth.challenge.calibration import PRIOR
-from gazekey.auth.challenge.dots import STANDARD, Following, Strictness
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.login import Login
 from gazekey.auth.look import Look
+from gazekey.auth.policy import STANDARD, Display, Policy
 from gazekey.auth.procedure import Procedure
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome
@@ -31,7 +32,7 @@ Degrees: TypeAlias = tuple[Annotated[float, Between(0, 30)], Annotated[float, Be
 DISTANCES_MM = (470, 650)
 FRAMES_DRAWN_AT_ONCE = 64
 _FACING = np.zeros(2)
-_TO_CUES = np.linalg.pinv(PRIOR)
+_TO_FEATURES = np.linalg.pinv(PRIOR)
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class SignalVisit:
         self.rng = np.random.default_rng(seed)
         self.screen = Screen(simpy.Environment(), area)
         self.distance_mm = self.rng.uniform(*DISTANCES_MM)
+        self.samples: list[Sample] = []  # that the engine was given
         self._noise, self._interval = noise, 1 / fps
 
     def degrees(self, dot: Dot) -> complex:
@@ -75,20 +77,22 @@ class SignalVisit:
 
     def enrol(self, gaze: Gaze, face: Callable[[], Array]) -> tuple[Look | None, Outcome]:
         """The head does not turn at this level, so the look holds one pose."""
-        enrolment = Enrolment(self.screen.area, choose_with(np.random.default_rng(0)))
+        enrolment = Enrolment(
+            Display(self.screen.area), Policy(checks=()), choose_with(np.random.default_rng(0))
+        )
         outcome = self.conduct(enrolment, gaze, face)
         return enrolment.look, outcome
 
-    def log_in(
-        self, gaze: Gaze, face: Callable[[], Array], look: Look, strictness: Strictness = STANDARD
-    ) -> Outcome:
+    def log_in(self, gaze: Gaze, face: Callable[[], Array], look: Look, policy: Policy = STANDARD) -> Outcome:
         """`face` gives the embedding that the camera would see whenever the engine asks for one."""
-        return self.conduct(
-            Following([look], self.screen.area, strictness, choose_with(self.rng)), gaze, face
-        )
+        return self.conduct(self.login(look, policy, self.rng), gaze, face)
+
+    def login(self, look: Look, policy: Policy, rng: np.random.Generator) -> Login:
+        """There is no picture at this level, so everybody is spared the liveness checks."""
+        return Login([look], Display(self.screen.area), replace(policy, checks=()), choose_with(rng))
 
     def conduct(self, procedure: Procedure, gaze: Gaze, face: Callable[[], Array]) -> Outcome:
-        """As `gazekey.capture.run` does, but frames that the engine would only track are never made."""
+        """As `run_on_camera` does, but frames that the engine would only track are never made."""
         env, errors = self.screen.env, _Errors(self._noise, self.screen.area, self.distance_mm, self.rng)
         now, frame = 0.0, DELAY + self.rng.uniform(0, self._interval)
         while procedure.outcome is None:
@@ -98,9 +102,12 @@ class SignalVisit:
                 if need := procedure.needs(now):
                     _catch_up(env, now)
                     seen = gaze(now - DELAY)
-                    cues = None if seen is None else errors.cues(seen, now)
+                    features = None if seen is None else errors.features(seen, now)
                     embedding = face() if seen is not None and Need.FACE in need else None
-                    procedure.see(Sample(now, 1, self.distance_mm, _FACING, cues=cues, embedding=embedding))
+                    self.samples.append(
+                        Sample(now, 1, self.distance_mm, _FACING, gaze_features=features, embedding=embedding)
+                    )
+                    procedure.see(self.samples[-1])
                 elif now < procedure.due:
                     continue
             for event in procedure.advance(now):
@@ -132,7 +139,7 @@ class _Errors:
         self._time = 0.0
         self._draws: list[list[complex]] = []
 
-    def cues(self, gaze: complex, time: float) -> Array:
+    def features(self, gaze: complex, time: float) -> Array:
         if not self._draws:
             draws = self._rng.standard_normal((FRAMES_DRAWN_AT_ONCE, 2, 2)) * self._spreads
             self._draws = (draws @ (1, 1j)).tolist()
@@ -141,4 +148,4 @@ class _Errors:
         self._wander = memory * self._wander + math.sqrt(1 - memory**2) * push
         error = self._offset + self._wander + jitter
         seen = gaze.real * self._gain[0] + error.real, gaze.imag * self._gain[1] + error.imag
-        return np.asarray(np.array(seen).dot(_TO_CUES))
+        return np.asarray(np.array(seen).dot(_TO_FEATURES))

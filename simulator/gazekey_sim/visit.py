@@ -10,6 +10,7 @@ from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
+from gazekey.auth.policy import Display
 from gazekey.auth.procedure import Event, Notice, Procedure
 from gazekey.capture.run import run_on_camera
 from gazekey.common.arrays import Image
@@ -55,13 +56,13 @@ class Visit:
         )
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
-        enrolment = Enrolment(self.screen.area, choose_with(self._rng))
+        enrolment = Enrolment(Display(self.screen.area), choose=choose_with(self._rng))
         outcome = self.conduct(enrolment, observer)
         return enrolment.look, outcome
 
     def log_in(self, observer: Observer, look: Look) -> Outcome:
         """Without a bus, in virtual time, and with seeded targets so that it can be repeated."""
-        login = Login([look], self.screen.area, choose=choose_with(self._rng))
+        login = Login([look], Display(self.screen.area), choose=choose_with(self._rng))
         return self.conduct(login, observer)
 
     def film(self) -> list[Image]:

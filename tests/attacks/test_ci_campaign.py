@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gazekey.auth import login
-from gazekey.auth.challenge import dots as following
+from gazekey.auth import identity
 from gazekey.auth.challenge.freshness import FreshnessTest
+from gazekey.auth.evidence import Answer
+from gazekey.auth.liveness.eye_depth import EyeDepthCheck
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.running.batch import batches
@@ -64,8 +65,8 @@ def test_bob_can_tell_owners_strangers_and_attacks_apart(ci):
     ("target", "name", "without", "cases", "gate"),
     [
         (FreshnessTest, "passed", True, "photo signal login", "Freshness: photos and replays stay out"),
-        (following, "nearest_face", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
-        (login, "eyes_fit", lambda *_: True, "mask video login", "Most masks stay out"),
+        (identity, "nearest_face", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
+        (EyeDepthCheck, "answer", lambda _: Answer.PASSED, "mask video login", "Most masks stay out"),
     ],
     ids=["freshness", "face", "eyes"],
 )

@@ -16,7 +16,7 @@ ANY = ["any", 0.0, 0.0]
 
 
 def as_service(box, service, monkeypatch):
-    """Logs in as a greeter would, which shows each PAM message in the middle of the screen."""
+    """Logs in as a greeter would."""
     (box.pam_folder / service).write_text((box.pam_folder / pam.SERVICE).read_text())
     monkeypatch.setattr(pamela, "PAM_START", pam.starter(box.pam_folder))
     shown, empty = [], pamela.new_simple_password_conv([""] * 2, "utf8")
@@ -24,8 +24,6 @@ def as_service(box, service, monkeypatch):
     @pamela.CONV_FUNC
     def converse(count, messages, responses, data):
         shown.append(ctypes.string_at(messages[0].contents.msg).decode())
-        box.monitor.written = shown[-1]
-        box.monitor.redrawn.set()
         return empty(count, messages, responses, data)
 
     handle = pamela.pam_start(service, "alice", converse)
@@ -34,13 +32,13 @@ def as_service(box, service, monkeypatch):
     return code, shown
 
 
-def test_a_greeter_that_shows_messages_gets_cues(box, monkeypatch):
-    code, shown = next(each for _ in range(3) if not (each := as_service(box, "sddm", monkeypatch))[0])
-    assert (code, shown[2][:3]) == (0, "1. ")
+def test_nobody_can_ask_for_words_in_place_of_the_dot(box):
+    assert call(box, "Verify", "alice", me(), ["cues", 0.0, 0.0])["status"] == "invalid"
 
 
-def test_a_locker_that_shows_nothing_goes_straight_to_the_password(box, monkeypatch):
-    code, shown = as_service(box, "gdm-password", monkeypatch)
+@pytest.mark.parametrize("service", ["gdm-password", "sddm", "kde"])
+def test_a_screen_that_cannot_show_the_dot_goes_straight_to_the_password(box, monkeypatch, service):
+    code, shown = as_service(box, service, monkeypatch)
     assert (code != 0, shown) == (True, ["Password: "])
 
 
@@ -73,18 +71,15 @@ def test_a_pass_as_the_machine_falls_asleep_is_void(box):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("surface", "limit"), [("cues", 9.5), ("80x24", 7)])
-def test_median_login_in_virtual_seconds(box, monkeypatch, surface, limit):
-    """Cues miss their aim of 8 s by the shake (docs/results.md). This keeps them from getting worse."""
-    if surface == "80x24":
-        stack, small = box.pam_folder / pam.SERVICE, Monitor(80, 24)
-        stack.write_text(stack.read_text().replace(box.monitor.path, small.path))
-        box.rig.sight = small
+def test_median_login_in_a_small_terminal_in_virtual_seconds(box, monkeypatch):
+    stack, small = box.pam_folder / pam.SERVICE, Monitor(80, 24)
+    stack.write_text(stack.read_text().replace(box.monitor.path, small.path))
+    box.rig.sight = small
     seconds = []
     for _ in range(15):
         ledger(box).record_password(box.alice)
         visit = box.seat(genuine)
-        passed = as_service(box, "sddm" if surface == "cues" else "sudo", monkeypatch)[0] == 0
+        passed = as_service(box, "sudo", monkeypatch)[0] == 0
         seconds.append(visit.screen.env.now - visit.screen.history[0][0] if passed else float("inf"))
-    print(surface, sorted(round(each, 1) for each in seconds))
-    assert statistics.median(seconds) <= limit
+    print(sorted(round(each, 1) for each in seconds))
+    assert statistics.median(seconds) <= 7

@@ -64,7 +64,7 @@ def test_a_portrait_becomes_the_same_face_with_eyes_that_move(networks, tmp_path
     *_, before, after = (
         observer.observe(each, n / 30, Need.GAZE) for n, each in enumerate([ahead, ahead, aside])
     )
-    assert after.cues[0] - before.cues[0] == pytest.approx(10, abs=3)
+    assert after.gaze_features[0] - before.gaze_features[0] == pytest.approx(10, abs=3)
 
 
 def test_photographed_composites_keep_their_identity(networks, corpus):

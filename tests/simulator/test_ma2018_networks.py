@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from gazekey.common.errors import BadInputError
 from gazekey.ma2018.inputs import Crops
-from gazekey.ma2018.store import read_others
+from gazekey.ma2018.method import read_others
 from gazekey.ma2018.streams import ITRACKER, OTHERS, PREDNET, Streams
 from gazekey_sim.ma2018 import footage, measures
 from gazekey_sim.ma2018.__main__ import main

@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from gazekey.auth.challenge.dots import Strictness
+from gazekey.auth.policy import Policy
 from gazekey.common.outcome import Status
 from gazekey_sim.signal_visit import GazeNoise, SignalVisit
 from gazekey_sim.traits import Traits
@@ -63,6 +63,6 @@ def test_a_replay_passes_only_against_the_dots_that_it_saw(look):
 
 def test_blind_gaze_keeps_to_a_loose_bound(look):
     """The dots must not leak into the simulated camera's errors."""
-    loose = Strictness(alpha=0.1)
+    loose = Policy(alpha=0.1)
     outcomes = [SignalVisit(seed).log_in(lambda time: 0j, own_face, look, loose) for seed in range(300)]
     assert sum(outcome.status is Status.MATCH for outcome in outcomes) <= 30

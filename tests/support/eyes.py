@@ -3,18 +3,28 @@
 import numpy as np
 
 from gazekey.auth.challenge.calibration import Calibration
-from gazekey.auth.challenge.dots import STANDARD, Following
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.challenge.targets import to_degrees
 from gazekey.auth.challenge.timing import Timing
+from gazekey.auth.liveness.reflection import Echo
+from gazekey.auth.login import Login
 from gazekey.auth.look import Look
-from gazekey.common.sample import CUES, Need, Sample
+from gazekey.auth.policy import Display, Policy
+from gazekey.common.sample import GAZE_FEATURES, Need, Sample
 from gazekey.common.stimulus import Area, Dot
 
 AREA = Area(310, 174)
+DISPLAY = Display(AREA)
 DISTANCE = 550
+NO_CHECKS = Policy(checks=())
 OWNER = np.eye(128)[1]
-LOOK = Look(OWNER[None], Calibration(np.eye(CUES, 2), np.zeros(2), np.array([0.7, 0.7])), Timing())
+LOOK = Look(
+    OWNER[None],
+    Calibration(np.eye(GAZE_FEATURES, 2), np.zeros(2), np.array([0.7, 0.7])),
+    Timing(),
+    Echo(0.08, 0.95),
+    3.0,
+)
 
 
 def face_at(distance):
@@ -31,12 +41,10 @@ def follower(now, shown):
     return degrees(seen[-1] if seen else (0, 0))
 
 
-def attempt(
-    eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, strictness=STANDARD, login=None, fps=30
-):
+def attempt(eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, policy=NO_CHECKS, login=None, fps=30):
     """`eyes(now, shown)` gives the gaze, or None in a blink. Returns the outcome and the timed events."""
-    login = login or Following([LOOK], AREA, strictness, choose_with(rng))
-    events, shown, frame_at, cues = [], [], 0.0, np.zeros(CUES)
+    login = login or Login([LOOK], DISPLAY, policy, choose_with(rng))
+    events, shown, frame_at, features = [], [], 0.0, np.zeros(GAZE_FEATURES)
     while login.outcome is None:
         now = min(frame_at, login.due)
         if now == frame_at:
@@ -44,11 +52,16 @@ def attempt(
             need = login.needs(now)
             gaze = eyes(now, shown) if Need.GAZE in need else None
             if gaze is not None:
-                cues[:2] = gaze
+                features[:2] = gaze
             embedding = face(now) if gaze is not None and Need.FACE in need else None
             login.see(
                 Sample(
-                    now, track(now), DISTANCE, cues=None if gaze is None else cues.copy(), embedding=embedding
+                    now,
+                    track(now),
+                    DISTANCE,
+                    gaze_features=None if gaze is None else features.copy(),
+                    embedding=embedding,
+                    colour=np.zeros(2),
                 )
             )
         for event in login.advance(now):

@@ -6,7 +6,7 @@ from gazekey.auth.look import Look
 from gazekey.common.sample import Need
 from gazekey.sensors.camera import Frame
 from gazekey.vision.observer import Observer
-from gazekey_attacks.levels.scored_login import login_trace
+from gazekey_attacks.levels.login_result import login_trace
 from gazekey_attacks.planning.participants import networks
 from gazekey_attacks.trial import Trace
 from gazekey_sim.sandbox import pam

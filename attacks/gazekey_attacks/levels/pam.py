@@ -6,20 +6,28 @@ from functools import cached_property, partial
 import numpy as np
 
 from gazekey.auth.admission import Limits
-from gazekey.auth.challenge.dots import STANDARD
+from gazekey.auth.face_wait import NO_FACE, UNCLEAR
+from gazekey.auth.liveness.checks import CHECKS
+from gazekey.auth.policy import STANDARD
+from gazekey.auth.verdict import ADVICE
 from gazekey.common.errors import GazekeyError
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.store.counters import AttemptCounters
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.demo.takes import Take
+from gazekey_attacks.levels.login_result import ENDINGS
 from gazekey_attacks.levels.logins import Presenter
-from gazekey_attacks.levels.scored_login import REFUSALS
 from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.trial import Ending, Result
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
 
-TOLD = {**REFUSALS, "No face": Ending.NO_FACE}
+TOLD = {
+    **{ADVICE[reason]: ending for reason, ending in ENDINGS.items()},
+    **{check.advice: Ending.NOT_LIVE for check in CHECKS.values()},
+    NO_FACE: Ending.NO_FACE,
+    UNCLEAR: Ending.NO_FACE,
+}
 
 
 class PamLogins(Stage):
@@ -28,7 +36,7 @@ class PamLogins(Stage):
     @cached_property
     def _box(self) -> Sandbox:
         box = self.enter_context(Sandbox(self.campaign.cast.number(self.victim.person), self.victim.look))
-        if self.campaign.strictness != STANDARD:
+        if self.campaign.policy != STANDARD:
             box.restart_engine(security=self.campaign.security)
         camera_for = box.rig.camera_for
         box.rig.camera_for = lambda visit: _Reporting(camera_for(visit), self._errors)

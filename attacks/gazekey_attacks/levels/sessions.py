@@ -4,8 +4,12 @@ import functools
 
 import numpy as np
 
+from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.login import Login
+from gazekey.auth.policy import Display
 from gazekey.auth.procedure import Procedure
 from gazekey.common.face_model import FACE_LIMITS
+from gazekey.common.outcome import Status
 from gazekey.common.watch_state import State
 from gazekey.continuous.default import DefaultMethod, Profile, load_method
 from gazekey.recordings.cuts import cut
@@ -17,7 +21,6 @@ from gazekey.watch.loop import LOOK_SECONDS, TICK_SECONDS, WatchLoop
 from gazekey_attacks.attack import Role
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.levels.logins import Presenter
-from gazekey_attacks.levels.scored_login import ScoredLogin
 from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.planning.participants import networks
 from gazekey_attacks.planning.plan import STAY_SECONDS
@@ -133,9 +136,14 @@ class _Session:
         assert self._visit is not None
         stage = self._stage
         self._loop.attempt_began(self.now)
-        login = ScoredLogin(stage.victim.look, self._visit.screen, stage.campaign.strictness, self._secret)
+        login = Login(
+            [stage.victim.look],
+            Display(self._visit.screen.area),
+            stage.campaign.policy,
+            choose_with(self._secret),
+        )
         self._open_camera(login)
-        if not login.result(with_face=False).accepted:
+        if login.outcome is None or login.outcome.status is not Status.MATCH:
             self._loop.failed()
             return
         self._loop.vouched(self.now)

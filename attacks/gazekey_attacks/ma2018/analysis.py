@@ -66,7 +66,7 @@ def analyse(campaign: Campaign, owner: int, pieces: Sequence[tuple[Plan, Any]]) 
         if each is None:
             return Probe(group, owner, person, dict.fromkeys(scorers, UNSEEN_SCORE), False, False)
         scores = {name: score(each.take.features) for name, score in scorers.items()}
-        matches = face_distance(faces, each.face) <= campaign.strictness.face_threshold
+        matches = face_distance(faces, each.face) <= campaign.policy.face_threshold
         return Probe(group, owner, person, scores, profile.followed(each.take, FOURTEEN_INCH), matches)
 
     films = [each for plan in test if plan.person == owner and (each := recorded[plan])]

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from gazekey.auth.challenge.dots import LEVELS as SECURITY_LEVELS
-from gazekey.auth.challenge.dots import Strictness
+from gazekey.auth.policy import LEVELS as SECURITY_LEVELS
+from gazekey.auth.policy import Policy
 from gazekey.common.errors import BadInputError
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.planning.participants import Participants
@@ -139,5 +139,5 @@ class Campaign:
         return self.cast.seed
 
     @property
-    def strictness(self) -> Strictness:
+    def policy(self) -> Policy:
         return SECURITY_LEVELS[self.security]

@@ -20,8 +20,8 @@ from gazekey_attacks.reports.tally import Tally
 
 def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally], scores: ScoreSets) -> str:
     thresholds = {
-        "face": -campaign.strictness.face_threshold,
-        "freshness": -math.log(campaign.strictness.alpha),
+        "face": -campaign.policy.face_threshold,
+        "freshness": -math.log(campaign.policy.alpha),
         "eyes": THRESHOLD,
     }
     score_charts = {

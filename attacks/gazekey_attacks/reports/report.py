@@ -36,7 +36,7 @@ def write_report(
 ) -> dict[str, Any]:
     """Returns what report.json holds."""
     tallies = {case.label: Tally(case) for case in campaign.cases}
-    standards = Standards(campaign.strictness.face_threshold)
+    standards = Standards(campaign.policy.face_threshold)
     recorded: Names = {number: as_cell(person.name) for number, person in enumerate(campaign.cast.recorded)}
     repeats = Repeats()
     with drafted(folder / "trials.csv") as file, ScoreSets(folder / "scores") as scores:

@@ -11,13 +11,14 @@ from gazekey.auth.challenge.targets import to_degrees
 from gazekey.auth.challenge.timing import WINDOW, Timing, reaction, settled
 from gazekey.auth.identity import face_distance
 from gazekey.auth.liveness.eye_depth import eye_depth
-from gazekey.auth.liveness.reflection import UNLIT, Echoes
+from gazekey.auth.liveness.light import LightCheck
+from gazekey.auth.liveness.reflection import Echoes
 from gazekey.auth.look import Look
 from gazekey.auth.tints import Tints
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.sample import CUES, Sample
+from gazekey.common.sample import GAZE_FEATURES, Sample
 from gazekey.common.stimulus import Area, Dot, Hint
 
 MIN_READINGS = 14
@@ -40,18 +41,20 @@ class Stage:
     samples: list[Sample] = field(default_factory=list)  # those with open eyes
     embedding: Array | None = None
 
-    def cues(self) -> Array:
-        return np.reshape([np.asarray(sample.cues) for sample in self.samples], (-1, CUES))
+    def features(self) -> Array:
+        return np.reshape([np.asarray(sample.gaze_features) for sample in self.samples], (-1, GAZE_FEATURES))
 
     def readings(self) -> Iterator[tuple[Array, int]]:
-        """The cues and the track in the last two windows, by when the eyes have arrived."""
+        """The features and the track in the last two windows, by when the eyes have arrived."""
         for closes in (self.end - WINDOW, self.end):
             inside = np.array([closes - WINDOW <= sample.time < closes for sample in self.samples], bool)
-            if (cues := settled(self.cues()[inside])) is not None:
-                yield cues, self.samples[inside.argmax()].track or 0
+            if (features := settled(self.features()[inside])) is not None:
+                yield features, self.samples[inside.argmax()].track or 0
 
 
-def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | None, Outcome]:
+def assess(
+    stages: Sequence[Stage], area: Area, tints: Tints, *, baselines: bool
+) -> tuple[Look | None, Outcome]:
     samples = [sample for stage in stages for sample in stage.samples]
     readings = [(*reading, stage.dot) for stage in stages for reading in stage.readings()]
     frontal = [stage.embedding for stage in stages if not stage.hint and stage.embedding is not None]
@@ -64,9 +67,9 @@ def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | No
         return _refuse("More than one face was seen. Sit alone before the camera, and turn less far.")
 
     distance = float(np.median([sample.distance_mm for sample in samples]))
-    cues, tracks, dots = map(np.array, zip(*readings, strict=True))
+    features, tracks, dots = map(np.array, zip(*readings, strict=True))
     targets = to_degrees(dots, area, distance)
-    calibration = Calibration.fit(cues, targets, tracks)
+    calibration = Calibration.fit(features, targets, tracks)
     error = float(np.hypot(*calibration.noise_deg))
     share = error / np.hypot(*np.ptp(targets, axis=0))
     reactions = np.array(list(_reactions(stages, calibration, area, distance)))
@@ -75,9 +78,9 @@ def assess(stages: Sequence[Stage], area: Area, tints: Tints) -> tuple[Look | No
     if not share <= USABLE_ERROR or len(reactions) < MIN_REACTIONS:
         return _refuse(" ".join(["The gaze could not be matched to the dot.", *advice]))
     echoes, depth = Echoes.of(tints), eye_depth(_shaken(stages))
-    if echoes is None and tints.colours:
-        return _refuse(UNLIT)
-    if samples[0].iris_mm is not None and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
+    if baselines and echoes is None:
+        return _refuse(LightCheck.advice)
+    if baselines and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
         return _refuse("Turn your head further to the left and right when asked.")
     if len(turned) < len(TURNS):
         advice.append("Turn your head a little further when asked.")
@@ -105,7 +108,7 @@ def _reactions(
     for before, stage in pairwise(stages):
         origin, target = to_degrees(np.array([before.dot, stage.dot]), area, distance)
         time = np.array([sample.time - stage.start for sample in stage.samples])
-        if (seconds := reaction(time, calibration.gaze(stage.cues()), target - origin)) is not None:
+        if (seconds := reaction(time, calibration.gaze(stage.features()), target - origin)) is not None:
             yield seconds
 
 

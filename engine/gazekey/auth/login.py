@@ -1,145 +1,164 @@
-"""One attempt: the dots, then a shake of the head, all under changing tints. Every cue must pass."""
+"""One attempt, on one face track: the dots, a turn of the head, and any extra method. Then `decide`."""
 
-import math
-from enum import StrEnum
+from collections.abc import Sequence
+from enum import Enum, auto
 
-import numpy as np
-
-from gazekey.auth.challenge.dots import NOT_RECOGNISED, RECOGNISED, Following
-from gazekey.auth.identity import nearest_face
-from gazekey.auth.liveness.eye_depth import eye_depth, eyes_fit, shows_relief
-from gazekey.auth.liveness.reflection import UNKNOWN_ECHO, UNLIT, Echoes
-from gazekey.auth.procedure import Event
-from gazekey.auth.tints import Tints
-from gazekey.common.face_model import FACE_LIMITS
-from gazekey.common.outcome import Status
+from gazekey.auth.challenge.dots import DotChallenge
+from gazekey.auth.challenge.freshness import Chooser, choose_secretly
+from gazekey.auth.challenge.targets import TargetPool
+from gazekey.auth.evidence import Answer, Evidence, Reason
+from gazekey.auth.face_wait import FaceWait
+from gazekey.auth.identity import FaceMatch, face_distance
+from gazekey.auth.liveness.checks import LivenessChecks
+from gazekey.auth.look import Look
+from gazekey.auth.policy import OUTDATED, STANDARD, Display, Policy
+from gazekey.auth.procedure import Event, ExtraChallenge, Notice
+from gazekey.auth.verdict import decide
+from gazekey.common.arrays import Array
+from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import Dot, Hint
-
-SHAKE_SECONDS = 3.7  # at most, from when the eyes are on the dot
-FACE_WAITS = np.linspace(0.15, 0.6, 16).tolist()
-OUTDATED = "Recognised. For the full checks against masks and screens, run: gazekey enroll"
+from gazekey.common.stimulus import NO_TINT, Hint
 
 
-class Cue(StrEnum):
-    LIGHT = "light"
-    PROMPT = "prompt"
-    SKIN = "skin"
-    RELIEF = "relief"
-    EYES = "eyes"
+class Phase(Enum):
+    WAITING = auto()
+    DOTS = auto()
+    TURN = auto()
+    EXTRA = auto()
 
 
-UNMET = {
-    Cue.LIGHT: UNLIT,
-    Cue.PROMPT: (
-        "The screen's light came back late. Is the machine busy? "
-        "For another display or camera, run: gazekey enroll --add"
-    ),
-    Cue.SKIN: "The screen's light did not come back as from skin. Make the screen brighter, or sit closer.",
-    Cue.RELIEF: "The head did not turn. When asked, shake it gently from side to side.",
-    Cue.EYES: "The eyes did not stay on the dot while the head turned.",
-}
+class Login:
+    """A `Procedure`. Its parts gather evidence. `look`, `dots` and `liveness` are set once a face is seen."""
 
+    def __init__(
+        self,
+        looks: Sequence[Look],
+        display: Display,
+        policy: Policy = STANDARD,
+        choose: Chooser = choose_secretly,
+        *,
+        tracker: bool = False,
+        extra: ExtraChallenge | None = None,
+    ) -> None:
+        self._looks = policy.usable(looks)
+        self._display, self._policy, self._choose = display, policy, choose
+        self._with_tracker, self._extra = tracker, extra
+        self._face = FaceMatch(self._looks, policy.face_threshold)
+        self._one_track = True
+        self.phase = Phase.WAITING
+        self.wait = FaceWait(awaits_key=display.asks_for_key)
+        self.liveness: LivenessChecks | None = None
+        self.due = 0.0
+        self.outcome = None if self._looks else Outcome(Status.OUTDATED, OUTDATED)
 
-class Login(Following):
     @property
-    def unmet(self) -> list[Cue] | None:
-        """For evaluation. None unless the dots were followed."""
-        return [cue for cue, met in self._met.items() if not met] if self._is_followed else None
-
-    @property
-    def measures(self) -> dict[str, float]:
-        """For evaluation: what the cues saw, less what the enrolment did."""
-        if not self._begun:
-            return {}
-        measures, echoes, depth = (
-            {"freshness": self.evidence},
-            Echoes.of(self._tints),
-            eye_depth(self._shaken),
+    def evidence(self) -> Evidence:
+        return Evidence(
+            one_track=self._one_track,
+            face=self._face.answer(),
+            freshness=None if self.phase is Phase.WAITING else self.dots.answer(),
+            checks=self.liveness.answers() if self.liveness else {},
+            objection=self._extra.objection if self._extra else None,
         )
-        if echoes and (enrolled := self._look.echo):
-            measures["light_later_ms"] = 1000 * (echoes.echo.delay - enrolled.delay)
-            measures["contrast_more"] = echoes.echo.contrast - enrolled.contrast
-        if reliefs := [abs(sample.relief.by_nose) for sample in self._shaken if sample.relief]:
-            measures["relief_deg"] = max(reliefs)
-        if depth and self._look.eye_depth_mm is not None:
-            measures["eyes_deeper_mm"] = depth.mm - self._look.eye_depth_mm
-        return measures
 
-    def _begin(self, sample: Sample, now: float) -> list[Event]:
-        events = super()._begin(sample, now)
-        self._tints = Tints(self._choose)
-        self._met: dict[Cue, bool | None] = dict.fromkeys(Cue)  # None while open
-        self._shaken: list[Sample] = []
-        self._shake_opens = self._face_due = math.inf
-        self._judged_tints = 0
-        return events
+    @property
+    def margins(self) -> dict[str, float]:
+        """For evaluation: how far each test was on its passing side. The daemon tells nobody."""
+        if self.phase is Phase.WAITING:
+            return {}
+        checks = self.liveness.margins() if self.liveness and self.phase is not Phase.DOTS else {}
+        return {"freshness": self.dots.test.margin, **checks}
 
-    def _needs(self, time: float) -> Need:
-        need = super()._needs(time) | (Need.TRACK if self._cues else Need.COLOUR)
-        if time < self._shake_opens:
-            return need
-        if self._met[Cue.RELIEF] is None or self._met[Cue.EYES] is None:
-            need |= Need.GAZE
-        if self._met[Cue.RELIEF]:
-            return need | Need.FACE if time >= self._face_due else need
-        # The frame that shows relief must also show the right face.
-        turned = self._shaken and shows_relief(self._shaken[-1]) and not time < self._face_due < math.inf
-        return need | Need.RELIEF | (Need.FACE if turned else Need.TRACK)
+    def needs(self, time: float) -> Need:
+        if self.phase is Phase.WAITING:
+            return self.wait.needs(time)
+        if self.phase is Phase.EXTRA and self._extra:
+            return self._extra.needs(time)
+        return self.dots.needs(time) | (self.liveness.needs(time) if self.liveness else Need.TRACK)
 
-    def _see(self, sample: Sample) -> None:
-        super()._see(sample)
-        self._tints.see(sample)
-        if self.outcome or sample.time < self._shake_opens:
-            return
-        self._shaken.append(sample)
-        if sample.embedding is not None:
-            distance = nearest_face(self._looks, sample.embedding)
-            self._face_due = sample.time + FACE_WAITS[self._choose(np.ones(len(FACE_WAITS)))]
-            if distance > FACE_LIMITS.stranger:
-                self._finish(Status.NO_MATCH, NOT_RECOGNISED, sample.time)
-            elif distance <= self._strictness.face_threshold and shows_relief(sample):
-                self._met[Cue.RELIEF] = True
-        if self._met[Cue.EYES] is None and sample.cues is not None:
-            enrolled = self._look.eye_depth_mm
-            self._met[Cue.EYES] = enrolled is None or eyes_fit(eye_depth(self._shaken), enrolled)
+    def see(self, sample: Sample) -> None:
+        if self.wait.face is None:
+            self.wait.see(sample)
+        elif sample.track != self.wait.face.track:
+            self._one_track = False
+        elif self.phase is Phase.EXTRA and self._extra:
+            self._extra.see(sample)
+        else:
+            self.dots.see(sample)
+            if self.liveness:
+                self.liveness.see(sample)
 
-    def _followed(self, now: float) -> None:
-        self._shake_opens = now + self._timing.opens
+    def see_tracker(self, time: Array, gaze: Array) -> None:
+        if self.phase is Phase.DOTS and self.dots.second:
+            self.dots.second.see(time, gaze)
 
-    def _advance(self, now: float) -> list[Event]:
-        shaking, events = self._is_followed, super()._advance(now)
-        if self._is_followed and not self.outcome:
-            events = [] if shaking else [Dot(0, 0), Hint.SHAKE]
-            self.due = self._shake_opens + SHAKE_SECONDS
-            self._judge(now)
+    def advance(self, now: float) -> list[Event]:
         if self.outcome:
             return []
-        if not self._cues:
-            events += self._tints.advance(now)
-            self.due = min(self.due, self._tints.due)
+        if self.phase is Phase.WAITING:
+            return self._wait_for_face(now)
+        step = {Phase.DOTS: self._show_dots, Phase.TURN: self._watch_turn, Phase.EXTRA: self._run_extra}
+        events = step[self.phase](now) if self._one_track else None
+        if events is None or self._face.answer() is Answer.FAILED:
+            self.outcome = self._verdict(now)
+            return []
+        if self.liveness and self.phase is not Phase.EXTRA:
+            events += self.liveness.tints.advance(now)
+            self.due = min(self.due, self.liveness.tints.due)
         return events
 
-    def _judge(self, now: float) -> None:
-        late = now >= self.due
-        if None in (self._met[Cue.RELIEF], self._met[Cue.EYES]) and not late:
-            return
-        if late or self._judged_tints != len(self._tints.shown) or self._cues:
-            self._judged_tints = len(self._tints.shown)
-            self._met |= self._light()
-        if all(self._met.values()):
-            self._finish(Status.MATCH, OUTDATED if self._look.eye_depth_mm is None else RECOGNISED, now)
-        elif late or False in self._met.values():
-            worst = min(self._met, key=lambda cue: (False, None, True).index(self._met[cue]))
-            self._finish(Status.NO_MATCH, UNMET[worst], now)
+    def _wait_for_face(self, now: float) -> list[Event]:
+        events = self.wait.advance(now)
+        self.outcome, self.due = self.wait.outcome, self.wait.due
+        if (first := self.wait.face) is None or (face := first.embedding) is None:
+            return events
+        if refusal := self._policy.unsupported(self._display, colour=first.colour is not None):
+            self.outcome = refusal
+            return []
+        self.look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
+        pool = TargetPool.on_display(self._display.area, first.distance_mm)
+        self.dots = DotChallenge(
+            self.look, pool, self._face, self._policy.alpha, self._choose, tracker=self._with_tracker
+        )
+        if self._policy.checks:
+            self.liveness = LivenessChecks(self.look, self._looks, self._face, self._choose)
+        self.phase = Phase.DOTS
+        return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
 
-    def _light(self) -> dict[Cue, bool | None]:
-        """Words cannot tint the screen. An infrared camera sees no tint, and no tablet's picture."""
-        if self._cues or not (self._tints.colours or self._look.echo):
-            return {Cue.LIGHT: True, Cue.PROMPT: True, Cue.SKIN: True}
-        if (echoes := Echoes.of(self._tints)) is None:
-            return {Cue.LIGHT: None, Cue.PROMPT: None, Cue.SKIN: None}
-        # The face does not tell which look's display this is.
-        known = [look.echo for look in self._looks if look.echo]
-        enrolled = max(known, key=lambda echo: echo.delay, default=UNKNOWN_ECHO)
-        return {Cue.LIGHT: True, Cue.PROMPT: echoes.prompt(enrolled), Cue.SKIN: echoes.from_skin(enrolled)}
+    # Each of the next four returns what to show, or None when it is time to decide.
+
+    def _show_dots(self, now: float) -> list[Event] | None:
+        events: list[Event] = [*self.dots.advance(now)]
+        self.due = self.dots.due
+        if self.dots.answer() is None:
+            return events
+        if self.dots.answer() is not Answer.PASSED or self.liveness is None:
+            return self._start_extra(now)
+        events = self.liveness.turn.start(now + self.look.timing.opens)
+        self.phase, self.due = Phase.TURN, self.liveness.turn.closes
+        return events
+
+    def _watch_turn(self, now: float) -> list[Event] | None:
+        assert self.liveness is not None
+        self.due = self.liveness.turn.closes
+        return self._start_extra(now) if self.liveness.are_settled(now) else []
+
+    def _start_extra(self, now: float) -> list[Event] | None:
+        """Only if nothing else stands in the way."""
+        if self._extra is None:
+            return None
+        if decide(self.evidence, self._policy).details.get("reason") != Reason.UNFINISHED:
+            return None
+        self.phase, self.due = Phase.EXTRA, now
+        return [NO_TINT]
+
+    def _run_extra(self, now: float) -> list[Event] | None:
+        assert self._extra is not None
+        events = self._extra.advance(now)
+        self.due = self._extra.due
+        return None if self._extra.outcome else events
+
+    def _verdict(self, now: float) -> Outcome:
+        outcome, began = decide(self.evidence, self._policy), self.dots.first_dot_at
+        took = {"jumps": max(self.dots.test.scored - 1, 0), "seconds": 0.0 if began is None else now - began}
+        return outcome._replace(details={**outcome.details, **took})

@@ -18,8 +18,7 @@ class Look:
     embeddings: Array  # poses x 128
     calibration: Calibration
     timing: Timing
-    # Looks that version 0.1 stored have neither of these.
-    echo: Echo | None = None  # nor has one from a colourless camera
+    echo: Echo | None = None
     eye_depth_mm: float | None = None
     face_model: str = FACE_MODEL
 
@@ -27,6 +26,11 @@ class Look:
     def is_outdated(self) -> bool:
         """Then it is only listed and deleted: it holds no picture that today's face model could read."""
         return self.face_model != FACE_MODEL
+
+    @property
+    def has_baselines(self) -> bool:
+        """For the liveness checks. Only experiments without pictures enrol without them."""
+        return self.echo is not None and self.eye_depth_mm is not None
 
     def to_arrays(self) -> dict[str, Array]:
         parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}

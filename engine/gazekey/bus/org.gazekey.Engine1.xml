@@ -36,7 +36,7 @@
 
       caller  the caller draws the dot
       any     the user's agent draws it if its session is on the screen and unlocked; else the caller
-      cues    the caller names the places in words: eight places, a slower pace, and no size
+
   -->
   <interface name="org.gazekey.Engine1">
 

@@ -15,13 +15,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from gazekey.auth.challenge.dots import Strictness
 from gazekey.auth.challenge.freshness import choose_secretly
-from gazekey.auth.login import Login
+from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
+from gazekey.auth.policy import Display, Policy
 from gazekey.capture.run import run_on_camera
 from gazekey.common.arrays import Array
 from gazekey.common.errors import BadInputError, CameraError
+from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.inputs import require_regular
 from gazekey.common.stimulus import Area
 from gazekey.sensors.camera import Camera, Frame
@@ -33,18 +34,26 @@ MOST_MEMBER_BYTES, MOST_READS = 8_000_000, 2_000
 
 
 class AttemptRecorder:
-    """Makes a login whose draws it notes, and films until that ends."""
+    """Notes a login's draws, and films it until it ends or its extra method begins."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._reads: list[tuple[float, tuple[int, ...] | None]] = []
         self._draws: dict[int, list[int]] = defaultdict(list)  # by the number of choices
 
-    def login(self, looks: Sequence[Look], area: Area, strictness: Strictness, **options: bool) -> Login:
-        self._login = Login(looks, area, strictness, self._choose, **options)
-        plain = [look.to_lists() for look in looks]
-        self._facts = {"looks": plain, "area": area, "strictness": vars(strictness), **options}
-        return self._login
+    def begin(
+        self, login: Login, looks: Sequence[Look], display: Display, policy: Policy, *, tracker: bool
+    ) -> None:
+        """`login` must draw with this object's `choose`."""
+        self._login = login
+        self._facts = {
+            "face_model": FACE_MODEL,
+            "looks": [look.to_lists() for look in looks],
+            "area": display.area,
+            "strictness": {"alpha": policy.alpha, "face_threshold": policy.face_threshold},
+            "tracker": tracker,
+            "cues": False,
+        }
 
     def filming(self, camera: Camera) -> Camera:
         self._camera = camera
@@ -52,7 +61,7 @@ class AttemptRecorder:
 
     def read(self, until: float) -> Frame:
         time, image = frame = self._camera.read(until)
-        if not self._login.outcome:
+        if not self._login.outcome and self._login.phase is not Phase.EXTRA:
             if len(self._reads) == MOST_READS:
                 raise CameraError("The attempt is too long to record.")
             if image is not None:
@@ -65,7 +74,7 @@ class AttemptRecorder:
         facts = {"format": FORMAT, "told": told, "reads": self._reads, "draws": self._draws, **self._facts}
         self._archive.writestr(FACTS, json.dumps(facts))
 
-    def _choose(self, chances: Array) -> int:
+    def choose(self, chances: Array) -> int:
         self._draws[len(chances)].append(drawn := choose_secretly(chances))
         return drawn
 
@@ -79,8 +88,9 @@ def replay(path: Path, observer: Observer) -> tuple[Login, str]:
             if facts["format"] != FORMAT:
                 raise ValueError(f"its format is {facts['format']!r}, and this version reads {FORMAT}")
             player = _Player(archive, facts)
-            looks, strictness = list(map(Look.from_arrays, facts["looks"])), Strictness(**facts["strictness"])
-            login = Login(looks, Area(*facts["area"]), strictness, player.choose, cues=facts["cues"])
+            looks, level = list(map(Look.from_arrays, facts["looks"])), facts["strictness"]
+            policy = Policy(level["alpha"], level["face_threshold"])
+            login = Login(looks, Display(Area(*facts["area"])), policy, player.choose)
             with contextlib.suppress(StopIteration):
                 run_on_camera(login, player, observer, lambda event: None)
             return login, str(facts["told"])

@@ -8,7 +8,7 @@ import numpy as np
 
 from gazekey.common.arrays import Array
 
-CUES = 9
+GAZE_FEATURES = 9
 
 
 class Need(Flag):
@@ -31,7 +31,7 @@ class Relief(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """`cues` are degrees, right and up:
+    """`gaze_features` are degrees, right and up:
 
     0, 1  the iris's edge against the eyeball's centre, which is gaze before calibration
     2, 3  the iris model's estimate against the eyeball's centre
@@ -45,9 +45,11 @@ class Sample:
     distance_mm: float = 550.0
     turn: Array = field(default_factory=lambda: np.zeros(2))
     brightness: float = 128.0  # of the face, 0-255
-    cues: Array | None = None  # None in a blink, or if not asked for
+    gaze_features: Array | None = None  # None in a blink, or if not asked for
     embedding: Array | None = None
     confidence: float = np.inf  # log odds that the mesh lies on a face
     colour: Array | None = None  # as `vision.colour` gives it; None from a colourless camera
-    iris_mm: float | None = None  # both irises against the face, toward the picture's right; with `cues`
+    iris_mm: float | None = (
+        None  # both irises against the face, toward the picture's right; with `gaze_features`
+    )
     relief: Relief | None = None

@@ -34,7 +34,6 @@ class Drawer(StrEnum):
 
     CALLER = "caller"
     ANY = "any"  # the user's window agent if it can, else the caller
-    CUES = "cues"  # the caller, in words
 
 
 class Hint(StrEnum):

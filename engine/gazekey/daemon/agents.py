@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gazekey.auth.admission import Account, Seat
-from gazekey.auth.procedure import DotProcedure
+from gazekey.auth.face_wait import FaceWait
+from gazekey.auth.policy import Display
 from gazekey.bus.server import Call, Handler
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.stimulus import Area, Drawer
 from gazekey.daemon.caller_checks import CallerChecks
-
-CUE_AREA = Area(310, 174)  # nothing tells the screen's size, and the scorer learns the scale
 
 
 @dataclass
@@ -20,25 +19,25 @@ class _Agent:
     call: Call
     session: str
     area: Area
-    serving: tuple[Call, DotProcedure] | None = None
+    serving: tuple[Call, FaceWait] | None = None
 
 
 @dataclass(frozen=True)
-class Surface:
-    area: Area
-    cues: bool = False
+class ChosenDisplay:
+    """Where one request's dot is shown: by an agent, or else by the caller."""
+
+    display: Display
     agent: _Agent | None = None
 
     @contextlib.contextmanager
-    def taken(self, call: Call, procedure: DotProcedure, title: str) -> Iterator[Call]:
-        """Yields the call with its signals routed to this surface."""
+    def taken(self, call: Call, wait: FaceWait, title: str) -> Iterator[Call]:
+        """Yields the call with its signals routed to this display."""
         if (agent := self.agent) is None:
             yield call
             return
         if agent.serving:
             raise RefusedError("The window is serving another request.", Status.BUSY)
-        # A script can answer a PAM prompt, so the window asks for a key of its own.
-        procedure.awaits_key, agent.serving = True, (call, procedure)
+        agent.serving = call, wait
         agent.call.signal("Asking", title)
         try:
             yield replace(call, signal=agent.call.signal)
@@ -58,20 +57,19 @@ class Agents:
     def has(self, account: Account) -> bool:
         return account.uid in self._agents
 
-    def choose(self, account: Account, seat: Seat | None, display: Sequence[str | float]) -> Surface:
+    def choose(self, account: Account, seat: Seat | None, display: Sequence[str | float]) -> ChosenDisplay:
         kind, *size = display
         if kind not in tuple(Drawer):
             raise RefusedError("There is no such kind of display.", Status.INVALID)
-        if kind == Drawer.CUES:
-            return Surface(CUE_AREA, cues=True)
         agent, active = self._agents.get(account.uid), seat and seat.active
         if kind == Drawer.ANY and agent and active and active.id == agent.session and not active.locked:
-            return Surface(agent.area, agent=agent)
+            # A script can answer a PAM prompt, so the window asks for a key of its own.
+            return ChosenDisplay(Display(agent.area, asks_for_key=True), agent)
         if not any(size):
             raise RefusedError(
                 "Gaze needs a terminal of at least 40x12, or `gazekey agent`.", Status.NO_DISPLAY
             )
-        return Surface(_checked(size))
+        return ChosenDisplay(Display(_checked(size)))
 
     async def serve(self, call: Call, user: str, size: Sequence[float]) -> Outcome:
         account, area = self._callers.account(call, user), _checked(size)
@@ -91,9 +89,9 @@ class Agents:
         agent = next((each for each in self._agents.values() if each.call.sender == call.sender), None)
         if not (agent and agent.serving):
             raise RefusedError("Nothing is asking this display.")
-        request, procedure = agent.serving
+        request, wait = agent.serving
         if agreed:
-            procedure.awaits_key = False
+            wait.awaits_key = False
         else:
             request.gone.set()
         return Outcome(Status.OK, "")

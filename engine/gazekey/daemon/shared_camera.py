@@ -13,6 +13,7 @@ from gazekey.auth.procedure import Event, Notice, Procedure
 from gazekey.bus.logind import is_lid_closed
 from gazekey.bus.server import Call
 from gazekey.capture.attempt_file import AttemptRecorder
+from gazekey.capture.extra_method import MakeObserver
 from gazekey.capture.run import run_on_camera
 from gazekey.common.arrays import Array
 from gazekey.common.errors import CameraError, RefusedError
@@ -30,7 +31,6 @@ MA2018_MAX_SECONDS = 280
 QUEUE_SECONDS = 2  # enough to wait out a watcher's glance, and not another login
 
 GazeSink: TypeAlias = Callable[[Array, Array], None]
-MakeObserver: TypeAlias = Callable[[Networks], Observer]
 
 
 class SharedCamera:

@@ -1,1 +1,1 @@
-"""Surfaces that show the dot. They cannot set the verdict or the timing."""
+"""What shows the dot. It cannot set the verdict or the timing."""

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazekey.auth.challenge.freshness import Chooser, choose_secretly
-from gazekey.auth.procedure import DotProcedure, Event
+from gazekey.auth.evidence import Reason
+from gazekey.auth.face_wait import FaceWait
+from gazekey.auth.procedure import Event
+from gazekey.auth.verdict import refuse
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
@@ -24,14 +27,15 @@ from gazekey.ma2018.streams import Reading, StreamedSample
 from gazekey.ma2018.take import Take
 
 FEWEST_READINGS = ROUND_FRAMES // 3  # in a round; a camera in dim light may halve its rate
-TOO_FEW_FRAMES = "Too few frames showed a face. Stay in view until the dot is gone."
 
 
-class Gliding(DotProcedure):
+class Gliding:
     """One round for each hint. `take` is set if every round was seen, and `face` from the first dot on."""
 
     def __init__(self, area: Area, hints: Sequence[Hint], choose: Chooser = choose_secretly) -> None:
-        super().__init__()
+        self.outcome: Outcome | None = None
+        self.due = 0.0
+        self._wait, self._start = FaceWait(), math.inf
         self.take: Take | None = None
         self.face: Array | None = None
         self.area = area
@@ -43,19 +47,28 @@ class Gliding(DotProcedure):
     def _conclude(self, take: Take) -> Outcome:
         return Outcome(Status.OK, "Recorded.")
 
-    def _begin(self, sample: Sample, now: float) -> list[Event]:
-        self.face, self._start = sample.embedding, now
-        return self._advance(now)
+    def needs(self, time: float) -> Need:
+        return Need.STREAMS if self._wait.face else self._wait.needs(time)
 
-    def _needs(self, time: float) -> Need:
-        return Need.STREAMS
-
-    def _see(self, sample: Sample) -> None:
+    def see(self, sample: Sample) -> None:
         seconds = sample.time - self._start
-        if isinstance(sample, StreamedSample) and sample.reading and seconds >= DROPPED_SECONDS:
+        if self._wait.face is None:
+            self._wait.see(sample)
+        elif isinstance(sample, StreamedSample) and sample.reading and seconds >= DROPPED_SECONDS:
             self._readings.append((seconds, sample.reading))
 
-    def _advance(self, now: float) -> list[Event]:
+    def advance(self, now: float) -> list[Event]:
+        if self.outcome:
+            return []
+        if self._wait.face is None:
+            events = self._wait.advance(now)
+            self.outcome, self.due = self._wait.outcome, self._wait.due
+            if (first := self._wait.face) is None:
+                return events
+            self.face, self._start = first.embedding, now
+        return self._glide(now)
+
+    def _glide(self, now: float) -> list[Event]:
         if now < self.due:
             return []
         tick = math.floor((now - self._start) * FPS + 1e-6)
@@ -71,7 +84,7 @@ class Gliding(DotProcedure):
 
     def _close_round(self) -> None:
         if len(self._readings) < FEWEST_READINGS:
-            self.outcome = Outcome(Status.NO_MATCH, TOO_FEW_FRAMES)
+            self.outcome = refuse(Reason.UNFINISHED)
             return
         seconds, readings = zip(*self._readings, strict=True)
         gaze, representation = map(np.array, zip(*readings, strict=True))

@@ -1,17 +1,16 @@
-"""The method's enrolment and challenge, and how each follows the default one."""
+"""The method's enrolment and challenge."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from gazekey.auth.assessment import TURNS
-from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
 from gazekey.auth.challenge.freshness import Chooser, choose_secretly
-from gazekey.auth.procedure import Event, Procedure
+from gazekey.auth.evidence import Reason
+from gazekey.auth.verdict import refuse
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import NO_TINT, Area, Hint
+from gazekey.common.stimulus import Area, Hint
 from gazekey.ma2018.gliding import Gliding
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import DROPPED_SECONDS, ROUND_SECONDS, ROUNDS
@@ -30,10 +29,16 @@ CANNOT_FOLLOW = (
 class Lesson(Gliding):
     """Sets the user's rounds against `others`, each in two sittings. `profile` is set if that worked."""
 
-    def __init__(self, area: Area, others: Array, choose: Chooser = choose_secretly) -> None:
+    def __init__(
+        self, area: Area, others: Array, choose: Chooser = choose_secretly, networks: str = ""
+    ) -> None:
         super().__init__(area, LESSON_HINTS, choose)
         self.profile: Profile | None = None
-        self._others = others
+        self._others, self._networks = others, networks
+
+    @property
+    def arrays(self) -> dict[str, Array]:
+        return self.profile.to_arrays(self._networks) if self.profile else {}
 
     def _conclude(self, take: Take) -> Outcome:
         first, second = self._others.swapaxes(0, 1)
@@ -55,42 +60,16 @@ class Challenge(Gliding):
         super().__init__(area, [Hint.NONE] * ROUNDS, choose)
         self._profiles = profiles
 
+    @property
+    def objection(self) -> Reason | None:
+        if self.outcome is None:
+            return Reason.UNFINISHED
+        if self.outcome.status is Status.OK:
+            return None
+        return Reason(str(self.outcome.details.get("reason", Reason.UNFINISHED)))
+
     def _conclude(self, take: Take) -> Outcome:
         followed = [profile for profile in self._profiles if profile.followed(take, self.area)]
         if any(profile.recognises(take) for profile in followed):
             return Outcome(Status.OK, "No objection.")
-        return Outcome(Status.NO_MATCH, NOT_RECOGNISED if followed else NOT_FOLLOWED)
-
-
-class Sequel:
-    """`first`, and if that succeeds `second`, on the same face track. The second can only refuse."""
-
-    def __init__(self, first: Procedure, second: Procedure) -> None:
-        self.outcome: Outcome | None = None
-        self.due = first.due
-        self._first, self.second, self._now = first, second, first
-        self._track: int | None = None
-
-    def needs(self, time: float) -> Need:
-        return self._now.needs(time)
-
-    def see(self, sample: Sample) -> None:
-        if self._now is self._first:
-            self._track = sample.track
-        elif sample.track is None or sample.track != self._track:
-            self.outcome = Outcome(Status.NO_MATCH, FACE_LOST)
-        self._now.see(sample)
-
-    def advance(self, now: float) -> list[Event]:
-        if self.outcome:
-            return []
-        events = self._now.advance(now)
-        self.due, ended = self._now.due, self._now.outcome
-        if ended and self._now is self.second:
-            self.outcome = self._first.outcome if ended.status is Status.OK else ended
-        elif ended and ended.status in (Status.MATCH, Status.OK):
-            self._now, self.due = self.second, now
-            events.append(NO_TINT)
-        else:
-            self.outcome = ended
-        return events
+        return refuse(Reason.NOT_RECOGNISED if followed else Reason.NOT_FOLLOWED)

@@ -1,6 +1,6 @@
 """What the method learns of one look, and its verdict on a take."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,14 @@ FORGIVEN_OFFSET = 0.07  # a new seat shifts all of iTracker's answers alike
 class Profile(NamedTuple):
     calibration: Array  # 3 x 2, from iTracker's gaze to this user's
     svm: Svm
+
+    def to_arrays(self, networks: str) -> dict[str, Array]:
+        """`networks` is the digest of those that it was made with."""
+        return {"networks": np.array(networks), "calibration": self.calibration, **self.svm._asdict()}
+
+    @classmethod
+    def from_arrays(cls, parts: Mapping[str, Array]) -> "Profile":
+        return cls(parts["calibration"], Svm(*(parts[field] for field in Svm._fields)))
 
     @classmethod
     def fit(cls, own: Sequence[Take], features: Array, is_owner: Array, leeway: float = 0) -> "Profile":

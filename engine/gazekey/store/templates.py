@@ -6,20 +6,22 @@ import numpy as np
 
 from gazekey.auth.admission import Account
 from gazekey.auth.look import Look
+from gazekey.auth.policy import OUTDATED, STANDARD
 from gazekey.common.arrays import Array
 from gazekey.common.errors import RefusedError
 from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.files import remove_durably
 from gazekey.common.outcome import Status
+from gazekey.store.extras import Extras
 from gazekey.store.vault import Vault
 
 KIND, EYES = "template", "eyes"
-OUTDATED = "Your enrolment is from an older gazekey, and cannot be used. Run: gazekey enroll"
 
 
 class Templates:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
+        self.extras = Extras(vault)
 
     def read(self, account: Account) -> dict[str, Look]:
         arrays = self._vault.read(account, KIND)
@@ -36,7 +38,7 @@ class Templates:
         """The looks that a face may be compared with. There is at least one."""
         if not (looks := self.read(account)):
             raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
-        if not (usable := [look for look in looks.values() if not look.is_outdated]):
+        if not (usable := STANDARD.usable(list(looks.values()))):
             raise RefusedError(OUTDATED, Status.OUTDATED)
         return usable
 

@@ -16,25 +16,21 @@ from gazekey.auth.admission import Account
 from gazekey.common.arrays import Array
 from gazekey.common.errors import DamagedError
 from gazekey.common.files import remove_drafts, write_atomically
+from gazekey.store.keys import KeyFile, KeySource
 
 MAGIC = b"gazekey"
 VERSION = 1
 HEADER = MAGIC + bytes([VERSION])
-NONCE_BYTES, KEY_BYTES = 12, 32
+NONCE_BYTES = 12
 
 
 class Vault:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, keys: KeySource | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         folder.chmod(0o700)
         remove_drafts(folder)
         self._folder = folder
-        key = folder / "key"
-        if not key.exists():
-            write_atomically(key, secrets.token_bytes(KEY_BYTES))
-        if len(secret := key.read_bytes()) != KEY_BYTES:
-            raise DamagedError(f"{key} is damaged. Restore it, or delete it and enrol again.")
-        self._cipher = AESGCM(secret)
+        self._cipher = AESGCM((keys or KeyFile(folder / "key")).key())
 
     def path(self, account: Account, kind: str) -> Path:
         return self._folder / f"{account.uid}.{kind}"

@@ -73,7 +73,7 @@ class Observer:
         return replace(
             sample,
             # The picture's right and down are the person's left and down.
-            cues=np.concatenate([-np.degrees(pixels / (IRIS_LEVER_MM * head.pixels_per_mm)), turn]),
+            gaze_features=np.concatenate([-np.degrees(pixels / (IRIS_LEVER_MM * head.pixels_per_mm)), turn]),
             iris_mm=float((edge[0] - middle) / head.pixels_per_mm),
             relief=relief,
         )

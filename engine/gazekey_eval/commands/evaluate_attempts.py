@@ -37,6 +37,7 @@ def _judge(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
     from gazekey.models.catalogue import default_folder
     from gazekey.models.networks import Networks
     from gazekey.vision.observer import Observer
+    from gazekey_eval.measures.attempts import measures_of
 
     files = [file for path in paths for file in (sorted(path.glob("*.zip")) if path.is_dir() else [path])]
     if not files:
@@ -51,7 +52,7 @@ def _judge(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
             "message": outcome.message if outcome else ENDED_EARLY,
             "message_when_recorded": told,
             "seconds": outcome.details.get("seconds") if outcome else None,
-            "measures": login.measures,
+            "measures": measures_of(login),
         }
 
 

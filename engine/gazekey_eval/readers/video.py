@@ -38,8 +38,8 @@ def read_video(path: Path) -> Recording:
     observer = Observer(Networks(default_folder()))
 
     def measure(time: float, image: Image) -> tuple[float, ...]:
-        cues = observer.observe(image, time, Need.GAZE).cues
-        return (time, np.nan, np.nan) if cues is None else (time, *cues[:2])
+        features = observer.observe(image, time, Need.GAZE).gaze_features
+        return (time, np.nan, np.nan) if features is None else (time, *features[:2])
 
     frames = tqdm(read_frames(path), total=count, unit=" frames", disable=None, leave=False)
     rows = np.fromiter((measure(*frame) for frame in frames), np.dtype((float, 3)))

@@ -10,7 +10,7 @@ from typing import Any
 
 from gazekey.bus.client import EngineClient, connect, this_process
 from gazekey.common.outcome import Status
-from gazekey.daemon.engine import MAX_LOOKS
+from gazekey.daemon.enrolments import MAX_LOOKS
 from gazekey.store.templates import Templates
 from gazekey_sim.bench.service import REPEATS, Times
 from gazekey_sim.sandbox.sandbox import Sandbox

@@ -33,9 +33,9 @@ def errors_deg(person: int, networks: Networks, streams: Streams) -> Array | Non
             sample = observer.observe(
                 image, time, Need.GAZE | Need.STREAMS if left < READ_FRAMES else Need.TRACK
             )
-            if isinstance(sample, StreamedSample) and sample.reading and sample.cues is not None:
+            if isinstance(sample, StreamedSample) and sample.reading and sample.gaze_features is not None:
                 learned = np.degrees(10 * sample.reading.gaze_cm / sample.distance_mm)
-                both = np.array([look.calibration.gaze(sample.cues), learned])
+                both = np.array([look.calibration.gaze(sample.gaze_features), learned])
                 gaze.append(
                     [*both, both.mean(axis=0)] - to_degrees(dot, visit.screen.area, sample.distance_mm)
                 )

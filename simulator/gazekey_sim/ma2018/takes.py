@@ -9,9 +9,9 @@ from gazekey.auth.procedure import Procedure
 from gazekey.common.outcome import Outcome
 from gazekey.common.stimulus import Hint
 from gazekey.ma2018.gliding import Gliding
+from gazekey.ma2018.method import read_others
 from gazekey.ma2018.procedures import Lesson
 from gazekey.ma2018.profile import Profile
-from gazekey.ma2018.store import read_others
 from gazekey.ma2018.streams import StreamingObserver, Streams
 from gazekey.models.networks import Networks
 from gazekey_sim.visit import Visit

@@ -47,9 +47,13 @@ class _Sitter(Observer):
 
     def errors(self, look: Look) -> Array:
         """Jitter, wander and gain error, each across and up."""
-        seen = [(each.time - DELAY, each.cues) for each in self._samples if each.cues is not None]
-        time, cues = map(np.array, zip(*seen, strict=True))
-        true, measured = pairs(self._person.eyes.trace(time)[0]), look.calibration.gaze(cues)
+        seen = [
+            (each.time - DELAY, each.gaze_features)
+            for each in self._samples
+            if each.gaze_features is not None
+        ]
+        time, features = map(np.array, zip(*seen, strict=True))
+        true, measured = pairs(self._person.eyes.trace(time)[0]), look.calibration.gaze(features)
         lines = np.array([np.polyfit(true[:, axis], measured[:, axis], 1) for axis in (0, 1)])
         left = measured - true * lines[:, 0] - lines[:, 1]
         jitter = np.median(abs(np.diff(left, axis=0)), axis=0) / 0.954  # the median step of unit noise

@@ -9,17 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
 from gazekey.common.stimulus import NO_TINT, Dot, Tint
-from gazekey.display.cues import WORDS
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
 from gazekey_sim.visit import Visit
 
 DRAWING_SECONDS, SLOWEST_DRAWING_SECONDS = 0.05, 0.8
-CUE_READING_SECONDS = 0.6  # a look back at the text, and one fixation on it
 
 
 class Sight(Protocol):
@@ -39,7 +35,6 @@ class _Sitting:
         self._visit, self._monitor, self._on_frame = visit, monitor, on_frame
         self._dot: Dot | None = None
         self._text = monitor.picture()[1]
-        self._rng = np.random.default_rng(0)
         self._tint = NO_TINT
         self._may_have_drawn, self._patience = False, DRAWING_SECONDS
         self._wall_at_zero = time.monotonic() - visit.screen.env.now
@@ -68,24 +63,11 @@ class _Sitting:
                 self._patience = min(3 * self._patience, SLOWEST_DRAWING_SECONDS)
         if dot and dot != self._dot:
             self._visit.screen.show(dot)
-        if text != self._text and (cue := _last_cue(text)):
-            self._read(cue)
-        elif text != self._text:
+        if text != self._text:
             self._visit.screen.show(text)
             if self._visit.screen.history and not dot:
                 self._visit.screen.show(Dot(0, 0))  # where the words are
         self._dot, self._text, self._tint = dot, text, tint
-
-    def _read(self, cue: Dot) -> None:
-        """New words draw the eyes to the middle; once they are read, the eyes go where they say."""
-        screen = self._visit.screen
-        screen.show(Dot(0, 0))
-        reading = screen.env.timeout(CUE_READING_SECONDS * self._rng.lognormal(0, 0.15))
-        reading.callbacks.append(lambda _: screen.show(cue))
-
-
-def _last_cue(text: str) -> Dot | None:
-    return next((place for place, words in WORDS.items() if text.rstrip().endswith(words)), None)
 
 
 class Rig:

@@ -21,12 +21,12 @@ from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Status
 from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import FPS
-from gazekey.ma2018.store import Profiles
 from gazekey.ma2018.streams import Streams
 from gazekey.models.catalogue import default_folder
 from gazekey.models.fetch import fetch
 from gazekey.models.networks import Networks
 from gazekey.store.counters import AttemptCounters
+from gazekey.store.extras import Extras
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
@@ -88,7 +88,7 @@ class Sandbox(contextlib.ExitStack):
         streams, visit = Streams(), Visit(genuine, self._owner, [0, 1], fps=FPS)
         if not (profile := profile or learn(visit, [self._owner], self.networks, streams)):
             raise GazekeyError("The simulated user could not enrol for ma2018.")
-        Profiles(self.vault).add(self.alice, LOOK, profile, streams.digest)
+        Extras(self.vault).add(self.alice, LOOK, profile.to_arrays(streams.digest))
         self.restart_engine(ma2018=True)
         return profile
 

@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from gazekey.auth.challenge import freshness
-from gazekey.auth.challenge.dots import Strictness
 from gazekey.auth.challenge.freshness import FreshnessTest, choose_secretly
 from gazekey.auth.challenge.targets import DOTS, TargetPool
+from gazekey.auth.evidence import Answer
+from gazekey.auth.liveness.checks import CHECKS
+from gazekey.auth.policy import STANDARD, Policy
 from gazekey.common.outcome import Status
-from support.eyes import AREA, DISTANCE, LOOK, attempt, degrees
+from support.eyes import AREA, DISTANCE, LOOK, attempt, degrees, follower
 
 POOL = TargetPool.on_display(AREA, DISTANCE)
 TIMING = LOOK.timing
@@ -120,9 +122,11 @@ STRATEGIES = [
 NAMES = "stare sweep guess corner stay blink press offset late early".split()  # noqa: SIM905
 
 
-def accepts(strategy, alpha, trials):
+def accepts(strategy, alpha, trials, checks=()):
     rng = np.random.default_rng(5)
-    outcomes = (attempt(strategy(rng), rng, strictness=Strictness(alpha), fps=15)[0] for _ in range(trials))
+    outcomes = (
+        attempt(strategy(rng), rng, policy=Policy(alpha, checks=checks), fps=15)[0] for _ in range(trials)
+    )
     return sum(outcome.status is Status.MATCH for outcome in outcomes)
 
 
@@ -140,6 +144,17 @@ def test_blind_attackers_stay_under_alpha(strategy, alpha, trials):
     accepted = accepts(strategy, alpha, trials)
     print(f"{accepted} of {trials} at alpha {alpha}")
     assert binomtest(accepted, trials, alpha, alternative="greater").pvalue > 0.01
+
+
+@pytest.mark.parametrize(
+    "strategy", [guess, press_a_lucky_guess, late_display], ids=["guess", "press", "late"]
+)
+def test_the_bound_holds_with_tints_and_a_turn_whose_checks_all_pass(strategy, monkeypatch):
+    for check in CHECKS.values():
+        monkeypatch.setattr(check, "answer", lambda self: Answer.PASSED)
+    assert attempt(follower, np.random.default_rng(0), policy=STANDARD)[0].status is Status.MATCH
+    accepted = accepts(strategy, 0.1, 100, STANDARD.checks)
+    assert binomtest(accepted, 100, 0.1, alternative="greater").pvalue > 0.01
 
 
 def test_these_attackers_expose_a_scorer_that_overrates(monkeypatch):

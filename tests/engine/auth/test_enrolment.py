@@ -4,12 +4,12 @@ import pytest
 from gazekey.auth.challenge.calibration import Calibration
 from gazekey.auth.enrolment import Enrolment
 from gazekey.common.outcome import Status
-from gazekey.common.sample import CUES
-from support.eyes import AREA, OWNER, attempt, degrees, face_at, follower
+from gazekey.common.sample import GAZE_FEATURES
+from support.eyes import DISPLAY, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
 def enrol(eyes, **options):
-    enrolment = Enrolment(AREA)
+    enrolment = Enrolment(DISPLAY, NO_CHECKS)
     outcome, _ = attempt(eyes, None, login=enrolment, **options)
     return enrolment, outcome
 
@@ -41,20 +41,20 @@ def test_a_poor_enrolment_is_not_kept_and_says_why(eyes, face, reason):
     assert reason in outcome.message
 
 
-def test_calibration_learns_gain_and_head_lever_despite_a_lapse_and_a_useless_cue():
+def test_calibration_learns_gain_and_head_lever_despite_a_lapse_and_a_useless_feature():
     rng = np.random.default_rng(0)
 
     def readings(count):
-        targets, cues = rng.uniform(-12, 12, (count, 2)), np.zeros((count, CUES))
-        cues[:, 7:] = rng.normal(0, 8, (count, 2))
-        cues[:, 2:4] = 0.7 * targets + 0.4 * cues[:, 7:] + 5 + rng.normal(0, 0.2, (count, 2))
-        cues[:, :2] = rng.normal(0, 6, (count, 2))
-        return cues, targets
+        targets, features = rng.uniform(-12, 12, (count, 2)), np.zeros((count, GAZE_FEATURES))
+        features[:, 7:] = rng.normal(0, 8, (count, 2))
+        features[:, 2:4] = 0.7 * targets + 0.4 * features[:, 7:] + 5 + rng.normal(0, 0.2, (count, 2))
+        features[:, :2] = rng.normal(0, 6, (count, 2))
+        return features, targets
 
-    cues, targets = readings(36)
+    features, targets = readings(36)
     targets[0] += 25
-    calibration = Calibration.fit(cues, targets, np.ones(36))
-    cues, targets = readings(200)
-    error = (calibration.gaze(cues) - targets).std(axis=0)
+    calibration = Calibration.fit(features, targets, np.ones(36))
+    features, targets = readings(200)
+    error = (calibration.gaze(features) - targets).std(axis=0)
     assert error.max() < 0.6
     assert calibration.noise_deg == pytest.approx(error, rel=0.7)

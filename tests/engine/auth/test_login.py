@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED, Following
 from gazekey.auth.challenge.freshness import MAX_JUMPS
 from gazekey.auth.challenge.timing import FASTEST_PACE, Timing, reaction
+from gazekey.auth.evidence import Reason
+from gazekey.auth.login import Login
 from gazekey.auth.procedure import Notice
 from gazekey.common.outcome import Status
 from gazekey.common.stimulus import Dot
-from support.eyes import AREA, LOOK, OWNER, attempt, degrees, face_at, follower
+from support.eyes import DISPLAY, LOOK, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_the_owner_passes_at_a_safe_pace(seed, fps):
 def test_the_attempt_is_announced_alone_before_the_first_draw(rng):
     drawn, login = (
         [],
-        Following([LOOK], AREA, choose=lambda chances: drawn.append(1) or int(chances.argmax())),
+        Login([LOOK], DISPLAY, NO_CHECKS, choose=lambda chances: drawn.append(1) or int(chances.argmax())),
     )
     advance, draws_at_notice = login.advance, []
 
@@ -57,7 +58,7 @@ def test_nothing_is_drawn_or_counted_without_a_face(rng):
 @pytest.mark.parametrize("distance", [1.01, 1.15, 1.4])
 def test_another_face_fails_however_well_it_follows(rng, distance):
     outcome, _ = attempt(follower, rng, face=lambda now: face_at(distance))
-    assert (outcome.status, outcome.message) == (Status.NO_MATCH, NOT_RECOGNISED)
+    assert (outcome.status, outcome.details["reason"]) == (Status.NO_MATCH, Reason.NOT_RECOGNISED)
 
 
 def test_a_photo_shown_first_does_not_cover_for_other_eyes(rng):
@@ -78,7 +79,7 @@ def test_one_poor_frame_is_forgiven(rng):
 @pytest.mark.parametrize("after", [None, 2])
 def test_a_broken_track_ends_the_attempt(rng, after):
     outcome, _ = attempt(follower, rng, track=lambda now: 1 if now < 1 else after)
-    assert (outcome.status, outcome.message) == (Status.NO_MATCH, FACE_LOST)
+    assert (outcome.status, outcome.details["reason"]) == (Status.NO_MATCH, Reason.FACE_LOST)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,10 @@ def test_a_broken_track_ends_the_attempt(rng, after):
 def test_closed_still_or_absurd_eyes_fail_within_the_limit(rng, gaze):
     with np.errstate(all="ignore"):
         outcome, events = attempt(lambda now, shown: gaze if shown else np.zeros(2), rng)
-    assert (outcome.status, outcome.message) == (Status.NO_MATCH, NOT_FOLLOWED)
+    assert (outcome.status, outcome.details["reason"]) == (
+        Status.NO_MATCH,
+        Reason.FACE_UNCLEAR if gaze is None else Reason.NOT_FOLLOWED,
+    )
     assert len(jump_times(events)) <= MAX_JUMPS + 1
 
 
@@ -106,14 +110,14 @@ def test_a_small_window_at_an_unknown_place_still_passes(rng):
 
 def test_slow_eyes_get_a_slower_pace(rng):
     timing = Timing.for_reactions(np.array([0.5, 0.55, 0.6]))
-    login = Following([replace(LOOK, timing=timing)], AREA)
+    login = Login([replace(LOOK, timing=timing)], DISPLAY, NO_CHECKS)
     outcome, events = attempt(lambda now, shown: follower(now - 0.35, shown), rng, login=login)
     assert outcome.status is Status.MATCH
     assert np.diff(jump_times(events)).min() > 0.6
 
 
 def test_any_enrolled_look_serves(rng):
-    login = Following([replace(LOOK, embeddings=face_at(1.3)[None]), LOOK], AREA)
+    login = Login([replace(LOOK, embeddings=face_at(1.3)[None]), LOOK], DISPLAY, NO_CHECKS)
     assert attempt(follower, rng, login=login)[0].status is Status.MATCH
 
 

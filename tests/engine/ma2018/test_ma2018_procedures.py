@@ -1,24 +1,30 @@
 """The stimulus, the verdict and the store, on made-up readings."""
 
+import contextlib
+
 import numpy as np
 import pytest
 
 from gazekey.auth.admission import Account
-from gazekey.auth.challenge.dots import FACE_LOST, NOT_FOLLOWED, NOT_RECOGNISED
 from gazekey.auth.challenge.freshness import choose_with
-from gazekey.common.errors import DamagedError
-from gazekey.common.outcome import Outcome, Status
-from gazekey.common.sample import CUES
+from gazekey.auth.evidence import Reason
+from gazekey.auth.login import Login, Phase
+from gazekey.common.errors import DamagedError, RefusedError
+from gazekey.common.outcome import Status
+from gazekey.common.sample import GAZE_FEATURES
 from gazekey.common.stimulus import Area, Dot
-from gazekey.daemon.engine import ENROLMENT_SECONDS
+from gazekey.daemon.enrolments import ENROLMENT_SECONDS
 from gazekey.ma2018.classifier import Svm
-from gazekey.ma2018.gliding import TOO_FEW_FRAMES
-from gazekey.ma2018.procedures import CANNOT_FOLLOW, LESSON_SECONDS, Challenge, Lesson, Sequel
+from gazekey.ma2018.method import Ma2018
+from gazekey.ma2018.procedures import CANNOT_FOLLOW, LESSON_SECONDS, Challenge, Lesson
+from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.route import Route, to_cm
-from gazekey.ma2018.store import KIND, Profiles
 from gazekey.ma2018.streams import Reading, StreamedSample
 from gazekey.ma2018.take import STATIC_FEATURES
+from gazekey.store.extras import KIND, Extras
 from gazekey.store.vault import Vault
+from support.eyes import DISPLAY, LOOK, NO_CHECKS, attempt, face_at, follower
+from support.eyes import OWNER as FACE
 
 AREA = Area(310, 174)
 OWNER, STRANGER = np.repeat(np.eye(2), 100, axis=1)
@@ -35,7 +41,11 @@ def run(procedure, who=OWNER, gaze=lambda cm: cm, track=lambda time: 1, fps=25):
     while procedure.outcome is None:
         looked = gaze(to_cm(np.array(dot), AREA)) + rng.normal(0, 0.5, 2)
         reading = Reading(looked, who + rng.normal(0, 0.3, len(who)))
-        procedure.see(StreamedSample(time, track(time), cues=np.zeros(CUES), embedding=who, reading=reading))
+        procedure.see(
+            StreamedSample(
+                time, track(time), gaze_features=np.zeros(GAZE_FEATURES), embedding=who, reading=reading
+            )
+        )
         for event in procedure.advance(time):
             events.append((time, event))
             dot = event if isinstance(event, Dot) else dot
@@ -43,20 +53,21 @@ def run(procedure, who=OWNER, gaze=lambda cm: cm, track=lambda time: 1, fps=25):
     return procedure.outcome, events
 
 
-class Default:
-    """Stands for the default login, and ends after a second."""
+def log_in(profile, face=FACE, **scene):
+    """The owner follows the default's dots, and then `scene` plays."""
+    login = Login([LOOK], DISPLAY, NO_CHECKS, seeded(), extra=Challenge(AREA, [profile], seeded()))
+    see = login.see
 
-    outcome, due = None, 0.0
+    def see_dots(sample):
+        see(sample)
+        if login.phase is Phase.EXTRA:
+            raise StopIteration
 
-    def __init__(self, status):
-        self._status = status
-
-    def see(self, sample):
-        pass
-
-    def advance(self, now):
-        self.outcome = Outcome(self._status, "The default's verdict.") if now >= 1 else None
-        return ["an unknown event"]
+    login.see = see_dots
+    with contextlib.suppress(StopIteration):
+        attempt(follower, None, login=login, face=lambda now: face)
+    login.see = see
+    return run(login, **scene)
 
 
 def lesson(between_sittings=0):
@@ -94,30 +105,30 @@ def test_a_place_is_drawn_only_when_the_dot_sets_off_for_it():
 
 
 @pytest.mark.parametrize(
-    ("scene", "status", "message"),
+    ("scene", "reason"),
     [
-        ({}, Status.MATCH, "The default's verdict."),
-        ({"fps": 15}, Status.MATCH, "The default's verdict."),
-        ({"gaze": lambda cm: cm + 3.5}, Status.MATCH, "The default's verdict."),
-        ({"gaze": lambda cm: cm + 4.5}, Status.NO_MATCH, NOT_FOLLOWED),
-        ({"who": STRANGER}, Status.NO_MATCH, NOT_RECOGNISED),
-        ({"gaze": lambda cm: cm * (-1, 1)}, Status.NO_MATCH, NOT_FOLLOWED),
-        ({"track": lambda time: 1 + (time > 1.02)}, Status.NO_MATCH, FACE_LOST),
-        ({"track": lambda time: None if 20 < time < 20.05 else 1}, Status.NO_MATCH, FACE_LOST),
-        ({"fps": 5}, Status.NO_MATCH, TOO_FEW_FRAMES),
+        ({}, None),
+        ({"fps": 15}, None),
+        ({"gaze": lambda cm: cm + 3.5}, None),
+        ({"gaze": lambda cm: cm + 4.5}, Reason.NOT_FOLLOWED),
+        ({"who": STRANGER}, Reason.NOT_RECOGNISED),
+        ({"gaze": lambda cm: cm * (-1, 1)}, Reason.NOT_FOLLOWED),
+        ({"track": lambda time: 1 + (time > 0.02)}, Reason.FACE_LOST),
+        ({"track": lambda time: None if 20 < time < 20.05 else 1}, Reason.FACE_LOST),
+        ({"fps": 5}, Reason.UNFINISHED),
     ],
 )
-def test_after_a_pass_the_challenge_must_pass_too(profile, scene, status, message):
-    outcome, events = run(Sequel(Default(Status.MATCH), Challenge(AREA, [profile], seeded())), **scene)
-    assert outcome[:2] == (status, message)
-    assert events[0] == (0, "an unknown event")
+def test_after_a_pass_the_challenge_must_pass_too(profile, scene, reason):
+    outcome, _ = log_in(profile, **scene)
+    assert (outcome.status, outcome.details.get("reason")) == (
+        Status.NO_MATCH if reason else Status.MATCH,
+        reason,
+    )
 
 
-@pytest.mark.parametrize("status", [Status.NO_MATCH, Status.NO_FACE, Status.CANCELLED])
-def test_the_challenge_cannot_overturn_a_refusal(profile, status):
-    outcome, events = run(Sequel(Default(status), Challenge(AREA, [profile], seeded())))
-    assert outcome.status is status
-    assert not any(isinstance(event, Dot) for _, event in events)
+def test_the_challenge_cannot_overturn_a_refusal(profile):
+    outcome, events = log_in(profile, face=face_at(1.3))
+    assert (outcome.status, events) == (Status.NO_MATCH, [])
 
 
 def test_the_challenge_alone_grants_nothing(profile):
@@ -144,17 +155,19 @@ def test_the_grid_search_takes_a_round_kernel_for_a_round_border():
     assert [svm.score(np.array(point)) > 0 for point in ((0, 0), (2, 0), (-2, 0))] == [True, False, False]
 
 
-def test_profiles_follow_their_looks_and_their_networks(profile, tmp_path):
-    profiles = Profiles(vault := Vault(tmp_path))
-    profiles.add(ALICE, "look-1", profile, "old")
-    profiles.add(ALICE, "with v1.5 glasses", profile, "new")
-    (stored,) = profiles.read(ALICE, "new")
+def test_profiles_are_stored_and_deleted_with_their_looks(profile, tmp_path):
+    extras = Extras(vault := Vault(tmp_path))
+    extras.add(ALICE, "look-1", profile.to_arrays("old"))
+    extras.add(ALICE, "with v1.5 glasses", profile.to_arrays("new"))
+    stored = Profile.from_arrays(extras.read(ALICE)["with v1.5 glasses"])
     features = np.r_[np.ones(STATIC_FEATURES), OWNER]
     assert stored.svm.score(features) == profile.svm.score(features)
-    profiles.keep_only(ALICE, {"look-1": None})
-    assert (len(profiles.read(ALICE, "old")), profiles.read(ALICE, "new")) == (1, [])
+    extras.keep_only(ALICE, ["look-1"])
+    assert list(extras.read(ALICE)) == ["look-1"]
+    with pytest.raises(RefusedError, match="new enrolment"):
+        Ma2018(None).require_enrolled(extras.read(ALICE).values())
     vault.path(ALICE, KIND).write_bytes(b"damaged")
     with pytest.raises(DamagedError):
-        profiles.read(ALICE, "old")
-    profiles.keep_only(ALICE, {})
+        extras.read(ALICE)
+    extras.keep_only(ALICE, [])
     assert not vault.path(ALICE, KIND).exists()

@@ -8,8 +8,9 @@ import pytest
 
 from gazekey.common.errors import BadInputError
 from gazekey.common.settings import read_settings
-from gazekey.ma2018.store import KIND, read_others
+from gazekey.ma2018.method import read_others
 from gazekey.ma2018.streams import OTHERS, PREDNET, SHIPPED, Streams
+from gazekey.store.extras import KIND
 from gazekey_attacks.actors import replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
@@ -43,7 +44,6 @@ def test_an_old_enrolment_does_not_get_round_the_setting(box):
     box.restart_engine(ma2018=True)
     for method in ("Check", "Verify"):
         assert call(box, method, "alice", me(), AREA)["status"] == "not-enrolled"
-        assert call(box, method, "alice", me(), ["cues", 0.0, 0.0])["status"] == "no-display"
     assert call(box, "Status", "alice")["status"] == "not-enrolled"
     assert ledger(box).read(box.alice).failures == 0
     box.vault.path(box.alice, KIND).write_bytes(b"damaged")

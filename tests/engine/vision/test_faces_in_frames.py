@@ -29,7 +29,7 @@ def test_a_turned_camera_sees_the_same_face_and_gaze(networks, frame, quarter_tu
     both = Need.FACE | Need.GAZE
     upright, turned = seen(networks, frame, both), seen(networks, np.rot90(frame, quarter_turns), both)
     assert upright.embedding @ turned.embedding > 0.95
-    assert turned.cues[:2] == pytest.approx(upright.cues[:2], abs=3)
+    assert turned.gaze_features[:2] == pytest.approx(upright.gaze_features[:2], abs=3)
 
 
 def test_real_strangers_upside_down_are_still_themselves(networks, corpus):

@@ -30,18 +30,20 @@ def film(request, networks):
 def test_gaze_is_in_degrees_to_the_right_and_up(film, shift):
     moved = AHEAD.looking_at - 550 * np.radians([*shift, 0])
     *_, before, after = film(AHEAD, AHEAD, replace(AHEAD, looking_at=moved))
-    assert (after.cues - before.cues)[:2] == pytest.approx(shift, abs=2.5)
+    assert (after.gaze_features - before.gaze_features)[:2] == pytest.approx(shift, abs=2.5)
 
 
 def test_head_motion_is_not_taken_for_gaze(film):
     *_, before, after = film(AHEAD, AHEAD, replace(AHEAD, turn=np.array([-3.0, 4, 0])))
-    assert after.cues[7:] - before.cues[7:] == pytest.approx((4, 3), abs=2)
-    assert np.abs(after.cues - before.cues)[:2].max() < 3  # the eyes moved by 35 degrees' worth
+    assert after.gaze_features[7:] - before.gaze_features[7:] == pytest.approx((4, 3), abs=2)
+    assert (
+        np.abs(after.gaze_features - before.gaze_features)[:2].max() < 3
+    )  # the eyes moved by 35 degrees' worth
 
 
 def test_a_blink_gives_no_gaze_and_keeps_the_track(film):
     samples = film(AHEAD, replace(AHEAD, blink=1), AHEAD)
-    assert [sample.cues is None for sample in samples] == [False, True, False]
+    assert [sample.gaze_features is None for sample in samples] == [False, True, False]
     assert len({sample.track for sample in samples}) == 1
 
 

@@ -1,167 +1,106 @@
-"""The first part of a login: fresh eye movements and the enrolled face, in the same frames of one track."""
+"""The dot jumps, and the eyes' answer to each jump is scored, in the frames that also show the face."""
 
 import math
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from gazekey.auth.challenge.freshness import ALPHA, Chooser, FreshnessTest, choose_secretly
+from gazekey.auth.challenge.freshness import Chooser, FreshnessTest
 from gazekey.auth.challenge.second_factor import SecondFactor
-from gazekey.auth.challenge.targets import CUE_DOTS, DOTS, TargetPool
+from gazekey.auth.challenge.targets import DOTS, TargetPool
 from gazekey.auth.challenge.timing import WINDOW, settled
-from gazekey.auth.identity import face_distance, nearest_face
+from gazekey.auth.evidence import Answer
+from gazekey.auth.identity import FaceMatch
 from gazekey.auth.look import Look
-from gazekey.auth.procedure import DotProcedure, Event, Notice
 from gazekey.common.arrays import Array
-from gazekey.common.face_model import FACE_LIMITS
-from gazekey.common.outcome import Outcome, Status
-from gazekey.common.sample import CUES, Need, Sample
-from gazekey.common.stimulus import Area, Dot, Hint
+from gazekey.common.sample import GAZE_FEATURES, Need, Sample
+from gazekey.common.stimulus import Dot
 
-MAX_MISMATCHES = 2  # or a look-alike could wait for his lucky frames
-FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()
+FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()  # seconds into a window
 EVEN_CHANCES = np.full(len(FACE_DELAYS), 1 / len(FACE_DELAYS))
 HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
 
-RECOGNISED = "Recognised."
-NOT_RECOGNISED = "The face was not recognised. With new glasses or a new camera, run: gazekey enroll --add"
-NOT_FOLLOWED = "The eyes did not follow the dot."
-FACE_LOST = "The face was lost. Stay in view until the dot is gone."
-
-
-@dataclass(frozen=True)
-class Strictness:
-    alpha: float = ALPHA
-    face_threshold: float = FACE_LIMITS.standard
-    needs_tints: bool = False  # so text cues are refused
-
-
-STANDARD = Strictness()
-LEVELS = {"standard": STANDARD, "strict": Strictness(1e-7, FACE_LIMITS.strict, needs_tints=True)}
-
 
 @dataclass
-class _Step:
+class _Window:
+    """When the answer to one jump is read, and what was seen then."""
+
     opens: float
     closes: float
     face_due: float
-    cues: list[Array] = field(default_factory=list)
-    face_distance: float | None = None
+    gaze_features: list[Array] = field(default_factory=list)
+    embedding: Array | None = None
 
 
-class Following(DotProcedure):
-    """It checks nothing for spoofs: the service runs a `Login`."""
+class DotChallenge:
+    """The response model, the geometry and the pace are fixed here, before any draw."""
 
     def __init__(
-        self,
-        looks: Sequence[Look],
-        area: Area,
-        strictness: Strictness = STANDARD,
-        choose: Chooser = choose_secretly,
-        *,
-        tracker: bool = False,
-        cues: bool = False,
+        self, look: Look, pool: TargetPool, face: FaceMatch, alpha: float, choose: Chooser, *, tracker: bool
     ) -> None:
-        super().__init__()
-        self._looks, self._area, self._strictness, self._choose = looks, area, strictness, choose
-        self._steps: deque[_Step] = deque()
-        self._mismatches = 0
-        self._is_followed = False
-        self._first_dot_at: float | None = None
-        self._with_tracker, self._cues = tracker, cues
-        self._second: SecondFactor | None = None
+        self.due = -math.inf
+        self.first_dot_at: float | None = None
+        self.test = FreshnessTest(pool, np.hypot(look.calibration.noise_deg, HASTE_DEG), alpha, choose)
+        self.second = SecondFactor(pool, alpha) if tracker else None
+        self._look, self._face, self._choose = look, face, choose
+        self._windows: deque[_Window] = deque()
+        self._next_jump = -math.inf
+        self._answer: Answer | None = None
 
-    @property
-    def evidence(self) -> float:
-        """For evaluation: the log of the martingale. The service tells nobody."""
-        return self._test.evidence if self._begun else 0.0
+    def answer(self) -> Answer | None:
+        return self._answer
 
-    def see_tracker(self, time: Array, gaze: Array) -> None:
-        if self._second:
-            self._second.see(time, gaze)
+    def needs(self, time: float) -> Need:
+        window = self._open_window(time)
+        if window is None:
+            return Need.TRACK
+        return Need.GAZE | Need.FACE if window.embedding is None and time >= window.face_due else Need.GAZE
 
-    def _begin(self, sample: Sample, now: float) -> list[Event]:
-        """Fixes the response model, the geometry and the pace, before any draw."""
-        face = sample.embedding
-        assert face is not None
-        self._look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
-        self._track = sample.track
-        self._next_jump = now
-        self._timing = self._look.timing.for_cues() if self._cues else self._look.timing
-        self._dots = CUE_DOTS if self._cues else DOTS
-        lay_out = TargetPool.for_cues if self._cues else TargetPool.on_display
-        pool = lay_out(self._area, sample.distance_mm)
-        noise = np.hypot(self._look.calibration.noise_deg, HASTE_DEG)
-        self._test = FreshnessTest(pool, noise, self._strictness.alpha, self._choose)
-        self._second = SecondFactor(pool, self._strictness.alpha) if self._with_tracker else None
-        return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
+    def see(self, sample: Sample) -> None:
+        if (window := self._open_window(sample.time)) and sample.gaze_features is not None:
+            window.gaze_features.append(sample.gaze_features)
+            if window.embedding is None:
+                window.embedding = sample.embedding
 
-    def _open_step(self, time: float) -> _Step | None:
-        for step in self._steps:
-            if step.opens <= time < step.closes:
-                return step
+    def advance(self, now: float) -> list[Dot]:
+        while self._windows and now >= self._windows[0].closes:
+            self._score(self._windows.popleft())
+            if self._answer or self._face.answer() is Answer.FAILED:
+                self._windows.clear()
+                return []
+        dots = [self._jump(now)] if now >= self._next_jump else []
+        self.due = min(self._next_jump, self._windows[0].closes if self._windows else math.inf)
+        return dots
+
+    def _open_window(self, time: float) -> _Window | None:
+        for window in self._windows:
+            if window.opens <= time < window.closes:
+                return window
         return None
 
-    def _needs(self, time: float) -> Need:
-        step = self._open_step(time)
-        if step is None:
-            return Need.TRACK
-        return Need.GAZE | Need.FACE if step.face_distance is None and time >= step.face_due else Need.GAZE
-
-    def _see(self, sample: Sample) -> None:
-        if sample.track != self._track:
-            self._finish(Status.NO_MATCH, FACE_LOST, sample.time)
-        elif (step := self._open_step(sample.time)) and sample.cues is not None:
-            step.cues.append(sample.cues)
-            if sample.embedding is not None and step.face_distance is None:
-                step.face_distance = nearest_face(self._looks, sample.embedding)
-
-    def _advance(self, now: float) -> list[Event]:
-        while self._steps and now >= self._steps[0].closes and not self.outcome:
-            self._close(self._steps.popleft(), now)
-        if self.outcome or self._is_followed:
-            return []
-        events: list[Event] = [self._jump(now)] if now >= self._next_jump else []
-        self.due = min(self._next_jump, self._steps[0].closes if self._steps else math.inf)
-        return events
-
     def _jump(self, now: float) -> Dot:
-        timing = self._timing
+        timing = self._look.timing
         # Which frame gives the face is secret, so that no single frame can be swapped.
         face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES)]
-        target = self._test.draw()
-        self._steps.append(_Step(now + timing.opens, now + timing.closes, face_due))
-        if self._second:
-            self._second.follow(target)
-        self._next_jump = now + timing.pace if self._test.can_draw else math.inf
-        if self._first_dot_at is None:
-            self._first_dot_at = now
-        return Dot(*self._dots[target].tolist())
+        target = self.test.draw()
+        self._windows.append(_Window(now + timing.opens, now + timing.closes, face_due))
+        if self.second:
+            self.second.follow(target)
+        self._next_jump = now + timing.pace if self.test.can_draw else math.inf
+        if self.first_dot_at is None:
+            self.first_dot_at = now
+        return Dot(*DOTS[target].tolist())
 
-    def _close(self, step: _Step, now: float) -> None:
-        distance = step.face_distance
-        matches = distance is not None and distance <= self._strictness.face_threshold
-        self._mismatches += distance is not None and not matches
-        # Only a window that shows the right face can add evidence.
-        gaze = self._look.calibration.gaze(np.reshape(step.cues, (-1, CUES)))
-        self._test.score(settled(gaze), may_gain=matches)
-        if self._second:
-            self._second.score(step.opens, step.closes)
-        tests = (self._test, self._second or self._test)
-        if self._mismatches > MAX_MISMATCHES or (distance or 0) > FACE_LIMITS.stranger:
-            self._finish(Status.NO_MATCH, NOT_RECOGNISED, now)
-        elif all(test.passed for test in tests):
-            self._is_followed = True
-            self._steps.clear()
-            self._followed(now)
+    def _score(self, window: _Window) -> None:
+        """Only a window that shows the right face can add evidence."""
+        right_face = window.embedding is not None and self._face.matches(window.embedding)
+        gaze = self._look.calibration.gaze(np.reshape(window.gaze_features, (-1, GAZE_FEATURES)))
+        self.test.score(settled(gaze), may_gain=right_face)
+        if self.second:
+            self.second.score(window.opens, window.closes)
+        tests = (self.test, self.second or self.test)
+        if all(test.passed for test in tests):
+            self._answer = Answer.PASSED
         elif any(test.failed for test in tests):
-            self._finish(Status.NO_MATCH, NOT_FOLLOWED, now)
-
-    def _followed(self, now: float) -> None:
-        self._finish(Status.MATCH, RECOGNISED, now)
-
-    def _finish(self, status: Status, message: str, now: float) -> None:
-        seconds = 0.0 if self._first_dot_at is None else now - self._first_dot_at
-        self.outcome = Outcome(status, message, {"jumps": max(self._test.scored - 1, 0), "seconds": seconds})
+            self._answer = Answer.FAILED

@@ -58,6 +58,10 @@ class FreshnessTest:
         self._last: int | None = None
 
     @property
+    def margin(self) -> float:
+        return self.evidence - self._needed
+
+    @property
     def passed(self) -> bool:
         return self.evidence >= self._needed
 

@@ -15,7 +15,6 @@ BEZEL_MM = 8
 
 _x, _y = np.meshgrid(np.linspace(-1, 1, COLUMNS), np.linspace(-1, 1, ROWS))
 DOTS = np.column_stack([_x.ravel(), _y.ravel()])
-CUE_DOTS = np.array([(x, y) for x in (-1.0, 0.0, 1.0) for y in (-1.0, 0.0, 1.0) if x or y])
 
 
 def to_degrees(dots: Array, area: Area, distance_mm: float) -> Array:
@@ -36,11 +35,6 @@ class TargetPool:
         degrees = to_degrees(DOTS, area, distance_mm)
         weights = np.where(np.abs(DOTS).max(axis=1) == 1, EDGE_WEIGHT, 1.0)
         return cls(degrees, weights, SHORTEST_JUMP * np.ptp(degrees[:, 0]))
-
-    @classmethod
-    def for_cues(cls, area: Area, distance_mm: float) -> "TargetPool":
-        """In the order of `CUE_DOTS`. A place may repeat, since the eyes go back to read between cues."""
-        return cls(to_degrees(CUE_DOTS, area, distance_mm), np.ones(len(CUE_DOTS)), 0)
 
     def jumps_from(self, previous: int | None) -> Array:
         origin = self.degrees.mean(axis=0) if previous is None else self.degrees[previous]

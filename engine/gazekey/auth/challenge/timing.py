@@ -13,7 +13,6 @@ EARLIEST, LATEST = 0.35, 0.8
 # A window may run into the next dot by the eyes' shortest reaction, and by as much again
 # for the display's and the camera's delay, which are part of every measured reaction.
 OVERLAP = 0.2
-READING = 0.75  # to notice a text cue, look at it and take it in
 SHORTEST_TIMED_JUMP_DEG = 3
 
 
@@ -26,9 +25,6 @@ class Timing:
     @classmethod
     def for_reactions(cls, reactions: Array) -> "Timing":
         return cls(float(np.clip(np.quantile(reactions, 0.75) + SETTLING, EARLIEST, LATEST)))
-
-    def for_cues(self) -> "Timing":
-        return Timing(self.opens + READING)
 
     @property
     def closes(self) -> float:

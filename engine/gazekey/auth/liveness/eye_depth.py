@@ -1,22 +1,21 @@
-"""A shake of the head, with the eyes on a still dot, shows how deep things lie.
+"""The eyeballs must lie as deep in the face as at enrolment. Behind a mask they lie deeper."""
 
-Paper, flat or bent, has no nose to shift against its cheeks. Eyes behind a mask lie too deep in the face.
-"""
-
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gazekey.common.sample import Sample
+from gazekey.auth.evidence import Answer
+from gazekey.auth.liveness.check import Sources
+from gazekey.common.sample import Need, Sample
 
+# All of these come from simulated faces and masks.
 MIN_TURN_DEG = 6.5
-MIN_RELIEF_DEG, MIN_RELIEF_SHARE = 3.5, 0.48  # of the whole turn
 MIN_FRAMES = 5
 WANDER_MM = 0.05  # of the irises: what averaging over frames does not remove
-DEEPEST_MM, SHALLOWEST_MM = 3.0, 4.5  # against the enrolment
-SURE_ERRORS = 1.7
+DEEPEST_MM = 3.0  # beyond the enrolled depth
+SHALLOWEST_MM = 4.5  # short of it: so they seem if they leave the dot, or are painted
+SURE_ERRORS = 1.7  # standard errors inside the limits that pass
 FINAL_ERROR_MM = 0.45  # takes a turn to each side
 
 
@@ -45,18 +44,33 @@ def eye_depth(samples: Sequence[Sample]) -> Depth | None:
     return Depth(float(slope), float(np.hypot(scatter / np.sqrt(trust.sum()), WANDER_MM) / spread))
 
 
-def shows_relief(sample: Sample) -> bool:
-    if sample.relief is None:
-        return False
-    turned, by_nose = sample.relief
-    return by_nose * math.copysign(1, turned) >= max(MIN_RELIEF_DEG, MIN_RELIEF_SHARE * abs(turned))
+class EyeDepthCheck:
+    name = "eyes"
+    advice = "The eyes did not stay on the dot while the head turned."
 
+    def __init__(self, sources: Sources) -> None:
+        self._turn, self._enrolled_mm = sources.turn, sources.enrolled_depth_mm
+        self._depth: Depth | None = None
 
-def eyes_fit(depth: Depth | None, enrolled_mm: float) -> bool | None:
-    """None while it is open. A mask makes them deeper; they seem shallower if they leave the dot."""
-    if depth is None:
-        return None
-    beyond = max(depth.mm - enrolled_mm - DEEPEST_MM, enrolled_mm - SHALLOWEST_MM - depth.mm)
-    if beyond <= -SURE_ERRORS * depth.error_mm:
-        return True
-    return False if depth.error_mm < FINAL_ERROR_MM and beyond > 2 * SURE_ERRORS * depth.error_mm else None
+    def needs(self, time: float) -> Need:
+        return Need.GAZE if time >= self._turn.opens and self.answer() is None else Need.TRACK
+
+    def see(self, sample: Sample) -> None:
+        if sample.gaze_features is not None and self.answer() is None:
+            self._depth = eye_depth(self._turn.samples)
+
+    def answer(self) -> Answer | None:
+        if (depth := self._depth) is None:
+            return None
+        if self._beyond(depth) <= -SURE_ERRORS * depth.error_mm:
+            return Answer.PASSED
+        is_final = depth.error_mm < FINAL_ERROR_MM
+        return Answer.FAILED if is_final and self._beyond(depth) > 2 * SURE_ERRORS * depth.error_mm else None
+
+    def margin(self) -> float | None:
+        """Millimetres."""
+        return -self._beyond(self._depth) - SURE_ERRORS * self._depth.error_mm if self._depth else None
+
+    def _beyond(self, depth: Depth) -> float:
+        deeper = depth.mm - self._enrolled_mm
+        return max(deeper - DEEPEST_MM, -deeper - SHALLOWEST_MM)

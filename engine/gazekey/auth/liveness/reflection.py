@@ -1,8 +1,7 @@
 """How the screen's light comes back from a face: how soon, and whether as from skin.
 
 Each change of tint should make a step in the face's colour. The step begins after a delay that belongs to
-the display and the camera, and lasts as long as the exposure, which depends on the room. A machine that
-paints the light onto a picture begins later. Glass in front of a picture is prompt, but only adds a veil.
+the display and the camera, and lasts as long as the exposure, which depends on the room.
 """
 
 import math
@@ -14,28 +13,26 @@ import numpy as np
 from gazekey.auth.tints import SHORTEST_SECONDS, Tints
 from gazekey.common.arrays import Array
 
-UNLIT = "The screen's light did not show on your face. Make the screen brighter or larger, or avoid sunlight."
-
-MIDDLES = np.arange(0.02, 0.36, 0.005)  # of a step, after the change was sent
+# The steps that are tried, in seconds.
+MIDDLES = np.arange(0.02, 0.36, 0.005)  # after the change was sent
 ONSETS = np.arange(-0.08, 0.06, 0.002)  # from that middle
 RAMPS = np.arange(0.008, 0.086, 0.006)
-JITTER = 0.0095  # each change waits for the display's next refresh
-_SMEAR = abs(ONSETS[:, None] - ONSETS) < JITTER
-GLITCH_CHANCE = 0.1
+JITTER_SECONDS = 0.0095  # each change waits for the display's next refresh
+_SMEAR = abs(ONSETS[:, None] - ONSETS) < JITTER_SECONDS
+# These come from simulated faces, and from a real clip that was tinted by arithmetic.
+GLITCH_CHANCE = 0.1  # that one change shows no step
 SHAPE_ERROR = 0.06  # of the step's height
-MIN_CHANGES, MIN_EVIDENCE, MIN_SIGNAL_TO_NOISE = 4, 6.0, 2.0
-SLACK_SECONDS, DOUBT = 0.022, 0.05
-START_SECONDS = 0.028
-USUAL_CONTRASTS, VEIL_LOSS, MOST_CONTRAST_ERROR = (0.75, 0.92), 0.42, 0.25
+MIN_CHANGES = 4
+MIN_EVIDENCE = 6.0  # log odds against steps at any other time
+MIN_SIGNAL_TO_NOISE = 2.0
 
 
 @dataclass(frozen=True)
 class Echo:
-    delay: float
+    """How the light came back at enrolment."""
+
+    delay: float  # seconds
     contrast: float  # how far the features' contrast moves, as a share of the skin's move
-
-
-UNKNOWN_ECHO = Echo(0.25, 0.0)  # lets every usual display and camera pass
 
 
 class _Step(NamedTuple):
@@ -85,27 +82,31 @@ class Echoes:
 
     @property
     def echo(self) -> Echo:
-        return Echo(self.delay, self._contrast(math.inf)[0])
+        return Echo(self.delay, self.contrast(math.inf)[0])
 
-    def prompt(self, enrolled: Echo) -> bool | None:
-        """None while it is open, here and below."""
-        late = self.chances[self.onsets > enrolled.delay + SLACK_SECONDS].sum()
-        return True if late < DOUBT else False if late > 1 - DOUBT**2 else None
+    @property
+    def ramp(self) -> float:
+        return float(self.chances.sum(axis=0) @ RAMPS)
 
-    def from_skin(self, enrolled: Echo) -> bool | None:
-        """Judged on the start of each step, before a machine could add to a veil."""
-        ramp = float(self.chances.sum(axis=0) @ RAMPS)
-        contrast, error = self._contrast(min(self.delay, enrolled.delay) + max(START_SECONDS, ramp / 2))
-        spare = contrast - (np.clip(enrolled.contrast, *USUAL_CONTRASTS) - VEIL_LOSS)
-        return True if error < min(spare, MOST_CONTRAST_ERROR) else False if spare < -3 * error else None
-
-    def _contrast(self, until: float) -> tuple[float, float]:
+    def contrast(self, until: float) -> tuple[float, float]:
         """As `Echo` has it, and its standard error, in the frames until that long after each change."""
         skin, features = np.concatenate([np.diff(step.colours, axis=0) for step in self.steps]).T
         scatter = 1.5 * np.median(abs(features - skin * (skin @ features) / (skin @ skin)))
         used = (np.concatenate([step.since[1:] for step in self.steps]) <= until) & (skin > self.noise)
         power = float(skin[used] @ skin[used]) + 1e-12
         return float(skin[used] @ features[used]) / power, float(scatter + 1e-4) / math.sqrt(power)
+
+
+class Reflection:
+    """The fit that the light checks share. It is made again only after a new change of tint."""
+
+    def __init__(self, tints: Tints) -> None:
+        self.echoes: Echoes | None = None
+        self._tints, self._changes = tints, 0
+
+    def update(self, *, final: bool) -> None:
+        if final or self._changes != len(self._tints.shown):
+            self.echoes, self._changes = Echoes.of(self._tints), len(self._tints.shown)
 
 
 def _middle(times: Array, greenness: Array, sent: Array, signs: Array) -> float:

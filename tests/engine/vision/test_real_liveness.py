@@ -1,4 +1,4 @@
-"""The spoof cues on real pictures, as far as those can exercise them."""
+"""The liveness checks on real pictures, as far as those can exercise them."""
 
 import itertools
 
@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 
 from gazekey.auth.challenge.freshness import choose_with
-from gazekey.auth.liveness.eye_depth import shows_relief
-from gazekey.auth.liveness.reflection import Echo, Echoes
+from gazekey.auth.evidence import Answer
+from gazekey.auth.liveness.check import Sources
+from gazekey.auth.liveness.prompt import PromptCheck
+from gazekey.auth.liveness.reflection import Echo, Reflection
+from gazekey.auth.liveness.relief import shows_relief
+from gazekey.auth.liveness.skin import SkinCheck
 from gazekey.auth.tints import GREEN, Tints
 from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
@@ -66,13 +70,15 @@ def echoes_in(networks, images, seed, *, lit=0.0, veil=0.0):
 
     for sample in observe(networks, itertools.starmap(relit, enumerate(images)), Need.COLOUR):
         tints.see(sample)
-    return Echoes.of(tints)
+    reflection = Reflection(tints)
+    reflection.update(final=True)
+    return Sources(reflection, None, Echo(DELAY, 1.0), 0)
 
 
 @pytest.mark.parametrize("start", range(0, 1200, 200))
 def test_a_weak_screens_light_is_found_in_the_real_clip_and_a_veil_is_refused(clip, networks, start):
-    images, enrolled = clip[start : start + 4 * FPS], Echo(DELAY, 1.0)
+    images = clip[start : start + 4 * FPS]
     skin = echoes_in(networks, images, start, lit=0.04)
-    assert (skin.prompt(enrolled), skin.from_skin(enrolled)) == (True, True)
+    assert PromptCheck(skin).answer() is SkinCheck(skin).answer() is Answer.PASSED
     glass = echoes_in(networks, images, start, veil=0.004)
-    assert not (glass and glass.from_skin(enrolled))
+    assert SkinCheck(glass).answer() is not Answer.PASSED

@@ -1,0 +1,31 @@
+"""What every liveness check is given, and what it offers."""
+
+from typing import NamedTuple, Protocol
+
+from gazekey.auth.evidence import Answer
+from gazekey.auth.head_turn import HeadTurn
+from gazekey.auth.liveness.reflection import Echo, Reflection
+from gazekey.common.sample import Need, Sample
+
+
+class Sources(NamedTuple):
+    reflection: Reflection
+    turn: HeadTurn
+    enrolled_echo: Echo
+    enrolled_depth_mm: float
+
+
+class LivenessCheck(Protocol):
+    name: str
+    advice: str  # for an owner whom it refused
+
+    def __init__(self, sources: Sources) -> None: ...
+
+    def needs(self, time: float) -> Need: ...
+
+    def see(self, sample: Sample) -> None: ...
+
+    def answer(self) -> Answer | None: ...
+
+    def margin(self) -> float | None:
+        """For evaluation: above zero on the passing side, and None if nothing was measured."""

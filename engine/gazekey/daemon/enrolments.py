@@ -1,0 +1,99 @@
+"""The interface's methods that make, name and delete looks."""
+
+import itertools
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gazekey.auth.admission import Account
+from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.look import Look
+from gazekey.bus import polkit
+from gazekey.bus.server import Call, Handler
+from gazekey.capture.extra_method import ExtraMethod
+from gazekey.common.errors import RefusedError
+from gazekey.common.outcome import Outcome, Status
+from gazekey.daemon.agents import Agents
+from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.shared_camera import SharedCamera
+from gazekey.daemon.watcher import now
+from gazekey.daemon.watches import Watches
+from gazekey.store.counters import AttemptCounters
+from gazekey.store.templates import Templates
+from gazekey.vision.observer import Observer
+
+ENROLMENT_SECONDS = 35  # with the wait for a key
+MAX_LOOKS = 5
+LOOK_NAME = re.compile(r"\w[\w .-]{0,31}")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Enrolments:
+    callers: CallerChecks
+    agents: Agents
+    camera: SharedCamera
+    templates: Templates
+    counters: AttemptCounters
+    watches: Watches
+    extra: ExtraMethod | None
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"Enroll": self.enroll, "List": self.list_looks, "Delete": self.delete}
+
+    async def enroll(self, call: Call, user: str, name: str, add: bool, display: Sequence[Any]) -> Outcome:
+        account = self.callers.account(call, user)
+        if name and not LOOK_NAME.fullmatch(name):
+            raise RefusedError("A look's name is up to 32 letters, digits, spaces and ._-", Status.INVALID)
+        self._kept_looks(account, name, add)
+        chosen = self.agents.choose(account, await self.callers.seat_if_present(call, account), display)
+        await self.camera.cameras()
+        await self.callers.require_owner(call, account)
+        if watcher := self.watches.of(account):  # it cannot see while the enrolment has the camera
+            seconds = ENROLMENT_SECONDS + (self.extra.enrolment_seconds if self.extra else 0)
+            watcher.loop.pause(now(), seconds, camera_only=True)
+        extra = self.extra.enrolment(chosen.display.area) if self.extra else None
+        enrolment = Enrolment(chosen.display, extra=extra)
+        with chosen.taken(call, enrolment.wait, f"gazekey is enrolling {account.name}") as routed:
+            observer = self.extra.observer if self.extra else Observer
+            outcome = await self.camera.run(enrolment, routed, observer=observer)
+        if enrolment.look is None or outcome.status is not Status.OK:
+            return outcome
+        looks = self._kept_looks(account, name, add)  # again, since they may have changed meanwhile
+        name = name or next(free for number in itertools.count(1) if (free := f"look-{number}") not in looks)
+        self.counters.open(account)
+        self.templates.extras.keep_only(account, looks)
+        if extra:
+            self.templates.extras.add(account, name, extra.arrays)
+        self.templates.write(account, {**looks, name: enrolment.look})
+        log.info("enrolled %r for %r", name, account.name)
+        return outcome._replace(details={"look": name, **outcome.details})
+
+    async def list_looks(self, call: Call, user: str) -> Outcome:
+        looks = self.templates.read(self.callers.account(call, user))
+        details = {"looks": list(looks), "outdated": [name for name in looks if looks[name].is_outdated]}
+        return Outcome(Status.OK, ", ".join(looks) or "Nothing is enrolled.", details)
+
+    async def delete(self, call: Call, user: str, name: str) -> Outcome:
+        account = self.callers.account(call, user)
+        if name and name not in self.templates.read(account):
+            raise RefusedError("There is no look of that name. See: gazekey list", Status.INVALID)
+        await self.callers.require_password(call, polkit.MANAGE)
+        looks = self._kept_looks(account, name, add=bool(name))
+        self.templates.write(account, looks)
+        self.templates.extras.keep_only(account, looks)
+        if not name:
+            self.templates.delete_eyes(account)
+        log.info("deleted %r for %r", name or "all looks", account.name)
+        return Outcome(Status.OK, f"Deleted {name or 'all looks'}.")
+
+    def _kept_looks(self, account: Account, name: str, add: bool) -> dict[str, Look]:
+        """The looks that stay when `name` is written or deleted."""
+        looks = self.templates.read(account) if add else {}
+        looks.pop(name, None)
+        if len(looks) >= MAX_LOOKS:
+            raise RefusedError(f"There are {MAX_LOOKS} looks already. Delete one first.", Status.INVALID)
+        return looks
