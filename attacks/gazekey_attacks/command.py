@@ -42,14 +42,15 @@ def run(
     Exits 1 if a gate fails or is unproven. The same command carries on after an interruption.
     """
     from gazekey_attacks.planning.campaign_file import read_campaign
-    from gazekey_attacks.reports import tables
+    from gazekey_attacks.reports import limits, tables
     from gazekey_attacks.running.run import run_campaign
 
     if jobs and scheduler:
         raise click.UsageError("--jobs counts local workers, so it cannot go with --scheduler.")
     with contextlib.redirect_stdout(sys.stderr):  # a tester's attack may print
         facts = run_campaign(read_campaign(name, seed), out, jobs, scheduler, only, max_seconds)
-    shown = [*facts["study"], tables.logins(facts), tables.sessions(facts), tables.gates(facts)]
+    shown = [*facts["study"], tables.logins(facts), tables.sessions(facts)]
+    shown += [limits.worst_table(facts), tables.gates(facts)]
     notes = [table["note"] for table in facts["study"]]
     last = [
         *tables.caveats(facts),

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 from gazekey.auth.policy import LEVELS as SECURITY_LEVELS
 from gazekey.auth.policy import Policy
 from gazekey.common.errors import BadInputError
+from gazekey.common.settings import MAX_FAILURES
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.planning.participants import Participants
 from gazekey_sim.scenario_file import Between, Share
@@ -19,6 +20,7 @@ Per: TypeAlias = Literal["attempt", "transaction"]
 Count: TypeAlias = Annotated[int, Between(0, 10**12)]
 
 LEVELS = get_args(Level)
+MOST_TRIES = MAX_FAILURES  # in a transaction, after which the engine wants the password
 STAY_SECONDS = 60.0  # an intruder who is not locked out by then has won
 
 

@@ -15,6 +15,7 @@ from gazekey.common.arrays import Array
 from gazekey.common.text import printable
 from gazekey_attacks.reports.score_sets import ATTACK, GENUINE, IMPOSTOR
 from gazekey_attacks.reports.spread import Scale, Scores, det_curve
+from gazekey_attacks.reports.sweeps import Sweep, is_number
 from gazekey_attacks.reports.tally import Tally
 from gazekey_attacks.trial import Trace
 
@@ -32,6 +33,7 @@ DET_PERCENTS = np.array([0.001, 0.1, 1, 5, 20, 50, 80, 95, 99])
 FEW_POINTS = 20  # are each marked
 ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "columnspacing": 1}
 BARS = 60
+MOST_LABELS, MOST_TICKS = 10, 20
 WIDTH = 9.0
 
 
@@ -91,11 +93,46 @@ def time_to_lock(figure: Figure, tallies: Sequence[Tally], horizon: float) -> No
             np.r_[share, share[-1]],
             where="post",
             linestyle=("-", "--", ":")[number // 10 % 3],
-            label=" " + printable(tally.case.name)[:48],  # a leading underscore would hide the label
+            label=_label(tally.case.name),
         )
     chart.set(xlabel="seconds after sitting down", ylabel="sessions locked (%)")
     chart.set(xlim=(0, horizon), ylim=(-2, 102))
     figure.legend(loc="outside right upper")
+
+
+def sweep(figure: Figure, swept: Sweep) -> None:
+    """Rates with their intervals. Values are evenly spaced, since sweeps often span orders of size."""
+    chart = figure.subplots()
+    values = {str(value): value for points in swept.lines.values() for value, _ in points}
+    is_scale = all(map(is_number, values.values()))
+    names = sorted(values, key=values.__getitem__) if is_scale else [*values]
+    for number, (label, points) in enumerate(swept.lines.items()):
+        ordered = sorted(
+            (names.index(str(value)), each["low"], each["rate"], each["high"]) for value, each in points
+        )
+        places, (low, rate, high) = np.array(ordered)[:, 0], 100 * np.array(ordered)[:, 1:].T
+        aside = 0.3 * ((number + 0.5) / len(swept.lines) - 0.5)
+        chart.errorbar(
+            places + aside,
+            rate,
+            ((rate - low).clip(0), (high - rate).clip(0)),
+            fmt="o-" if is_scale else "o",
+            elinewidth=0.7,
+            capsize=2,
+            label=_label(label) if number < MOST_LABELS else None,
+        )
+    step = -(-len(names) // MOST_TICKS)
+    ticks = [printable(name)[:24] for name in names[::step]]
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len("".join(ticks)) > 60 else {}
+    chart.set_xticks(range(0, len(names), step), ticks, **slant)
+    chart.set(xlabel=printable(swept.setting), ylabel="transactions accepted (%)", ylim=(-3, 103))
+    chart.set_xlim(-0.5, len(names) - 0.5)
+    if any(swept.lines):
+        figure.legend(loc="outside right upper")
+
+
+def _label(name: str) -> str:
+    return " " + printable(name)[:48]  # a leading underscore would hide it
 
 
 def trace(figure: Figure, panels: Trace) -> None:

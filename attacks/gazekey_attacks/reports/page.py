@@ -11,10 +11,11 @@ from gazekey.common.text import printable
 from gazekey.continuous.default import THRESHOLD
 from gazekey_attacks.attack import Role
 from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign
-from gazekey_attacks.reports import charts, tables
+from gazekey_attacks.reports import charts, limits, tables
 from gazekey_attacks.reports.counts import describe, plural
 from gazekey_attacks.reports.score_sets import ScoreSets
 from gazekey_attacks.reports.spread import SCALES
+from gazekey_attacks.reports.sweeps import sweeps
 from gazekey_attacks.reports.tally import Tally
 
 
@@ -38,6 +39,10 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
         for level in ("signal", "video")
         if (same := [tally for tally in watched if tally.case.level == level])
     }
+    sweep_charts = [
+        (f"{each.title}, by {each.setting}", charts.picture(partial(charts.sweep, swept=each), 2.5))
+        for each in sweeps(report["cases"])
+    ]
     winners = [
         (facts, charts.picture(partial(charts.trace, panels=tally.trace), 2.3))
         for tally, facts in zip(tallies, report["cases"], strict=True)
@@ -49,6 +54,8 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
         .render(
             report=report,
             tables=tables,
+            limits=limits,
+            sweep_charts=sweep_charts,
             describe=describe,
             plural=plural,
             score_charts=score_charts,

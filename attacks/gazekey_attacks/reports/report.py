@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign, Case
 from gazekey_attacks.reports import FORMAT
 from gazekey_attacks.reports.gates import Verdict, judge
 from gazekey_attacks.reports.junit import junit
+from gazekey_attacks.reports.limits import against_limits, worst_species
 from gazekey_attacks.reports.page import page
 from gazekey_attacks.reports.repeats import Repeats
 from gazekey_attacks.reports.score_sets import Names, ScoreSets
@@ -56,20 +58,25 @@ def write_report(
     judged = [*(judge(gate, results) for gate in campaign.gates), *more_gates]
     gates = [_finished(results), *judged] if results else judged
     passed = all(gate["passed"] for gate in gates)
+    cases, measures = [facts for _, facts in results], standards.facts()
     report = {
         "format": FORMAT,
         "gazekey": version("gazekey"),
+        "date": datetime.now(UTC).date().isoformat(),
         "simulated": True,
         "real_recordings": bool(campaign.cast.recorded),
         "name": campaign.name,
         "seed": campaign.seed,
         "people": campaign.people,
+        "strangers": campaign.strangers,
         "security": campaign.security,
         "stay_seconds": STAY_SECONDS,
         "passed": None if passed and not judged else passed,
         "gates": gates,
-        "cases": [facts for _, facts in results],
-        "measures": standards.facts(),
+        "cases": cases,
+        "measures": measures,
+        "worst_species": worst_species(cases),
+        "limits": against_limits(cases, measures),
         "scores": scores.facts(),
         **extras,
     }

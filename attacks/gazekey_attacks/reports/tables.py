@@ -110,13 +110,14 @@ def presentations(report: Mapping[str, Any]) -> Table:
             case["name"],
             case["level"],
             describe(case["apcer"]),
+            describe(case["non_response"]),
             "" if case["closest_face"] is None else f"{case['closest_face']:.3f}",
         ]
         for case in _cases(report, "login")
         if "apcer" in case
     ]
     note = "APCER leaves out the attempts that ended earlier, on a face that was not found or not recognised."
-    header = ["Species", "Level", "APCER: taken for live", "Closest face distance"]
+    header = ["Species", "Level", "APCER: taken for live", "APNRR: no verdict", "Closest face distance"]
     return Table(title="Presentation attacks", note=note, header=header, rows=rows)
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from gazekey_attacks.attack import Role
+from gazekey_attacks.plain import plain
 from gazekey_attacks.planning.plan import Case
 from gazekey_attacks.reports.counts import Counts
 from gazekey_attacks.reports.spread import Times
@@ -68,6 +69,7 @@ class Tally:
             "goal": case.goal,
             "about": case.attack.about(),
             "settings": case.attack.settings(),
+            "sweep": plain(case.sweep),
             "planned_trials": case.trials,
             "trials": self.trials,
             "repeats": self.repeats,
