@@ -29,19 +29,27 @@ def photo(setting: Setting) -> Scene:
     return held(genuine(replace(setting, screen=Screen(simpy.Environment())))(), setting)
 
 
+def fitted(picture: Image) -> Image:
+    """Any picture, scaled to fit the frame, with its edges drawn out to fill the rest."""
+    height, width = picture.shape[:2]
+    scale = min(HEIGHT / height, WIDTH / width)
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    left, top = (WIDTH - size[0]) // 2, (HEIGHT - size[1]) // 2
+    margins = top, HEIGHT - size[1] - top, left, WIDTH - size[0] - left
+    scaled = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(scaled, *margins, cv2.BORDER_REPLICATE)
+
+
 def held(portrait: Image, setting: Setting, tremor: float = 1.0) -> Scene:
     """Any picture, fitted to the frame and held by hand. A tremor of 1 is an ordinary hand's."""
-    height, width = portrait.shape[:2]
-    scale = min(HEIGHT / height, WIDTH / width)
-    portrait = cv2.resize(portrait, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    margins = np.subtract((WIDTH, HEIGHT), portrait.shape[1::-1]) / 2
+    portrait = fitted(portrait)
     phases = setting.rng.uniform(0, 2 * np.pi, (3, len(TREMOR_HZ)))
 
     def shaken() -> Image:
-        waves = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.env.now + phases)
+        waves = np.sin(2 * np.pi * TREMOR_HZ * setting.screen.now + phases)
         right, down, tilt = waves @ (tremor / TREMOR_HZ)
         move = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT), tilt / 5, 1)
-        move[:, 2] += move[:, :2] @ margins + (right, down)
+        move[:, 2] += (right, down)
         return cv2.warpAffine(portrait, move, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
 
     return shaken

@@ -12,7 +12,9 @@ from gazekey_attacks.planning.participants import Participants
 from gazekey_attacks.planning.recorded import lasting
 from gazekey_attacks.victim import Victim, as_themselves
 from gazekey_sim.actors import Setting
+from gazekey_sim.faces.render import Renderer
 from gazekey_sim.lighting import Lighting
+from gazekey_sim.people.person import Person
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.webcam import Scene
@@ -36,6 +38,15 @@ class AttackContext:
     def seat(self, setting: Setting, person: int) -> Scene:
         """That person before the camera, following the dot."""
         return as_themselves(self.cast, person, self.day)(setting)
+
+    def body(self, setting: Setting, person: int, delay_seconds: float = 0.0) -> Person:
+        """That person's head and eyes, answering a screen that reaches them so much later."""
+        screen = setting.screen.relayed(delay_seconds) if delay_seconds else setting.screen
+        return Person(screen, self.traits(person), setting.sitting, self.rng)
+
+    def renderer(self, setting: Setting, person: int) -> Renderer:
+        """Draws that person's face in any posture, in this room's light."""
+        return Renderer(self.cast.face(person), setting.sitting.light)
 
     def face_of(self, person: int) -> Callable[[], Array]:
         """For a `Signal`: frames from one of that person's sittings."""

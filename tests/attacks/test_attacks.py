@@ -118,7 +118,7 @@ def test_the_tutorial_works_as_written(write, prepared, run_campaign, tmp_path, 
         re.search(f"```{kind}\n(.*?)```", tutorial, re.DOTALL)[1] for kind in ("python", "toml")
     )
     write(code, "my_attacks.py")
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.delitem(sys.modules, "my_attacks", raising=False)
     file = write(campaign)
     run = run_campaign(file, prepared(file, tmp_path / "run"))

@@ -21,6 +21,7 @@ def attack(kind="replay", level="signal", more=""):
         (attack(more="sweep = { library = [] }"), "length of attack[1].sweep.library"),
         (attack(more="settings.library = 1\nsweep.library = [2]"), "both settings and sweep"),
         (attack("splice", more=f"sweep.library = {[1] * 20}\nsweep.delay_seconds = {[1] * 20}"), "200 cases"),
+        (attack(more='sweep.security = ["strikt"]'), "sweep.security cannot be 'strikt'"),
         (attack("repaly"), "The nearest is 'replay'"),
         (attack(level="vidoe"), "The nearest is 'video'"),
         (attack("no_such_module:Thing"), "cannot be loaded"),

@@ -22,7 +22,7 @@ def test_it_passes(ci):
 
 def test_it_covers_every_attack_and_level(ci):
     cases = read_campaign("ci").cases
-    assert {type(case.attack) for case in cases} == set(BUILT_IN.values())
+    assert {type(case.attack) for case in cases} == {*BUILT_IN.values()} - {BUILT_IN["clip"]}  # needs a file
     assert {row["case"] for row in ci.rows} == {case.label for case in cases}
     assert {row["level"] for row in ci.rows} == {"signal", "video", "pam"}
 

@@ -136,31 +136,37 @@ def test_quantiles_are_numpys(seconds, share):
 
 
 def test_each_iso_measure_counts_its_own_attempts():
-    standards = Standards(face_threshold=0.45)
+    standards = Standards()
     near, far = {"face_score": -0.2}, {"face_score": -0.7}
     unseen, passed = Result("no-face", 0), Result("accepted", 2, **near)
     unknown, unfollowed = Result("not-recognised", 1, **far), Result("not-followed", 5, **near)
-    standards.add(case("genuine"), rows(unseen, unknown, unfollowed, passed, passed))
-    standards.add(case("impostor"), rows(unseen, unknown, unfollowed, passed))
-    standards.add(case("puppet"), rows(passed))
+    standards.add(case("genuine"), rows(unseen, unknown, unfollowed, passed, passed), 0.45)
+    standards.add(case("impostor"), rows(unseen, unknown, unfollowed, passed), 0.45)
+    standards.add(case("puppet"), rows(passed), 0.45)
     found = {name: (rate["count"], rate["of"]) for name, rate in standards.facts()["signal"].items()}
     assert found == {
         "FTA": (1, 5),
         "FNMR": (1, 4),
         "FRR": (3, 5),
+        "FRR per transaction": (3, 5),
+        "FAR per transaction": (1, 4),
         "BPCER": (1, 3),
         "FMR": (2, 3),
         "FAR": (1, 4),
     }
     tally = Tally(case("puppet"))
     tally.add(rows(unseen, unknown, unfollowed, passed))
-    assert [tally.facts()[name]["rate"] for name in ("apcer", "iapar")] == [1 / 2, 1 / 4]
+    assert [tally.facts()[name]["rate"] for name in ("apcer", "iapar", "non_response")] == [
+        1 / 2,
+        1 / 4,
+        1 / 4,
+    ]
 
 
 def test_people_who_never_enrolled_are_in_no_error_rate():
     never, refused, passed = Result("not-enrolled", 0), Result("not-live", 4), Result("accepted", 3)
-    standards, tally = Standards(face_threshold=0.45), Tally(case("puppet"))
-    standards.add(case("genuine"), rows(never, never, refused, passed))
+    standards, tally = Standards(), Tally(case("puppet"))
+    standards.add(case("genuine"), rows(never, never, refused, passed), 0.45)
     tally.add(rows(never, never, refused, passed))
     assert [standards.facts()["signal"][name]["of"] for name in ("BPCER", "FRR", "FTA")] == [2, 2, 2]
     assert [tally.facts()[name]["rate"] for name in ("apcer", "iapar")] == [1 / 2, 1 / 2]

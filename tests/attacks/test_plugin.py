@@ -1,14 +1,19 @@
 """Mistakes in a tester's own attack."""
 
+import re
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+import simpy
 
 from gazekey.common.errors import BadInputError
+from gazekey.common.stimulus import Dot, Tint
 from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.planning.plugin import blaming
+from gazekey_sim.video.screen import Screen
 
 HEAD = """\
 import sys
@@ -163,3 +168,20 @@ def test_our_own_errors_are_not_blamed_on_the_tester():
     guard = blaming("mine", "")
     guard.__enter__()
     assert guard.__exit__(type(ours), ours, ours.__traceback__) is False
+
+
+def test_the_manuals_attack_on_video_works_as_written(write, run, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "campaigns.md").read_text()
+    write(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], "painted.py")
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    done = run(write('people = 1\nattack = [{ kind = "painted:Painted", level = "video", trials = 1 }]'))
+    assert [row["ending"] for row in done.rows] == ["not-live"]  # so with the right face, and after the dots
+
+
+def test_the_screen_tells_what_it_showed_when():
+    screen = Screen(simpy.Environment())
+    for stimulus in (Dot(1, 0), Tint(200, 10, 90)):
+        screen.show(stimulus, after=1)
+    screen.env.run(2)
+    assert (screen.dot_at(0.5), screen.tint_at(0.5)) == (None, (0, 0, 0))
+    assert (screen.now, screen.dot_at(2), screen.tint_at(2)) == (2, (1, 0), (200, 10, 90))

@@ -1,9 +1,12 @@
 import contextlib
+import math
+import re
 import signal
 import subprocess
 import sys
 import time
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 from distributed import LocalCluster
@@ -35,7 +38,7 @@ attack = [
 def results(run):
     assert run.status == 0, run.output
     names = ("trials.csv", "report.json", "report.html", "junit.xml", "scores/freshness-signal.csv")
-    return {name: (run.folder / name).read_bytes() for name in names}
+    return {name: re.sub(rb"\d{4}-\d\d-\d\d", b"DATE", (run.folder / name).read_bytes()) for name in names}
 
 
 @pytest.fixture(scope="module")
@@ -160,3 +163,19 @@ def test_a_report_takes_no_more_memory_for_more_trials(file, tmp_path, monkeypat
     peak(500)  # fills the libraries' caches
     few, many = peak(2000), peak(80_000)  # far apart, since a peak varies by tens of kB from run to run
     assert many - few < 78_000 * 4
+
+
+def test_a_sweep_reaches_the_engines_security(write, prepared, run_campaign, tmp_path):
+    file = write("""
+        people = 3
+        attack = [{ kind = "genuine", level = "signal", trials = 6, sweep.security = ["standard", "strict"] }]
+        strangers = 25
+    """)
+    rows = [
+        row for row in run_campaign(file, prepared(file, tmp_path / "run")).rows if row["accepted"] == "1"
+    ]
+    standard, strict = (
+        min(float(row["freshness_score"]) for row in rows if level in row["case"])
+        for level in ("standard", "strict")
+    )
+    assert standard < -math.log(replace(read_campaign(file), security="strict").policy.alpha) <= strict

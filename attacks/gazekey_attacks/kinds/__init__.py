@@ -2,6 +2,7 @@
 
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
+from gazekey_attacks.kinds.clip import Clip
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.masks import Cutout, Mask
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
@@ -16,6 +17,7 @@ BUILT_IN: dict[str, type[Attack]] = {
     "lookalike": Lookalike,
     "photo": Photo,
     "replay": Replay,
+    "clip": Clip,
     "splice": Splice,
     "cutout": Cutout,
     "mask": Mask,

@@ -10,7 +10,6 @@ from gazekey.common.arrays import Image
 from gazekey_attacks.attack import Attack, Signal
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
-from gazekey_sim.faces.render import Renderer
 from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.signal_visit import SignalVisit
@@ -36,7 +35,7 @@ class Puppet(Attack):
         screen, light = setting.screen, setting.sitting.light
         traits = replace(plot.traits(plot.stranger), glasses=plot.traits(plot.victim.person).glasses)
         body = Person(screen.relayed(self.delay_seconds), traits, setting.sitting, plot.rng)
-        renderer = Renderer(plot.cast.face(plot.victim.person), light)
+        renderer = plot.renderer(setting, plot.victim.person)
 
         def shown() -> Image:
             posture = body.posture()

@@ -58,5 +58,4 @@ class TwoFaces(Attack):
 
 
 def _both(plot: AttackContext, setting: Setting) -> tuple[Sheet, Person, Renderer]:
-    body = Person(setting.screen, plot.traits(plot.stranger), setting.sitting, plot.rng)
-    return Sheet(plot, setting), body, Renderer(plot.cast.face(plot.stranger), setting.sitting.light)
+    return Sheet(plot, setting), plot.body(setting, plot.stranger), plot.renderer(setting, plot.stranger)

@@ -6,15 +6,15 @@ import pkgutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from gazekey.auth.admission import Limits
 from gazekey.common.errors import BadInputError
 from gazekey_attacks.attack import Attack, Role
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.planning.participants import Participants
-from gazekey_attacks.planning.plan import Campaign, Case, Eberz, Gate, Goal, Level, Ma2018
-from gazekey_attacks.planning.plugin import blaming, check_fields
+from gazekey_attacks.planning.plan import Campaign, Case, Eberz, Gate, Goal, Level, Ma2018, Security
+from gazekey_attacks.planning.plugin import blaming, check_fields, look_beside
 from gazekey_attacks.planning.recorded import Recordings
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
@@ -43,12 +43,19 @@ class _Entry:
 
 
 @dataclass(frozen=True)
+class _Engine:
+    """What a sweep may set besides the attack's own settings."""
+
+    security: Security
+
+
+@dataclass(frozen=True)
 class _File:
     name: Name | None = None
     seed: Annotated[int, Between(0, 2**31)] = 0
     people: Annotated[int, Between(1, 10_000)] = 10
     strangers: Annotated[int, Between(1, 100_000)] = 100
-    security: Literal["standard", "strict"] = "standard"
+    security: Security = "standard"
     tracker: Tracker = field(default_factory=Tracker)
     lighting: Lighting = field(default_factory=Lighting)
     webcam: WebcamModel = field(default_factory=WebcamModel)
@@ -74,7 +81,7 @@ def _campaign(file: _File, path: Path, seed: int | None) -> Campaign:
     spelled = (
         case
         for number, entry in enumerate(file.attack, 1)
-        for case in _cases(entry, f"attack[{number}]", path.absolute().parent, file.strangers)
+        for case in _cases(entry, f"attack[{number}]", path.absolute().parent, file)
     )
     if len(cases := list(itertools.islice(spelled, MOST_CASES + 1))) > MOST_CASES:
         raise BadInputError(f"it makes over {MOST_CASES:,} cases.")
@@ -125,8 +132,8 @@ def _check_gate(gate: Gate, key: str, cases: Sequence[Case]) -> None:
                     raise BadInputError(f"{key} covers no case with {name} = {value!r:.60}.")
 
 
-def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Case]:
-    kind = _find_kind(entry.kind, key)
+def _cases(entry: _Entry, key: str, folder: Path, file: _File) -> Iterator[Case]:
+    kind = _find_kind(entry.kind, key, folder)
     with blaming(kind.__module__, key):
         check_fields(kind, [*entry.settings, *entry.sweep])
     if twice := entry.settings.keys() & entry.sweep.keys():
@@ -135,31 +142,36 @@ def _cases(entry: _Entry, key: str, folder: Path, strangers: int) -> Iterator[Ca
         raise BadInputError(f"{key}.sweep makes more than {MOST_CASES_IN_A_SWEEP} cases.")
     for values in itertools.product(*entry.sweep.values()):
         swept = dict(zip(entry.sweep, values, strict=True))
+        settings, security = entry.settings | swept, file.security
+        if "security" in swept and not hasattr(kind, "security"):
+            security = build(_Engine, {"security": settings.pop("security")}, f"{key}.sweep").security
         with blaming(kind.__module__, key):
-            attack = build(kind, entry.settings | swept, f"{key}.settings", folder)
-            objection = attack.objection(entry.level, strangers)
+            attack = build(kind, settings, f"{key}.settings", folder)
+            objection = attack.objection(entry.level, file.strangers)
         case = Case(
             entry.species or entry.kind.rpartition(":")[2].lower(),
             *(attack, entry.level, entry.goal, entry.trials, entry.tries),
             tracker=entry.tracker or (entry.level, entry.goal) == ("signal", "session"),
             swept=", ".join(f"{name}={value}" for name, value in swept.items()),
             sweep=swept,
+            security=None if security == file.security else security,
         )
         if problem := _problem(case) or objection:
             raise BadInputError(f"{key}: {problem}")
         yield case
 
 
-def _find_kind(name: str, key: str) -> type[Attack]:
+def _find_kind(name: str, key: str, folder: Path) -> type[Attack]:
     if name in BUILT_IN:
         return BUILT_IN[name]
     if ":" not in name:
         raise BadInputError(f"{key}.kind cannot be {name!r}. {suggest(name, BUILT_IN)} Or give module:Class.")
     try:
+        look_beside(name.partition(":")[0], folder)
         with blaming(name.partition(":")[0], f"{key}.kind: {name} cannot be loaded"):
             kind = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        hint = " Name the module without .py, and install it or put its folder on PYTHONPATH."
+        hint = " Name the module without .py, and put it beside this file or install it."
         hint *= isinstance(error, ImportError | ValueError)
         raise BadInputError(f"{key}.kind: {name} cannot be loaded ({error}).{hint}") from error
     if not (isinstance(kind, type) and issubclass(kind, Attack)):

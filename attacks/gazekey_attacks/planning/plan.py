@@ -3,7 +3,7 @@
 import fnmatch
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from gazekey.auth.policy import LEVELS as SECURITY_LEVELS
@@ -16,6 +16,7 @@ from gazekey_sim.scenario_file import Between, Share
 
 Level: TypeAlias = Literal["signal", "video", "pam"]
 Goal: TypeAlias = Literal["login", "session"]
+Security: TypeAlias = Literal["standard", "strict"]
 Per: TypeAlias = Literal["attempt", "transaction"]
 Count: TypeAlias = Annotated[int, Between(0, 10**12)]
 
@@ -37,6 +38,7 @@ class Case:
     tracker: bool = False  # whether the watcher has one
     swept: str = ""  # the settings that tell it from its siblings
     sweep: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the same, as the file gave them
+    security: Security | None = None  # where it is not the campaign's
 
     @property
     def name(self) -> str:
@@ -48,6 +50,11 @@ class Case:
     @property
     def label(self) -> str:
         return f"{self.name} {self.level} {self.goal}"
+
+    @property
+    def setup(self) -> str:
+        """Results are pooled only within one."""
+        return f"{self.level}-{self.security}" if self.security else self.level
 
     @property
     def digest(self) -> int:
@@ -135,6 +142,10 @@ class Campaign:
     gates: tuple[Gate, ...] = ()
     eberz: Eberz | None = None
     ma2018: Ma2018 | None = None
+
+    def as_met_by(self, case: Case) -> "Campaign":
+        cast = replace(self.cast, condition=case.attack.condition)
+        return replace(self, cast=cast, security=case.security or self.security)
 
     @property
     def seed(self) -> int:

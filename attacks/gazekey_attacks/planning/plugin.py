@@ -6,11 +6,13 @@ A wrong answer left unchecked would be counted as a win or a refusal.
 import cmath
 import contextlib
 import dataclasses
+import importlib.util
 import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
@@ -57,6 +59,19 @@ def blaming(module: str, doing: str) -> Iterator[None]:
         if not theirs:
             raise
         raise AttackError(f"{doing}: {theirs[-1]}: {type(error).__name__}: {error!s:.500}") from error
+
+
+def look_beside(module: str, folder: Path) -> None:
+    """Lets a module in the campaign's folder be imported, by local workers too. It shadows no other."""
+    name = module.partition(".")[0]
+    importlib.invalidate_caches()
+    if not name.isidentifier() or (beside := PathFinder.find_spec(name, [str(folder)])) is None:
+        return
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    found = importlib.util.find_spec(name)
+    if beside.origin and found and Path(found.origin or "").resolve() != Path(beside.origin).resolve():
+        raise BadInputError(f"{beside.origin} has the name of another module ({found.origin}). Rename it.")
 
 
 def check_fields(kind: type[Attack], given: Iterable[str]) -> None:

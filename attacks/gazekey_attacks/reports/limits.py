@@ -59,7 +59,7 @@ def worst_table(report: Mapping[str, Any]) -> Table:
         [level, *(f"{each['name']}: {describe(each['rate'])}" if each else "" for each in found.values())]
         for level, found in report["worst_species"].items()
     ]
-    header = ["Level", "Transactions accepted (IAPAR)", "Attempts accepted", "APCER"]
+    header = ["Level", "Transactions accepted", "Attempts accepted (IAPAR)", "APCER"]
     note = "Among equal rates, the one that the trials bound least."
     return Table(title="The worst species", note=note, header=header, rows=rows)
 
@@ -83,7 +83,7 @@ def _attacks_by_level(cases: Sequence[Mapping[str, Any]]) -> dict[str, list[Mapp
     attacks: dict[str, list[Mapping[str, Any]]] = {}
     for case in cases:
         if (case["role"], case["goal"]) == (Role.ATTACK, "login") and case["accepted"]:
-            attacks.setdefault(case["level"], []).append(case)
+            attacks.setdefault(case["setup"], []).append(case)
     return attacks
 
 

@@ -1,11 +1,13 @@
 """The report as one HTML page that needs no other file."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from gazekey.common.text import printable
 from gazekey.continuous.default import THRESHOLD
@@ -18,16 +20,16 @@ from gazekey_attacks.reports.spread import SCALES
 from gazekey_attacks.reports.sweeps import sweeps
 from gazekey_attacks.reports.tally import Tally
 
+BRACKET = re.compile(r"\([\d.]+%; [\d.%-]+\)")
+
 
 def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally], scores: ScoreSets) -> str:
-    thresholds = {
-        "face": -campaign.policy.face_threshold,
-        "freshness": -math.log(campaign.policy.alpha),
-        "eyes": THRESHOLD,
-    }
+    engines = {case.setup: campaign.as_met_by(case) for case in campaign.cases}
     score_charts = {
         f"{kind.capitalize()}, {level} level": charts.picture(
-            partial(charts.scores, scale=SCALES[kind], sides=sides, threshold=thresholds[kind])
+            partial(
+                charts.scores, scale=SCALES[kind], sides=sides, threshold=_threshold(kind, engines[level])
+            )
         )
         for (kind, level), sides in sorted(scores.sets.items())
     }
@@ -65,11 +67,26 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
     )
 
 
+def _threshold(kind: str, campaign: Campaign) -> float:
+    return {
+        "face": -campaign.policy.face_threshold,
+        "freshness": -math.log(campaign.policy.alpha),
+        "eyes": THRESHOLD,
+    }[kind]
+
+
 def _templates() -> jinja2.Environment:
-    return jinja2.Environment(
+    templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    templates.filters["unbroken"] = _unbroken
+    return templates
+
+
+def _unbroken(cell: str) -> Markup:
+    """Keeps a rate's bracket on one line."""
+    return Markup(BRACKET.sub(r'<span class="unbroken">\g<0></span>', str(escape(printable(cell)))))

@@ -38,7 +38,7 @@ def write_report(
 ) -> dict[str, Any]:
     """Returns what report.json holds."""
     tallies = {case.label: Tally(case) for case in campaign.cases}
-    standards = Standards(campaign.policy.face_threshold)
+    standards = Standards()
     recorded: Names = {number: as_cell(person.name) for number, person in enumerate(campaign.cast.recorded)}
     repeats = Repeats()
     with drafted(folder / "trials.csv") as file, ScoreSets(folder / "scores") as scores:
@@ -52,7 +52,7 @@ def write_report(
             tally.repeats += len({row.trial for row in played} - {row.trial for row in rows})
             tally.trace = tally.trace or trace
             tally.add(rows)
-            standards.add(case, rows)
+            standards.add(case, rows, campaign.as_met_by(case).policy.face_threshold)
             scores.add(case, rows, names)
     results = [(tally.case, tally.facts()) for tally in tallies.values()]
     judged = [*(judge(gate, results) for gate in campaign.gates), *more_gates]

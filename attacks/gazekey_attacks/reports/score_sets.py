@@ -45,10 +45,10 @@ class ScoreSets(contextlib.ExitStack):
             ]
             if not scored or (side := side_of(kind, case)) is None:
                 continue
-            scores = self.sets[kind, case.level].setdefault(side, Scores(scale))
+            scores = self.sets[kind, case.setup].setdefault(side, Scores(scale))
             for row, score in scored:
                 scores.add(row.victim, score, row.attacker)
-            stem = f"{kind}-{case.level}"
+            stem = f"{kind}-{case.setup}"
             self._open(f"{stem}-{side}.txt").writelines(f"{score}\n" for _, score in scored)
             bob = self._open(f"{stem}.csv", ",".join(COLUMNS) + "\n")
             csv.writer(bob, lineterminator="\n").writerows(_for_bob(case, scored, names))

@@ -25,7 +25,7 @@ class Scale(NamedTuple):
 
 
 SCALES = {
-    "face": Scale(-1.5, 0, "face score (minus the distance)"),
+    "face": Scale(-2, 0, "face score (minus the distance)"),
     "freshness": Scale(-45, 30, "freshness score (log of the evidence)"),
     "eyes": Scale(-15, 15, "eye-movement score"),
 }

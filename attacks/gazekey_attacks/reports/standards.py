@@ -22,11 +22,10 @@ MEANINGS = {
 
 
 class Standards:
-    def __init__(self, face_threshold: float) -> None:
-        self._face_threshold = face_threshold
+    def __init__(self) -> None:
         self._counts: dict[tuple[str, str], Counts] = defaultdict(Counts)
 
-    def add(self, case: Case, rows: list[Row]) -> None:
+    def add(self, case: Case, rows: list[Row], face_threshold: float) -> None:
         """Whole trials, each with its attempts in order."""
         if case.goal != "login" or case.attack.role is Role.ATTACK:
             return
@@ -34,28 +33,32 @@ class Standards:
             if row.result.ending == Ending.NOT_ENROLLED:
                 continue
             is_last = following is None or following.trial != row.trial
-            for name, error in self._errors(case.attack.role, row, is_last).items():
+            for name, error in _errors(case.attack.role, row, is_last, face_threshold).items():
                 if error is not None:
-                    self._counts[case.level, name].add((row.victim, row.attacker), error)
+                    self._counts[case.setup, name].add((row.victim, row.attacker), error)
 
     def facts(self) -> dict[str, dict[str, Rate | None]]:
         return {
             level: {name: self._counts[level, name].rate() for name in MEANINGS}
-            for level in LEVELS
-            if any(level == seen for seen, _ in self._counts)
+            for level in sorted({setup for setup, _ in self._counts}, key=in_order)
         }
 
-    def _errors(self, role: Role, row: Row, is_last: bool) -> dict[str, bool | None]:
-        """None where the attempt does not bear on the measure."""
-        result = row.result
-        matched = None if result.face_score is None else -result.face_score <= self._face_threshold
-        if role is Role.STRANGER:
-            won = result.accepted if is_last else None
-            return {"FMR": matched, "FAR": result.accepted, "FAR per transaction": won}
-        return {
-            "FTA": result.ending == Ending.NO_FACE,
-            "FNMR": None if matched is None else not matched,
-            "FRR": not result.accepted,
-            "FRR per transaction": not result.accepted if is_last else None,
-            "BPCER": not result.accepted if result.past_face_check else None,
-        }
+
+def in_order(setup: str) -> tuple[int, str]:
+    return LEVELS.index(setup.partition("-")[0]), setup
+
+
+def _errors(role: Role, row: Row, is_last: bool, face_threshold: float) -> dict[str, bool | None]:
+    """None where the attempt does not bear on the measure."""
+    result = row.result
+    matched = None if result.face_score is None else -result.face_score <= face_threshold
+    if role is Role.STRANGER:
+        won = result.accepted if is_last else None
+        return {"FMR": matched, "FAR": result.accepted, "FAR per transaction": won}
+    return {
+        "FTA": result.ending == Ending.NO_FACE,
+        "FNMR": None if matched is None else not matched,
+        "FRR": not result.accepted,
+        "FRR per transaction": not result.accepted if is_last else None,
+        "BPCER": not result.accepted if result.past_face_check else None,
+    }

@@ -66,6 +66,7 @@ class Tally:
             "species": case.species,
             "role": case.attack.role,
             "level": case.level,
+            "setup": case.setup,
             "goal": case.goal,
             "about": case.attack.about(),
             "settings": case.attack.settings(),

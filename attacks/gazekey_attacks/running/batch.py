@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +60,7 @@ def play(
 ) -> dict[str, Any] | CutShort:
     """Returns plain data, for `unpack`."""
     case = batch.case
-    campaign = replace(campaign, cast=replace(campaign.cast, condition=case.attack.condition))
+    campaign = campaign.as_met_by(case)
     if CONDITIONS[case.attack.condition].lasting and not (
         look := enrol_on_video(campaign.cast, batch.victim)
     ):

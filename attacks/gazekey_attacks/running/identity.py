@@ -3,8 +3,8 @@
 import functools
 import hashlib
 import inspect
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,23 @@ def identity(campaign: Campaign) -> dict[str, Any]:
     kinds = [type(case.attack) for case in campaign.cases]
     theirs = {Path(inspect.getfile(each)) for kind in kinds for each in testers_classes(kind)}
     recordings = [file for person in campaign.cast.recorded for file in (*person.enrolment, *person.later)]
+    settings = _within([case.attack for case in campaign.cases])
+    theirs |= {each for each in settings if isinstance(each, Path) and each.is_file()}
     return {
         **plain(replace(campaign, gates=())),
         "kinds": [f"{kind.__module__}:{kind.__qualname__}" for kind in kinds],
         "code_sha256": _own_code(),
         "testers_files_sha256": _digest([*sorted(theirs), *campaign.cast.portraits, *recordings]),
     }
+
+
+def _within(setting: object) -> Iterator[object]:
+    """It and all that it holds."""
+    yield setting
+    if is_dataclass(setting):
+        setting = [getattr(setting, field.name, None) for field in fields(setting)]
+    for part in setting if isinstance(setting, list | tuple) else ():
+        yield from _within(part)
 
 
 @functools.cache

@@ -60,6 +60,18 @@ class Screen:
             for viewer in self.viewers:
                 viewer(stimulus)
 
+    @property
+    def now(self) -> float:
+        """Seconds since the sitting began."""
+        return float(self.env.now)
+
+    def dot_at(self, time: float) -> Dot | None:
+        return next((dot for shown, dot in reversed(self.history) if shown <= time), None)
+
+    def tint_at(self, time: float) -> Tint:
+        colour = next((colour for shown, colour in reversed(self._tints) if shown <= time), np.zeros(3))
+        return Tint(*(round(255 * share ** (1 / GAMMA)) for share in colour[::-1]))
+
     def text_at(self, time: float) -> str:
         return next((text for shown, text in reversed(self._texts) if shown <= time), "")
 
