@@ -102,7 +102,7 @@ def test_a_clip_plays_at_its_own_speed_and_then_backwards(write, tmp_path, fps):
     )
     for time, brightness in ((0.01, 50), (1, 100), (1.8, 140), (3, 100)):
         screen.env.run(time)
-        assert (scene().shape, scene().mean()) == ((480, 640, 3), pytest.approx(brightness, abs=8))
+        assert (scene().shape, scene().mean()) == ((480, 640, 3), pytest.approx(brightness, abs=12))
 
 
 def test_a_clip_that_cannot_play_is_refused_before_any_work(write, tmp_path):

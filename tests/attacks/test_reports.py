@@ -61,7 +61,7 @@ def test_pyeer_reads_the_score_files_and_agrees(write, prepared, run_campaign, t
     for piece in (folder / "progress").glob("????????-*.json"):
         played = json.loads(piece.read_text())
         for trial, *_, result in played["rows"]:
-            result[3] = round(result[3] - trial * 0.618 % 0.7, 4)
+            result[3] = round(result[3] - trial * 0.618 % 1.2, 4)
         piece.write_text(json.dumps(played))
     ours = next(each for each in run_campaign(file, folder).report["scores"] if each["score"] == "face")
     command = [Path(sys.executable).with_name("geteerinf"), "-p", folder / "scores", "-sp", tmp_path, "-np"]
