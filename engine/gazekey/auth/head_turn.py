@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gazekey.auth.challenge.freshness import Chooser
+from gazekey.auth.challenge.freshness import Chooser, DrawKind
 from gazekey.auth.identity import FaceMatch
 from gazekey.auth.procedure import Event
 from gazekey.common.sample import Need, Sample
@@ -36,5 +36,7 @@ class HeadTurn:
         self.samples.append(sample)
         self.shows_right_face = False
         if sample.embedding is not None:
-            self.face_due = sample.time + FACE_WAITS[self._choose(np.ones(len(FACE_WAITS)))]
+            self.face_due = (
+                sample.time + FACE_WAITS[self._choose(np.ones(len(FACE_WAITS)), DrawKind.FACE_WAIT)]
+            )
             self.shows_right_face = self._face.matches(sample.embedding, turning=True)

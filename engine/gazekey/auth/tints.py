@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gazekey.auth.challenge.freshness import Chooser
+from gazekey.auth.challenge.freshness import Chooser, DrawKind
 from gazekey.common.arrays import Array
 from gazekey.common.sample import Sample
 from gazekey.common.stimulus import Tint
@@ -34,5 +34,5 @@ class Tints:
         if now < self.due:
             return []
         self.shown.append(now)
-        self.due = now + SHORTEST_SECONDS + WAITS[self._choose(CHANCES)]
+        self.due = now + SHORTEST_SECONDS + WAITS[self._choose(CHANCES, DrawKind.TINT_WAIT)]
         return [VIOLET if len(self.shown) % 2 else GREEN]

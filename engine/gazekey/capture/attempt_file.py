@@ -15,7 +15,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from gazekey.auth.challenge.freshness import choose_secretly
+from gazekey.auth.challenge.freshness import DrawKind, choose_secretly
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
 from gazekey.auth.policy import Display, Policy
@@ -74,8 +74,8 @@ class AttemptRecorder:
         facts = {"format": FORMAT, "told": told, "reads": self._reads, "draws": self._draws, **self._facts}
         self._archive.writestr(FACTS, json.dumps(facts))
 
-    def choose(self, chances: Array) -> int:
-        self._draws[len(chances)].append(drawn := choose_secretly(chances))
+    def choose(self, chances: Array, kind: DrawKind) -> int:
+        self._draws[len(chances)].append(drawn := choose_secretly(chances, kind))
         return drawn
 
 
@@ -112,7 +112,7 @@ class _Player:
         self._archive, self._reads = archive, enumerate(facts["reads"][:MOST_READS])
         self._draws = {int(choices): iter(draws) for choices, draws in dict(facts["draws"]).items()}
 
-    def choose(self, chances: Array) -> int:
+    def choose(self, chances: Array, kind: DrawKind) -> int:
         return int(next(self._draws.get(len(chances), iter(()))))
 
     def read(self, until: float) -> Frame:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gazekey.auth.challenge.freshness import Chooser
+from gazekey.auth.challenge.freshness import Chooser, DrawKind
 from gazekey.auth.challenge.targets import DOTS, TargetPool, to_degrees
 from gazekey.common.arrays import Array
 from gazekey.common.stimulus import Area
@@ -36,7 +36,7 @@ class Route:
         progress = rounds + np.maximum(within / TURN_SECONDS - 1, 0)
         while len(self._places) <= math.ceil(progress.max()):
             previous = self._places[-1] if self._places else None
-            self._places.append(self._choose(self._pool.chances_after(previous)))
+            self._places.append(self._choose(self._pool.chances_after(previous), DrawKind.ROUTE))
         stops = DOTS[self._places]
         return np.stack([np.interp(progress, range(len(stops)), axis) for axis in stops.T], axis=-1)
 

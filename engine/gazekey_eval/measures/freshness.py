@@ -100,7 +100,7 @@ def read_attempts(file: Path, read: Reader = read_recording) -> list[Array]:
 
 def _as_recorded(targets: Array) -> Chooser:
     remaining = iter(targets.tolist())
-    return lambda chances: next(remaining)
+    return lambda *_: next(remaining)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from gazekey.auth.challenge import freshness
-from gazekey.auth.challenge.freshness import FreshnessTest, choose_secretly
+from gazekey.auth.challenge.freshness import DrawKind, FreshnessTest, choose_secretly
 from gazekey.auth.challenge.targets import DOTS, TargetPool
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.checks import CHECKS
@@ -172,7 +172,7 @@ def test_a_step_is_worth_exactly_one_on_average(history, response):
     """The bound's premise, summed over every target, after any history."""
     offered, forced = [], []
 
-    def choose(chances):
+    def choose(chances, kind):
         offered.append(chances)
         return forced[-1] if forced else int(np.searchsorted(chances.cumsum(), luck, "right"))
 
@@ -193,6 +193,6 @@ def test_a_step_is_worth_exactly_one_on_average(history, response):
 
 def test_the_secret_draw_follows_the_stated_chances():
     chances = np.array([0.7, 0, 0.3, 0])
-    counts = np.bincount([choose_secretly(chances) for _ in range(4000)], minlength=4)
+    counts = np.bincount([choose_secretly(chances, DrawKind.DOT) for _ in range(4000)], minlength=4)
     assert counts[1] == counts[3] == 0
     assert binomtest(int(counts[0]), 4000, 0.7).pvalue > 1e-9

@@ -34,7 +34,7 @@ def test_the_owner_passes_at_a_safe_pace(seed, fps):
 def test_the_attempt_is_announced_alone_before_the_first_draw(rng):
     drawn, login = (
         [],
-        Login([LOOK], DISPLAY, NO_CHECKS, choose=lambda chances: drawn.append(1) or int(chances.argmax())),
+        Login([LOOK], DISPLAY, NO_CHECKS, choose=lambda chances, _: drawn.append(1) or int(chances.argmax())),
     )
     advance, draws_at_notice = login.advance, []
 

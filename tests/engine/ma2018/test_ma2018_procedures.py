@@ -98,7 +98,7 @@ def test_the_dot_rests_and_glides_in_turns_and_500_frames_are_kept(profile):
 
 def test_a_place_is_drawn_only_when_the_dot_sets_off_for_it():
     drawn = []
-    route = Route(AREA, lambda chances: drawn.append(0) or int(chances.argmax()))
+    route = Route(AREA, lambda chances, _: drawn.append(0) or int(chances.argmax()))
     for seconds, places in ((0, 1), (2, 1), (2.04, 2), (6, 2), (6.04, 3)):
         route.dots(np.array(seconds))
         assert len(drawn) == places

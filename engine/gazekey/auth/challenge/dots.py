@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gazekey.auth.challenge.freshness import Chooser, FreshnessTest
+from gazekey.auth.challenge.freshness import Chooser, DrawKind, FreshnessTest
 from gazekey.auth.challenge.second_factor import SecondFactor
 from gazekey.auth.challenge.targets import DOTS, TargetPool
 from gazekey.auth.challenge.timing import WINDOW, settled
@@ -82,7 +82,7 @@ class DotChallenge:
     def _jump(self, now: float) -> Dot:
         timing = self._look.timing
         # Which frame gives the face is secret, so that no single frame can be swapped.
-        face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES)]
+        face_due = now + timing.opens + FACE_DELAYS[self._choose(EVEN_CHANCES, DrawKind.FACE_DELAY)]
         target = self.test.draw()
         self._windows.append(_Window(now + timing.opens, now + timing.closes, face_due))
         if self.second:

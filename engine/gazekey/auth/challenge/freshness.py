@@ -12,6 +12,7 @@ import math
 import secrets
 from collections import deque
 from collections.abc import Callable
+from enum import StrEnum, unique
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -24,16 +25,28 @@ ALPHA = 1e-5
 MAX_JUMPS = 14  # after the starting dot
 FORGIVENESS = 0.05  # the share of the evidence that a step cannot lose
 
-Chooser: TypeAlias = Callable[[Array], int]
+
+@unique
+class DrawKind(StrEnum):
+    """Attempt files keep each kind's draws under its name, so a draw with a new meaning takes a new one."""
+
+    DOT = "dot"
+    FACE_DELAY = "face-delay"
+    TINT_WAIT = "tint-wait"
+    FACE_WAIT = "face-wait"
+    ROUTE = "route"
 
 
-def choose_secretly(chances: Array) -> int:
+Chooser: TypeAlias = Callable[[Array, DrawKind], int]
+
+
+def choose_secretly(chances: Array, kind: DrawKind) -> int:
     return secrets.SystemRandom().choices(range(len(chances)), chances.tolist())[0]
 
 
 def choose_with(rng: np.random.Generator) -> Chooser:
     """For experiments that must repeat. The service never uses it."""
-    return lambda chances: int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))
+    return lambda chances, _: int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))
 
 
 class _Draw(NamedTuple):
@@ -76,7 +89,7 @@ class FreshnessTest:
 
     def draw(self) -> int:
         chances = self._pool.chances_after(self._last)
-        target = self._choose(chances)
+        target = self._choose(chances, DrawKind.DOT)
         self._unscored.append(_Draw(target, chances, self._pool.jumps_from(self._last)))
         self._last = target
         return target

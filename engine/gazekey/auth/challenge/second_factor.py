@@ -15,7 +15,7 @@ class SecondFactor:
     def __init__(self, pool: TargetPool, alpha: float) -> None:
         self._target = 0
         self._middle = pool.degrees.mean(axis=0)
-        self._test = FreshnessTest(pool, NOISE_DEG, alpha, lambda chances: self._target)
+        self._test = FreshnessTest(pool, NOISE_DEG, alpha, lambda *_: self._target)
         self._time, self._gaze = np.empty(0), np.empty((0, 2))
 
     @property
