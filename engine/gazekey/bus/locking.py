@@ -8,8 +8,9 @@ from dbus_fast.aio import MessageBus
 
 from gazekey.bus.logind import LOGIND_SECONDS, MANAGER, NAME, session_at
 
-TRIES = 3
-POLLS, POLL_SECONDS = 15, 0.1
+TRIES = 3  # chosen, as are these two, to give a locker 4.5 s
+POLLS = 15  # of logind, after each try
+POLL_SECONDS = 0.1
 
 
 async def session_facts(bus: MessageBus, session: str) -> dict[str, object] | None:
@@ -24,12 +25,17 @@ async def session_facts(bus: MessageBus, session: str) -> dict[str, object] | No
         return await session_at(path).properties(bus)
 
 
+async def request_lock(bus: MessageBus, session: str) -> None:
+    """logind only tells the session's locker, and succeeds even with nobody listening."""
+    with contextlib.suppress(DBusError, TimeoutError):
+        async with asyncio.timeout(LOGIND_SECONDS):
+            await MANAGER.call(bus, "LockSession", "s", session)
+
+
 async def lock(bus: MessageBus, session: str) -> bool:
-    """True once the locker confirms: logind succeeds even with nobody listening."""
+    """True once the session claims to be locked. Any of its user's programs can set that hint."""
     for _ in range(TRIES):
-        with contextlib.suppress(DBusError, TimeoutError):
-            async with asyncio.timeout(LOGIND_SECONDS):
-                await MANAGER.call(bus, "LockSession", "s", session)
+        await request_lock(bus, session)
         for _ in range(POLLS):
             with contextlib.suppress(DBusError, TimeoutError):
                 facts = await session_facts(bus, session)

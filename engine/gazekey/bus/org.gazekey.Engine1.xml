@@ -107,7 +107,7 @@
     <!--
       What Check would say to this caller, with details: failures (x), max_failures (x),
       tracker_enrolled (b), agent (b), outdated (b, a look lacks the checks for spoofs); once a password is on record, password_due_at (d, Unix time); and while a
-      watch runs, watch (s), its state.
+      watch runs, watch (s), its state, and watch_note (s), as WatchNote gives it or empty.
     -->
     <method name="Status">
       <arg name="user" type="s" direction="in"/>
@@ -158,7 +158,7 @@
     <!--
       Watches the user's active session, and replies when the watch is stopped or the session ends. The
       caller is the display and gets Watching. If the caller leaves, the engine locks the session. If
-      the engine leaves or falls silent, the caller must lock it.
+      the engine leaves or falls silent, the caller must lock it. Deleting all that it compares with ends it.
     -->
     <method name="Watch">
       <arg name="user" type="s" direction="in"/>
@@ -191,12 +191,18 @@
     <!--
       Sent to Watch's caller alone, at each change and about once a second. `state` is watching, paused,
       warning, challenge (wait for a key, then call Verify), password (polkit is asking), lock, locked or
-      not-locked. `seconds_left` counts down to the lock, or is 0. `session` is logind's id.
+      not-locked. It is paused whenever no sensor is in use. `seconds_left` counts down to the lock, or is 0.
+      `session` is logind's id.
     -->
     <signal name="Watching">
       <arg name="state" type="s"/>
       <arg name="seconds_left" type="d"/>
       <arg name="session" type="s"/>
+    </signal>
+
+    <!-- Sent to Watch's caller alone, when the watch starts or goes on without the camera: why it does. -->
+    <signal name="WatchNote">
+      <arg name="message" type="s"/>
     </signal>
 
     <!-- Sent to the display alone: draw the dot here at once. From -1 to 1; right and up are positive. -->

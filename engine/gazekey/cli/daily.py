@@ -124,7 +124,7 @@ def status(user: str, as_json: bool) -> None:
     if outcome.details.get("outdated") and outcome.status is not Status.OUTDATED:
         lines.append("A look is from an older gazekey, and is not used. Run: gazekey enroll")
     if "watch" in outcome.details:
-        lines.append(f"Watch: {outcome.details['watch']}.")
+        lines.append(f"Watch: {outcome.details['watch']}. {outcome.details['watch_note']}".strip())
     if outcome.details.get("tracker_enrolled"):
         lines.append("Eye movements are enrolled.")
     if isinstance(due := outcome.details.get("password_due_at"), float):

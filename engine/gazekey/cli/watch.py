@@ -12,6 +12,7 @@ from gazekey.cli.remote import ask, call_with_dot, finish, open_terminal, reach_
 from gazekey.common.interrupts import run_until_signalled
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.output import json_option
+from gazekey.common.text import printable
 from gazekey.common.watch_state import MAX_PAUSE_SECONDS
 
 UNITS = {"h": 3600, "m": 60, "s": 1}
@@ -36,7 +37,7 @@ duration_argument = click.argument("duration", callback=_duration)
 @json_option
 @click.pass_context
 def watch(ctx: click.Context, user: str, screen: str | None, in_terminal: bool, as_json: bool) -> None:
-    """Keep checking who is at the screen, and lock it in doubt. Ctrl-C locks it too."""
+    """Keep checking who is at the screen, and lock it when unsure. Ctrl-C locks it too."""
     if ctx.invoked_subcommand:
         return
     from gazekey.display.watcher import display_watch
@@ -44,16 +45,21 @@ def watch(ctx: click.Context, user: str, screen: str | None, in_terminal: bool, 
     title = f"gazekey: is this still {user}?"
     on_desktop = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
 
+    def note(line: str) -> None:
+        click.echo(printable(line), err=True)
+
     async def run() -> Outcome:
         if in_terminal or "GAZEKEY_TERMINAL" in os.environ or not (on_desktop and find_spec("PySide6")):
             with open_terminal(title) as terminal:
-                return await reach_engine(lambda engine: display_watch(engine, user, terminal), None)
+                return await reach_engine(
+                    lambda engine: display_watch(engine, user, terminal, terminal.say), None
+                )
         from gazekey.display.window import open_window
 
         async with open_window(screen) as window:
             window.caption = title
-            click.echo("End the watch with `gazekey watch stop`; Ctrl-C locks the session.", err=True)
-            return await reach_engine(lambda engine: display_watch(engine, user, window), None)
+            note("End the watch with `gazekey watch stop`; Ctrl-C locks the session.")
+            return await reach_engine(lambda engine: display_watch(engine, user, window, note), None)
 
     finish(run_until_signalled(run()), as_json)
 
@@ -72,7 +78,7 @@ def pause(duration: int, user: str, as_json: bool) -> None:
 @user_option
 @json_option
 def call(duration: int, user: str, as_json: bool) -> None:
-    """Leave the camera to a video call for DURATION. An eye tracker keeps watching."""
+    """Leave the camera to a video call for DURATION. Only an eye tracker keeps watching."""
     finish(_with_proof("free the camera", "PauseWatch", user, duration, True), as_json)
 
 

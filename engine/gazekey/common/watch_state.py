@@ -2,16 +2,16 @@
 
 from enum import StrEnum
 
-HEARTBEAT_SECONDS = 1.0
-MAX_PAUSE_SECONDS = 4 * 3600
+HEARTBEAT_SECONDS = 1.0  # between signals to the display, and between reads of logind
+MAX_PAUSE_SECONDS = 4 * 3600  # chosen: half a working day
 
 
 class State(StrEnum):
     WATCHING = "watching"
-    PAUSED = "paused"
+    PAUSED = "paused"  # nothing is checked
     WARNING = "warning"  # nobody is seen
     CHALLENGE = "challenge"  # waiting for a key, then for the dot to be followed
     PASSWORD = "password"  # the same without a camera
     LOCK = "lock"  # wanted, and not yet confirmed
-    LOCKED = "locked"
+    LOCKED = "locked"  # as the session claims
     NOT_LOCKED = "not-locked"  # no locker confirmed

@@ -24,7 +24,6 @@ from gazekey.daemon.caller_checks import CallerChecks
 from gazekey.daemon.enrolments import Enrolments
 from gazekey.daemon.recorded_attempts import recorded_attempt
 from gazekey.daemon.shared_camera import SharedCamera
-from gazekey.daemon.watcher import now
 from gazekey.daemon.watches import Watches
 from gazekey.sensors.choose import find_tracker
 from gazekey.store.counters import AttemptCounters
@@ -105,8 +104,7 @@ class Engine:
             "tracker_enrolled": self._templates.has_eyes(account),
             "agent": self._agents.has(account),
         }
-        if watcher := self.watches.of(account):
-            details["watch"] = watcher.state.value
+        details |= self.watches.details(account)
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
@@ -151,8 +149,7 @@ class Engine:
         login = Login(looks, chosen.display, policy, choose, tracker=has_tracker, extra=challenge)
         if recorder:
             recorder.begin(login, looks, chosen.display, policy, tracker=has_tracker)
-        if watcher := self.watches.of(account):
-            watcher.loop.attempt_began(now(), self._extra_seconds)
+        self.watches.note_attempt(account, self._extra_seconds)
         count = functools.partial(self._counters.count_attempt, account)
         doing = "gazekey is RECORDING" if recorder else f"{requester.service or 'gazekey'} is asking for"
         with chosen.taken(call, login.wait, f"{doing} {account.name}") as routed:

@@ -18,7 +18,6 @@ from gazekey.common.outcome import Outcome, Status
 from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
 from gazekey.daemon.shared_camera import SharedCamera
-from gazekey.daemon.watcher import now
 from gazekey.daemon.watches import Watches
 from gazekey.store.counters import AttemptCounters
 from gazekey.store.templates import Templates
@@ -52,12 +51,13 @@ class Enrolments:
         chosen = self.agents.choose(account, await self.callers.seat_if_present(call, account), display)
         await self.camera.cameras()
         await self.callers.require_owner(call, account)
-        if watcher := self.watches.of(account):  # it cannot see while the enrolment has the camera
-            seconds = ENROLMENT_SECONDS + (self.extra.enrolment_seconds if self.extra else 0)
-            watcher.loop.pause(now(), seconds, camera_only=True)
+        seconds = ENROLMENT_SECONDS + (self.extra.enrolment_seconds if self.extra else 0)
         extra = self.extra.enrolment(chosen.display.area) if self.extra else None
         enrolment = Enrolment(chosen.display, extra=extra)
-        with chosen.taken(call, enrolment.wait, f"gazekey is enrolling {account.name}") as routed:
+        with (
+            self.watches.lending_camera(account, seconds),
+            chosen.taken(call, enrolment.wait, f"gazekey is enrolling {account.name}") as routed,
+        ):
             observer = self.extra.observer if self.extra else Observer
             outcome = await self.camera.run(enrolment, routed, observer=observer)
         if enrolment.look is None or outcome.status is not Status.OK:
@@ -69,6 +69,7 @@ class Enrolments:
         if extra:
             self.templates.extras.add(account, name, extra.arrays)
         self.templates.write(account, {**looks, name: enrolment.look})
+        await self.watches.note_enrolment(account)
         log.info("enrolled %r for %r", name, account.name)
         return outcome._replace(details={"look": name, **outcome.details})
 
@@ -87,6 +88,7 @@ class Enrolments:
         self.templates.extras.keep_only(account, looks)
         if not name:
             self.templates.delete_eyes(account)
+        await self.watches.note_enrolment(account)
         log.info("deleted %r for %r", name or "all looks", account.name)
         return Outcome(Status.OK, f"Deleted {name or 'all looks'}.")
 

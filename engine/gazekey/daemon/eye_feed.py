@@ -11,8 +11,6 @@ from gazekey.recordings.recording import Recording
 from gazekey.sensors.choose import open_tracker
 from gazekey.sensors.tracker import Tracker
 
-READ_SECONDS = 1.0
-
 
 class EyeFeed:
     def __init__(self, settings: Settings, meter: LightMeter) -> None:

@@ -28,7 +28,7 @@ from gazekey.vision.observer import Observer
 
 MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
 MA2018_MAX_SECONDS = 280
-QUEUE_SECONDS = 2  # enough to wait out a watcher's glance, and not another login
+QUEUE_SECONDS = 2  # enough to wait out a watcher's face check, and not another login
 
 GazeSink: TypeAlias = Callable[[Array, Array], None]
 

@@ -4,34 +4,41 @@ import asyncio
 import contextlib
 import functools
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dbus_fast.aio import MessageBus
 
 from gazekey.auth.admission import ROOT, Account
-from gazekey.auth.look import Look
+from gazekey.auth.policy import LEVELS
 from gazekey.bus import polkit
 from gazekey.bus.light import LightMeter
 from gazekey.bus.locking import lock
 from gazekey.bus.server import Call, Handler
-from gazekey.common.errors import BadInputError, CameraError, RefusedError
+from gazekey.common.errors import BadInputError, CameraError, DamagedError, RefusedError
+from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.common.watch_state import MAX_PAUSE_SECONDS
 from gazekey.daemon.caller_checks import CallerChecks
-from gazekey.daemon.eye_feed import READ_SECONDS, EyeFeed
+from gazekey.daemon.eye_feed import EyeFeed
 from gazekey.daemon.shared_camera import SharedCamera
-from gazekey.daemon.watcher import Tracking, Watcher, now
+from gazekey.daemon.watcher import ENDED, Enrolled, Watcher, now
 from gazekey.recordings.cuts import join
 from gazekey.store.leases import Leases
 from gazekey.store.templates import Templates
+from gazekey.watch import results
 from gazekey.watch.face_check import FaceCheck
+from gazekey.watch.loop import WatchLoop
+from gazekey.watch.senses import READ_SECONDS
 
 if TYPE_CHECKING:
     from gazekey.continuous.default import DefaultMethod
+    from gazekey.watch.eyes import EyeWatch
 
-PROOF_SECONDS = 10
-ENROL_SECONDS = range(5, 121)
+PROOF_SECONDS = 10  # from a passed dot to the call that it excuses; chosen
+ENROL_SECONDS = range(5, 121)  # the shortest holds about 20 saccades
+NO_TRACKER = "Without an eye tracker, nothing is checked until then."
 
 
 class Watches:
@@ -43,13 +50,8 @@ class Watches:
         camera: SharedCamera,
         templates: Templates,
     ) -> None:
-        self._bus, self._settings, self._callers, self._camera, self._templates = (
-            bus,
-            settings,
-            callers,
-            camera,
-            templates,
-        )
+        self._bus, self._settings, self._callers = bus, settings, callers
+        self._camera, self._templates = camera, templates
         self._leases = Leases(settings.state)
         self._running: dict[int, Watcher] = {}
         self._proofs: dict[int, tuple[str, float]] = {}  # who last passed a challenge, and when
@@ -66,14 +68,41 @@ class Watches:
     def of(self, account: Account) -> Watcher | None:
         return self._running.get(account.uid)
 
+    def details(self, account: Account) -> dict[str, str]:
+        """For `Status`."""
+        watcher = self.of(account)
+        return {"watch": watcher.state.value, "watch_note": watcher.enrolled.note} if watcher else {}
+
+    def note_attempt(self, account: Account, extra_seconds: float) -> None:
+        self._report(account, results.AttemptBegan(extra_seconds))
+
     def note_verdict(self, call: Call, account: Account, status: Status) -> None:
         if status is Status.MATCH:
             self._proofs[account.uid] = (call.sender, now())
-        if watcher := self.of(account):
-            if status is Status.MATCH:
-                watcher.vouched(by_gaze=True)
-            else:
-                watcher.loop.failed()
+        self._report(account, results.DotPassed() if status is Status.MATCH else results.DotFailed())
+
+    @contextlib.contextmanager
+    def lending_camera(self, account: Account, most_seconds: float) -> Iterator[None]:
+        """To an enrolment, for which the owner has just given the password."""
+        self._report(account, results.Paused(most_seconds, camera_only=True))
+        try:
+            yield
+        finally:
+            self._report(account, results.Resumed())
+
+    async def note_enrolment(self, account: Account) -> None:
+        """After a change, which took the password. A watch with nothing left to compare with ends."""
+        if not (watcher := self.of(account)):
+            return
+        # A camera that the watch has lost is the loop's to ask about.
+        no_camera = None if watcher.enrolled.looks else await self._why_no_camera()
+        eyes = watcher.enrolled.eyes if self._templates.has_eyes(account) else None
+        try:
+            watcher.compare_with(self._enrolled(account, eyes, no_camera))
+        except DamagedError:
+            raise
+        except RefusedError as refusal:
+            watcher.stop(f"{ENDED} {refusal}")
 
     async def lock_abandoned(self) -> None:
         for uid, session in self._leases.held().items():
@@ -83,26 +112,23 @@ class Watches:
     async def watch(self, call: Call, user: str) -> Outcome:
         account = self._callers.account(call, user)
         session = await self._callers.own_session(call, account)
-        looks = await self._looks(account)
+        no_camera = await self._why_no_camera()
         if self.of(account):
             raise RefusedError("A watch is running already.", Status.BUSY)
+        enrolled = self._enrolled(account, self._eye_watch(account), no_camera)
+        self._leases.take(account.uid, session)
         meter = LightMeter(self._bus)
-        tracking = self._tracking(account, meter)
-        if not (looks or tracking):
-            await self._camera.cameras()
-            raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
-        watcher = Watcher(
+        watcher = self._running[account.uid] = Watcher(
+            WatchLoop(LEVELS[self._settings.security], FACE_LIMITS),
             self._bus,
             call,
             session,
+            enrolled=enrolled,
             camera=self._camera,
-            looks=looks,
-            tracking=tracking,
+            feed=EyeFeed(self._settings, meter),
             meter=meter,
             password_given=functools.partial(self._password_given, call),
         )
-        self._leases.take(account.uid, session)
-        self._running[account.uid] = watcher
         try:
             return await watcher.run()
         finally:
@@ -114,18 +140,18 @@ class Watches:
         if not 0 < seconds <= MAX_PAUSE_SECONDS:
             raise RefusedError(f"A pause lasts up to {MAX_PAUSE_SECONDS // 3600} hours.", Status.INVALID)
         watcher = await self._proved(call, user)
-        watcher.vouched()
-        watcher.loop.pause(now(), seconds, camera_only=camera_only)
+        watcher.report(results.Paused(seconds, camera_only))
         what = "The camera is free" if camera_only else "The watch is paused"
-        return Outcome(Status.OK, f"{what} for {math.ceil(seconds / 60)} min.")
+        unchecked = f" {NO_TRACKER}" if camera_only and not watcher.enrolled.eyes else ""
+        return Outcome(Status.OK, f"{what} for {math.ceil(seconds / 60)} min.{unchecked}")
 
     async def resume(self, call: Call, user: str) -> Outcome:
-        self._watcher(self._callers.account(call, user)).loop.resume(now())
+        self._watcher(self._callers.account(call, user)).report(results.Resumed())
         return Outcome(Status.OK, "Watching.")
 
     async def stop(self, call: Call, user: str) -> Outcome:
-        (await self._proved(call, user)).stopped = True
-        return Outcome(Status.OK, "The watch has ended.")
+        (await self._proved(call, user)).stop()
+        return Outcome(Status.OK, ENDED)
 
     async def enroll_eyes(self, call: Call, user: str, seconds: int) -> Outcome:
         account = self._callers.account(call, user)
@@ -136,9 +162,9 @@ class Watches:
         meter = LightMeter(self._bus)
         async with contextlib.aclosing(EyeFeed(self._settings, meter)) as feed:
             await self._callers.require_owner(call, account)
-            if looks := await self._looks(account):
-                await self._camera.run(glance := FaceCheck(looks), call)
-                meter.face_brightness = glance.brightness
+            if not await self._why_no_camera():  # only for the face's brightness, so with no looks
+                await self._camera.run(check := FaceCheck([], threshold=0), call)
+                meter.face_brightness = check.brightness
             recording = await feed.read()
             for _ in range(seconds):
                 await asyncio.sleep(READ_SECONDS)
@@ -157,21 +183,36 @@ class Watches:
 
         return load_method()
 
-    async def _looks(self, account: Account) -> list[Look]:
-        """None to watch with, if there is no camera."""
+    async def _why_no_camera(self) -> RefusedError | None:
         try:
             await self._camera.cameras()
-        except CameraError:
-            return []
-        return self._templates.usable(account) if self._templates.read(account) else []
+        except CameraError as error:
+            return error
+        return None
 
-    def _tracking(self, account: Account, meter: LightMeter) -> Tracking | None:
+    def _enrolled(
+        self, account: Account, eyes: "EyeWatch | None", no_camera: RefusedError | None
+    ) -> Enrolled:
+        """With eye movements a watch can do without the camera, and then says why it does."""
+        try:
+            if no_camera:
+                raise no_camera
+            return Enrolled(self._templates.usable(account), eyes, "")
+        except RefusedError as reason:
+            if eyes is None or isinstance(reason, DamagedError):
+                raise
+            return Enrolled([], eyes, f"The camera is not used, only the eye tracker. {reason}")
+
+    def _eye_watch(self, account: Account) -> "EyeWatch | None":
         if not (self._settings.tracker and (profile := self._templates.read_eyes(account))):
             return None
         from gazekey.watch.eyes import EyeWatch
 
-        save = functools.partial(self._templates.update_eyes, account)
-        return Tracking(EyeFeed(self._settings, meter), EyeWatch(self._method, profile), save)
+        return EyeWatch(self._method, profile, functools.partial(self._templates.update_eyes, account))
+
+    def _report(self, account: Account, result: results.Result) -> None:
+        if watcher := self.of(account):
+            watcher.report(result)
 
     def _watcher(self, account: Account) -> Watcher:
         if not (watcher := self.of(account)):

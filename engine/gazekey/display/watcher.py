@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 from dbus_fast import DBusError
@@ -12,10 +13,10 @@ from gazekey.common.outcome import Outcome, Status
 from gazekey.common.stimulus import Area, Drawer, Stimulus
 from gazekey.common.watch_state import State
 
-SILENCE_SECONDS = 15  # the engine is quiet for longest while it tries to lock
+SILENCE_SECONDS = 15  # of the engine, before the lock; chosen to outlast a stalled machine
 LINES = {
     State.WATCHING: "Watching. End it with `gazekey watch stop`; Ctrl-C locks the session.",
-    State.PAUSED: "Paused.",
+    State.PAUSED: "Paused: nothing is checked.",
     State.WARNING: "Nobody is seen. Locking in {} s.",
     State.CHALLENGE: "Is it still you? Press Enter and follow the dot. Locking in {} s.",
     State.PASSWORD: "The camera cannot check. Give your password. Locking in {} s.",
@@ -41,7 +42,10 @@ class Screen(Protocol):
     def restore(self) -> None: ...
 
 
-async def display_watch(engine: EngineClient, user: str, screen: Screen) -> Outcome:
+async def display_watch(
+    engine: EngineClient, user: str, screen: Screen, note: Callable[[str], None]
+) -> Outcome:
+    """`note` gets what is worth reading once, but not worth covering the screen for."""
     display = _Display(engine, user, screen)
     try:
         async with asyncio.timeout(SILENCE_SECONDS) as silence:
@@ -50,7 +54,7 @@ async def display_watch(engine: EngineClient, user: str, screen: Screen) -> Outc
                 silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
                 display.update(State(state), seconds_left, session)
 
-            with engine.listening({"Watching": hear}), engine.showing(screen.draw):
+            with engine.listening({"Watching": hear, "WatchNote": note}), engine.showing(screen.draw):
                 return await engine.call("Watch", user)
     except (DBusError, TimeoutError):
         if not display.session:

@@ -26,6 +26,7 @@ class Desktop:
         self.sessions = [Session("1", uid, "user", remote=False)]  # the first is the active one
         self.callers_session: str | None = "1"
         self.locked, self.has_locker = False, True
+        self.claims_lock = False  # a program has set LockedHint, with no locker behind it
         self.falling_asleep = False
         self.polkit_agrees: bool | None = True  # None leaves the prompt open
         self.polkit_requests: list[Message] = []
@@ -96,6 +97,6 @@ class Desktop:
             "User": Variant("(uo)", [session.uid, "/"]),
             "Class": Variant("s", session.kind),
             "Active": Variant("b", session == self.sessions[0]),
-            "LockedHint": Variant("b", self.locked),
+            "LockedHint": Variant("b", self.locked or self.claims_lock),
             "Remote": Variant("b", session.remote),
         }

@@ -73,20 +73,24 @@ def logins(people: int, seed: int, area: tuple[float, float], jobs: int | None, 
 @click.option("--people", type=click.IntRange(1, 400), default=10, show_default=True)
 @click.option("--hours", type=click.FloatRange(0, 100), default=4, show_default=True, help="For each person.")
 @click.option("--takeovers", type=click.IntRange(1, 100), default=10, show_default=True, help="Of each kind.")
+@click.option("--security", type=click.Choice(["standard", "strict"]), default="standard", show_default=True)
 @seed_option
 @jobs_option
 @json_option
-def watch(people: int, hours: float, takeovers: int, seed: int, jobs: int | None, as_json: bool) -> None:
+def watch(
+    people: int, hours: float, takeovers: int, security: str, seed: int, jobs: int | None, as_json: bool
+) -> None:
     """Watch simulated people at work through a webcam, then let strangers take their seats."""
     from gazekey_sim.trials.cohort_trials import watched_day
 
-    days = _for_each(people, jobs, watched_day, seed, hours, takeovers)
+    days = _for_each(people, jobs, watched_day, seed, hours, takeovers, security)
     counts = {
         state: sum(day.counts[state] for day in days)
         for state in (State.WARNING, State.CHALLENGE, State.LOCK)
     }
     facts: dict[str, Any] = {
         "simulated": True,
+        "security": security,
         "hours": people * hours,
         **{f"{s}s": n for s, n in counts.items()},
     }

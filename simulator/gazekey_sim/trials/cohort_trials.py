@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from gazekey.auth.look import Look
+from gazekey.auth.policy import LEVELS
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome
 from gazekey.common.stimulus import Area
@@ -13,7 +14,7 @@ from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import genuine
-from gazekey_sim.trials.watch import Desk
+from gazekey_sim.trials.desk import Desk
 from gazekey_sim.video.screen import FOURTEEN_INCH
 from gazekey_sim.visit import Visit
 
@@ -42,13 +43,13 @@ def first_attempt(person: int, seed: int, area: Area) -> Outcome:
     )
 
 
-def watched_day(person: int, seed: int, hours: float, takeovers: int) -> Day:
+def watched_day(person: int, seed: int, hours: float, takeovers: int, security: str) -> Day:
     look, outcome = _enrol(person, seed, FOURTEEN_INCH)
     if look is None:
         raise GazekeyError(f"Person {person} could not enrol. {outcome.message}")
-    desk = Desk(_networks(), person, look, seed)
+    desk = Desk(_networks(), person, look, LEVELS[security], seed)
     desk.work(hours * 3600)
-    counts, strangers = desk.counts.copy(), iter(range(person + 100, person + 100 + 2 * takeovers))
+    counts, strangers = desk.watch.counts.copy(), iter(range(person + 100, person + 100 + 2 * takeovers))
     seconds = {
         kind: [desk.takeover(next(strangers), answers=kind == "answer") for _ in range(takeovers)]
         for kind in ("ignore", "answer")

@@ -6,13 +6,25 @@ import json
 import os
 import signal
 import subprocess
+import time
+from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from gazekey.bus import logind
 from gazekey.bus.calls import DAEMON
+from gazekey.common.face_model import FIRST_FACE_MODEL
+from gazekey.common.sample import Need
+from gazekey.continuous.default import load_method
+from gazekey.sensors.camera import Frame
+from gazekey.store.templates import Templates
+from gazekey.vision.observer import Observer
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine, nobody
+from gazekey_sim.tracker import Tracker
+from gazekey_sim.world import record
 from support.outside import AREA, call, cli, eventually, join, ledger, me, needs_root, start
 
 
@@ -66,7 +78,7 @@ def test_a_stranger_who_ignores_the_challenge_is_locked_out_at_no_cost_to_alice(
     assert ledger(box).read(box.alice).failures == 0
 
 
-def test_a_passed_challenge_clears_doubt_and_a_failed_one_locks(box, watch):
+def test_a_passed_challenge_clears_suspicion_and_a_failed_one_locks(box, watch):
     watch()
     box.seat(impostor)
     eventually(lambda: "Is it still you?" in box.monitor.written)
@@ -125,6 +137,75 @@ def test_a_lock_that_nobody_confirms_is_reported(box, watch):
     assert "NOT confirmed" in (box.folder / "engine.log").read_text()
 
 
+def test_a_program_that_only_claims_a_lock_gets_a_real_one(box, watch):
+    watch()
+    box.desktop.claims_lock = True
+    eventually(lambda: box.desktop.locked)
+
+
+def test_a_call_without_a_tracker_says_that_nothing_is_checked(box, watch):
+    watch()
+    assert "nothing is checked" in cli(box, "watch", "call", "1h")[1]
+    assert state(box) == "paused"
+
+
+def test_strict_security_reaches_the_face_check(box, watch):
+    picture = box.seat(genuine).camera.read(1).image
+    face = Observer(box.networks).observe(picture, 0, Need.FACE).embedding
+    aside = np.linalg.svd(face[None])[2][-1]  # at right angles to it
+    # Between the neutral distances of the two levels.
+    Templates(box.vault).write(box.alice, {"far": replace(box.look, embeddings=(face + 1.07 * aside)[None])})
+    box.rig.camera_for = lambda visit: SimpleNamespace(
+        read=lambda until: Frame(time.monotonic(), picture), close=lambda: None
+    )
+    box.restart_engine(security="strict")
+    watch()
+    eventually(lambda: "Is it still you?" in box.monitor.written, 10)
+
+
+def somebody_else(box):
+    return replace(box.look, embeddings=-box.look.embeddings)
+
+
+def test_a_running_watch_drops_a_deleted_look_and_ends_with_the_last(box, watch):
+    Templates(box.vault).write(box.alice, {"own": box.look, "other": somebody_else(box)})
+    process = watch()
+    assert call(box, "Delete", "alice", "own")["status"] == "ok"
+    eventually(lambda: state(box) == "challenge")
+    assert call(box, "Delete", "alice", "other")["status"] == "ok"
+    assert "The watch has ended. Nothing is enrolled." in process.communicate(timeout=30)[0]
+    assert not box.desktop.locked
+
+
+@pytest.mark.slow
+def test_a_running_watch_takes_up_an_added_look(box, watch):
+    Templates(box.vault).write(box.alice, {"other": somebody_else(box)})
+    watch()
+    eventually(lambda: state(box) == "locked")
+    assert cli(box, "enroll", "--add")[0] == 0
+    seen = []
+    box.rig.on_frame = lambda frame: seen.append(time.monotonic())
+    box.desktop.locked = False
+    eventually(lambda: seen and seen[-1] - seen[0] > 2)  # a second face check
+    assert state(box) == "watching"
+
+
+def test_older_looks_leave_the_watch_to_the_tracker_and_it_says_so(box, watch):
+    templates = Templates(box.vault)
+    templates.write(box.alice, {"old": replace(box.look, face_model=FIRST_FACE_MODEL)})
+    box.restart_engine(tracker=box.folder / "tracker")
+    assert call(box, "Watch", "alice")["status"] == "outdated"
+    reading = record(7, day=0, task="reading", seconds=10, tracker=Tracker.PRESETS["remote500"])
+    templates.write_eyes(box.alice, load_method().enrol(reading))
+    frames = []
+    box.rig.on_frame = frames.append
+    watch()
+    note = "The camera is not used, only the eye tracker. Your enrolment is from an older gazekey"
+    assert note in box.monitor.written
+    assert note in cli(box, "status")[1]
+    assert not frames
+
+
 def test_pause_resume_and_stop(box, watch):
     process = watch()
     assert cli(box, "watch")[0] == 1
@@ -179,7 +260,7 @@ def test_a_camera_taken_by_a_call_needs_the_password(box):
         await told("password")
         (asked,) = await asyncio.to_thread(eventually, lambda: box.desktop.polkit_requests)
         box.desktop.answer_polkit(asked, authorized=True)
-        await told("watching")
+        await told("paused")
         assert (asked.body[1], box.desktop.locked) == ("org.gazekey.excuse", False)
         watching.cancel()
 

@@ -3,9 +3,12 @@ import pytest
 
 from gazekey.continuous.default import load_method
 from gazekey.recordings.cuts import cut
+from gazekey.watch.actions import ReadEyes
 from gazekey.watch.eyes import EyeWatch
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.world import record
+
+PLAIN, AFTER_A_PASS = ReadEyes(), ReadEyes(restart=True, learn=True)
 
 
 @pytest.fixture(scope="module")
@@ -14,24 +17,35 @@ def reading():
 
 
 @pytest.fixture
-def watch(reading):
+def saved():
+    return []
+
+
+@pytest.fixture
+def watch(reading, saved):
     method = load_method()
-    return EyeWatch(method, method.enrol(cut(reading, 0, 60)))
+    return EyeWatch(method, method.enrol(cut(reading, 0, 60)), saved.append)
 
 
-def lessons(watch, reading, seconds=range(60, 90)):
-    return [profile for second in seconds if (profile := watch.feed(cut(reading, second, second + 1)))]
+def read(watch, reading, seconds, first=PLAIN):
+    chunks = [cut(reading, second, second + 1) for second in seconds]
+    return [watch.read(PLAIN if number else first, chunk) for number, chunk in enumerate(chunks)]
 
 
-def test_the_profile_learns_once_and_only_after_a_passed_challenge(watch, reading):
-    assert not lessons(watch, reading)
-    watch.restart(learn=True)
-    (profile,) = lessons(watch, reading)
+def test_the_profile_learns_once_and_only_after_a_passed_challenge(watch, reading, saved):
+    read(watch, reading, range(60, 90), ReadEyes(restart=True))
+    assert not saved
+    read(watch, reading, range(60, 90), AFTER_A_PASS)
+    (profile,) = saved
     assert not np.array_equal(profile["shape"], profile["enrolled_shape"])
 
 
-def test_a_moment_with_nobody_there_ends_the_lesson(watch, reading):
-    watch.restart(learn=True)
-    assert not lessons(watch, reading, [60, 61, 500])
-    assert not watch.present
-    assert not lessons(watch, reading, range(62, 90))
+@pytest.mark.parametrize("cause", ["nobody", "tracker failed", "tracker closed"])
+def test_any_break_ends_the_lesson(watch, reading, saved, cause):
+    assert read(watch, reading, [60, 61], AFTER_A_PASS)[-1].present
+    if cause == "tracker closed":
+        watch.stop_learning()
+    else:
+        assert not watch.read(PLAIN, cut(reading, 500, 501) if cause == "nobody" else None).present
+    read(watch, reading, range(62, 90))
+    assert not saved

@@ -1,0 +1,88 @@
+"""The watch loop's two senses: when each is next read, when it last saw the owner, and what it suspects."""
+
+import math
+
+from gazekey.auth.policy import Policy
+from gazekey.common.face_model import FaceLimits
+from gazekey.watch.actions import Action, CheckFace, CloseTracker, ReadEyes
+from gazekey.watch.results import EyesSeen, FaceSeen
+
+CHECK_SECONDS = 2.2  # between face checks; chosen to cost under 1% of a core
+RECHECK_SECONDS = 0.2  # after a check that raised suspicion; one tick
+READ_SECONDS = 1.0  # between reads of the tracker, whose windows end a second apart
+CAMERA_TRIES = 3  # failures in a row; chosen so that a camera may wake from suspend
+MOST_PER_CHECK = 3.0  # steps of `FaceLimits`; under the limit, so that no single check decides
+SUSPICION_LIMIT = 4.0  # steps; docs/results.md has what it costs real owners
+
+
+class FaceSense:
+    """Each check adds its distance beyond the neutral one to a suspicion that cannot fall below zero."""
+
+    def __init__(self, policy: Policy, limits: FaceLimits) -> None:
+        self.seen_at = -math.inf
+        self.suspect = False
+        self._threshold, self._step = policy.face_threshold, limits.step
+        self._neutral = limits.neutral - (limits.standard - policy.face_threshold)
+        self._due = -math.inf  # infinite while a check runs
+        self._suspicion = 0.0
+        self._failures = 0
+
+    @property
+    def has_failed(self) -> bool:
+        return self._failures >= CAMERA_TRIES
+
+    def advance(self, now: float, *, wanted: bool) -> list[Action]:
+        if not wanted or now < self._due:
+            return []
+        self._due = math.inf
+        return [CheckFace(self._threshold)]
+
+    def see(self, now: float, face: FaceSeen) -> None:
+        rise = 0.0 if face.distance is None else (face.distance - self._neutral) / self._step
+        if not face.live:
+            rise = max(rise, 0.0)  # a spoof can only count against the sitter
+        if rise < 0:
+            self.seen_at = now
+        suspicion = self._suspicion + min(max(rise, -MOST_PER_CHECK), MOST_PER_CHECK)
+        self._suspicion = min(max(suspicion, 0.0), SUSPICION_LIMIT)
+        self.suspect = rise > 0 and suspicion >= SUSPICION_LIMIT
+        self._due, self._failures = now + (RECHECK_SECONDS if rise > 0 else CHECK_SECONDS), 0
+
+    def fail(self, now: float) -> None:
+        self._due, self._failures = now + CHECK_SECONDS, self._failures + 1
+
+    def clear(self, now: float) -> None:
+        """The owner has proved to be there."""
+        self.seen_at, self.suspect, self._suspicion, self._failures = now, False, 0.0, 0
+
+
+class EyeSense:
+    """The evidence itself is with the driver's `EyeWatch`, which needs SciPy and model files."""
+
+    def __init__(self) -> None:
+        self.seen_at = -math.inf
+        self.suspect = False
+        self._due = -math.inf  # infinite while a read runs
+        self._next = ReadEyes()
+        self._is_open = False
+
+    def advance(self, now: float, *, wanted: bool) -> list[Action]:
+        if not wanted:
+            self._next = ReadEyes(self._next.restart)  # whoever sits there later must not be learned
+        if not wanted and self._is_open and self._due < math.inf:
+            self._is_open = False
+            return [CloseTracker()]
+        if not wanted or now < self._due:
+            return []
+        action, self._next, self._due, self._is_open = self._next, ReadEyes(), math.inf, True
+        return [action]
+
+    def see(self, now: float, eyes: EyesSeen) -> None:
+        self._due = now + READ_SECONDS
+        if eyes.present:
+            self.seen_at = now
+        self.suspect |= eyes.suspect and not self._next.restart  # that read began before the proof
+
+    def clear(self, now: float, *, learn: bool) -> None:
+        """The owner has proved to be there."""
+        self.seen_at, self.suspect, self._next = now, False, ReadEyes(restart=True, learn=learn)
