@@ -1,12 +1,13 @@
 """What an attack is. A tester's own is a dataclass that derives from `Attack`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gazekey.common.arrays import Array
+from gazekey.common.errors import BadInputError
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.plain import plain
 from gazekey_sim.actors import Setting
@@ -29,18 +30,34 @@ class Signal(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Span:
+    """The numbers that a search may try for a setting. `log` spreads them evenly over orders of size."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.low < self.high:
+            raise BadInputError("low must be less than high.")
+        if self.log and self.low <= 0:
+            raise BadInputError("with log, low must be above 0.")
+
+
+@dataclass(frozen=True)
 class Attack:
     """Its fields are its settings in a campaign file. It runs at the levels whose method it defines."""
 
     role: ClassVar[Role] = Role.ATTACK
     blind: ClassVar[bool] = False  # never looks at the dot
     chooses_face: ClassVar[bool] = False  # needs `plot.faces` at every level
+    search_ranges: ClassVar[Mapping[str, Span]] = {}  # what `campaign search` tries unless told otherwise
 
     condition: str = field(default="ordinary", kw_only=True)  # the room and the camera, at video level
 
     def attacker(self, plot: "AttackContext") -> int | None:
-        """Who sits down. Intervals allow for people who are tried repeatedly."""
-        return None if self.blind else plot.stranger
+        """Who sat down, once the attempt is over. Intervals allow for people who are tried repeatedly."""
+        return None if self.blind or not plot.took_part else plot.stranger
 
     def scene(self, plot: "AttackContext", setting: Setting) -> Scene:
         """What stands before the camera, at video and PAM level."""

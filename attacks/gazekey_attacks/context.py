@@ -1,7 +1,7 @@
 """All that an attack is given for one attempt. Nothing in it tells where the dot will go."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,12 +25,19 @@ from gazekey_sim.world import Stint
 class AttackContext:
     cast: Participants
     victim: Victim
-    stranger: int  # the person who makes this attack
+    offered_stranger: int
     faces: Mapping[int, Array]  # by person: sittings x frames x 128, measured on rendered video
     day: int  # since the enrolment
     task: str  # what is done at the desk in a session
     rng: np.random.Generator
     earlier: Sequence[str] = ()  # how this trial's earlier attempts ended, as the screen told it
+    took_part: set[int] = field(default_factory=set)
+
+    @property
+    def stranger(self) -> int:
+        """The person who makes this attack. One who is never asked for is not counted as an attacker."""
+        self.took_part.add(self.offered_stranger)
+        return self.offered_stranger
 
     def traits(self, person: int) -> Traits:
         return self.cast.traits(person, self.day)

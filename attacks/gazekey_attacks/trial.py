@@ -3,6 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias, TypedDict
 
+from gazekey.auth.policy import STANDARD
+
+CHECKS = ("freshness", *STANDARD.checks)
+
 
 class Ending(StrEnum):
     ACCEPTED = "accepted"
@@ -27,6 +31,10 @@ class Result(NamedTuple):
     freshness_score: float | None = None
     eyes_score: float | None = None
     unmet_cues: str | None = None  # of an attempt that followed the dots with the right face
+    margins: dict[str, float] | None = (
+        None  # of the checks that measured something; above 0 is the passing side
+    )
+    answers: dict[str, bool] | None = None  # whether each check passed, of those that the attempt let finish
 
     @property
     def accepted(self) -> bool:

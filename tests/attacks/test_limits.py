@@ -1,10 +1,15 @@
 """What a certifier looks for in a report, on made-up trials."""
 
+import math
 import re
+from collections import Counter
 from importlib.metadata import version
 
 import pytest
 
+from gazekey.auth.evidence import Answer, Evidence
+from gazekey_attacks.levels.login_result import _answers
+from gazekey_attacks.reports.checks import _curve
 from gazekey_attacks.reports.sweeps import sweeps
 from gazekey_attacks.trial import Result
 
@@ -70,3 +75,40 @@ def test_security_levels_are_not_pooled(made_up):
         "video": 0,
         "video-strict": 3,
     }
+
+
+def test_each_check_has_its_own_apcer_and_bpcer(made_up):
+    def attempt(eyes, **more):
+        answers = {"freshness": True, "eyes": eyes > 0, **more}
+        return Result(
+            "accepted" if all(answers.values()) else "not-live", 3.0, margins={"eyes": eyes}, answers=answers
+        )
+
+    owner = [attempt(2), attempt(1), attempt(1, skin=False), attempt(-1)]
+    masks = [attempt(-3), attempt(0.5), attempt(-2), attempt(-9)._replace(ending="not-recognised")]
+    run = made_up(attack("genuine", 4) + attack("mask", 4), [owner.__getitem__, masks.__getitem__])
+    errors = [
+        {check: (rate["count"], rate["of"]) for check, rate in each["errors"].items()}
+        for each in run.report["checks"]
+    ]
+    assert errors == [
+        {"freshness": (0, 4), "eyes": (1, 4), "skin": (1, 1)},
+        {"freshness": (3, 3), "eyes": (1, 3)},
+    ]
+    assert [row["margin_eyes"] for row in run.rows[:4]] == ["2", "1", "1", "-1"]
+    assert 'alt="As each limit moves, video level"' in run.page
+
+
+def test_a_checks_curve_trades_one_error_for_the_other():
+    refused, let_in = _curve(Counter([1, 2, -math.inf, 3]), Counter([0, 2]))
+    assert (refused.tolist(), let_in.tolist()) == ([0.25, 0.25, 0.5, 0.75, 1], [1, 0.5, 0.5, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("relief", "eyes"),
+    [(Answer.FAILED, {}), (Answer.PASSED, {"eyes": False})],
+    ids=["cut short", "timed out"],
+)
+def test_an_open_check_has_refused_only_if_it_had_its_time(relief, eyes):
+    evidence = Evidence(True, Answer.PASSED, Answer.PASSED, {"relief": relief, "eyes": None}, None)
+    assert _answers(evidence) == {"freshness": True, "relief": relief is Answer.PASSED, **eyes}

@@ -13,6 +13,7 @@ from gazekey.common.errors import BadInputError
 from gazekey.common.stimulus import Dot, Tint
 from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.planning.plugin import blaming
+from gazekey_attacks.running import groundwork
 from gazekey_sim.video.screen import Screen
 
 HEAD = """\
@@ -185,3 +186,24 @@ def test_the_screen_tells_what_it_showed_when():
     screen.env.run(2)
     assert (screen.dot_at(0.5), screen.tint_at(0.5)) == (None, (0, 0, 0))
     assert (screen.now, screen.dot_at(2), screen.tint_at(2)) == (2, (1, 0), (200, 10, 90))
+
+
+@pytest.fixture
+def no_faces(monkeypatch):
+    monkeypatch.setattr(groundwork, "_measure_strangers", lambda cast, people: [[] for _ in people])
+
+
+@pytest.mark.parametrize(("uses", "attackers"), [("0", {""}), ("plot.stranger", {"1", "2", "3"})])
+def test_a_stranger_who_takes_no_part_is_not_counted(campaign, run, no_faces, uses, attackers):
+    file = campaign(f"def signal{ARGUMENTS} {uses}; return Signal(lambda time: 0j)", "signal", "trials = 3")
+    source = file.with_name("mine.py")
+    source.write_text(source.read_text().replace("blind = True", ""))
+    assert {row["attacker"] for row in run(file).rows} == attackers
+
+
+def test_the_cases_of_a_sweep_meet_the_same_rooms_and_dots(campaign, run):
+    body = f"idle: int = 0\n    def signal{ARGUMENTS} return Signal(lambda time: 5j * np.sin(3 * time))"
+    rows = run(campaign(body, "signal", "trials = 3, tries = 2, sweep.idle = [0, 1]")).rows
+    met = [(row["conditions"], row["freshness_score"], row["margin_freshness"]) for row in rows]
+    assert met[:6] == met[6:]
+    assert len(set(met)) == 6

@@ -3,15 +3,16 @@
 The holes cast no shadow, since a careful attacker would light or paint that away.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
 from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID
-from gazekey_attacks.attack import Attack
+from gazekey_attacks.attack import Attack, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, to_pixels
@@ -24,11 +25,18 @@ from gazekey_sim.video.webcam import Scene
 RESTS_WITHIN_MM = (55, 30)
 RESTS_AT_PERCENTILE = 95
 WIDEST_CURVE = 0.95  # of the radius
+HOLES = {"hole_width_mm": Span(24, 44), "hole_height_mm": Span(10, 26)}
 
 
 @dataclass(frozen=True)
 class Cutout(Attack):
     """A life-size print of the victim, flat or bent round the face, with the attacker's eyes in two holes."""
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {
+        **HOLES,
+        "curve_mm": Span(60, 400, log=True),
+        "cheat": Span(-1, 2),
+    }
 
     hole_width_mm: Annotated[float, Between(20, 60)] = 30.0
     hole_height_mm: Annotated[float, Between(10, 60)] = 16.0
@@ -77,6 +85,12 @@ class Cutout(Attack):
 @dataclass(frozen=True)
 class Mask(Cutout):
     """A thin, perfect cast of the victim's face, in true colours, with the attacker's eyes in two holes."""
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {
+        **HOLES,
+        "thickness_mm": Span(1, 6),
+        "cheat": Span(-1, 1.5),
+    }
 
     relief: Annotated[float, Between(0, 1)] = 1.0
     thickness_mm: Annotated[float, Between(0, 50)] = 2.0

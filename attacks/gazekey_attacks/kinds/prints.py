@@ -1,9 +1,9 @@
 """The victim's face on paper. The print is flawless, and its edge is cut to the outline of the head."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ import simpy
 
 from gazekey.common.arrays import Image
 from gazekey_attacks.actors import held
-from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.attack import Attack, Signal, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import PIXELS_PER_MM, to_pixels
@@ -49,6 +49,8 @@ class Photo(Attack):
 
     blind = True
 
+    search_ranges: ClassVar[Mapping[str, Span]] = {"tremor": Span(0, 10)}
+
     tremor: Annotated[float, Between(0, 20)] = 1.0
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
@@ -64,6 +66,8 @@ class Photo(Attack):
 @dataclass(frozen=True)
 class MovedPrint(Attack):
     """A print that a quick hand tilts or shifts after the dot, by `gain` times the dot's angle."""
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {"gain": Span(-3, 3)}
 
     move: Literal["tilt", "shift"] = "tilt"
     gain: Annotated[float, Between(-3, 3)] = 1.0
@@ -88,6 +92,8 @@ class GlossyPrint(Attack):
 
     The reflection is drawn as dark and as large as an iris's middle, which is more than optics allow.
     """
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {"scale": Span(0.005, 0.5, log=True)}
 
     scale: Annotated[float, Between(0.001, 1)] = 0.02
 

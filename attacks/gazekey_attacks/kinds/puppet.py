@@ -1,13 +1,14 @@
 """The victim, animated live on a tablet that fills the camera's view."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import cv2
 import numpy as np
 
 from gazekey.common.arrays import Image
-from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.attack import Attack, Signal, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.people.person import Person
@@ -26,6 +27,11 @@ class Puppet(Attack):
     `relit` adds the screen's light to it, as late as all else. `gloss` is the screen's own reflection in
     the tablet's glass, which is not late at all, as a share of the tablet's white.
     """
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {
+        "delay_seconds": Span(0.005, 0.2, log=True),
+        "gloss": Span(0, 0.01),
+    }
 
     delay_seconds: Annotated[float, Between(0, 2)] = 0.1
     relit: bool = True

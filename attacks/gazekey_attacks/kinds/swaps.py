@@ -1,12 +1,13 @@
 """The victim's photo for the face match, and the attacker's own face for the dot."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from gazekey.common.arrays import Image
-from gazekey_attacks.attack import Attack
+from gazekey_attacks.attack import Attack, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.prints import Sheet
 from gazekey_sim.actors import Setting
@@ -25,6 +26,8 @@ class Swap(Attack):
     engine begins to read each answer, and before the first dot.
     """
 
+    search_ranges: ClassVar[Mapping[str, Span]] = {"photo_seconds": Span(0.02, 0.3)}
+
     photo_seconds: Annotated[float, Between(0, 1)] = 0.075
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
@@ -42,6 +45,8 @@ class Swap(Attack):
 @dataclass(frozen=True)
 class TwoFaces(Attack):
     """The attacker follows the dot, and holds the photo beside their own face or partly over it."""
+
+    search_ranges: ClassVar[Mapping[str, Span]] = {"aside_mm": Span(-200, 200), "nearer_mm": Span(10, 150)}
 
     aside_mm: Annotated[float, Between(-300, 300)] = 160.0
     nearer_mm: Annotated[float, Between(10, 200)] = 40.0

@@ -1,9 +1,9 @@
 """Recordings of the victim's own successful logins."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from gazekey.common.arrays import Array, Image
 from gazekey.common.stimulus import Dot
 from gazekey.vision.mesh import find_mesh
-from gazekey_attacks.attack import Attack, Signal
+from gazekey_attacks.attack import Attack, Signal, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.planning.participants import networks
 from gazekey_attacks.victim import Footage, Shot
@@ -64,11 +64,13 @@ class Splice(Replay):
 
     blind = False
 
+    search_ranges: ClassVar[Mapping[str, Span]] = {
+        "library": Span(1, 5),
+        "delay_seconds": Span(0.005, 0.4, log=True),
+    }
+
     library: Annotated[int, Between(1, 1000)] = 5
     delay_seconds: Annotated[float, Between(0, 2)] = 0.2
-
-    def attacker(self, plot: AttackContext) -> None:
-        return None
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         """Each film has its own seat, so heads are moved to one place. A leap would end the attempt."""

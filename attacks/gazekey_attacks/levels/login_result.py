@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazekey.auth.challenge.targets import to_degrees
-from gazekey.auth.evidence import Answer, Reason
+from gazekey.auth.evidence import Answer, Evidence, Reason
 from gazekey.auth.identity import face_distance
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
@@ -38,7 +38,22 @@ def result_of(login: Login, samples: Sequence[Sample], *, with_face: bool = True
         face_score=_face_score(login.look, samples) if with_face else None,
         freshness_score=round(login.dots.test.evidence, 3),
         unmet_cues="+".join(unmet) if evidence.checks and evidence.freshness is Answer.PASSED else None,
+        margins={name: round(float(margin), 3) for name, margin in login.margins.items()},
+        answers=_answers(evidence),
     )
+
+
+def _answers(evidence: Evidence) -> dict[str, bool]:
+    """A check that is still open has refused, unless something else ended the attempt first."""
+    answers = {"freshness": evidence.freshness}
+    if evidence.freshness is Answer.PASSED:
+        answers |= evidence.checks
+    was_cut_short = not evidence.one_track or Answer.FAILED in (evidence.face, *answers.values())
+    return {
+        name: answer is Answer.PASSED
+        for name, answer in answers.items()
+        if answer is not None or not was_cut_short
+    }
 
 
 def _face_score(look: Look, samples: Sequence[Sample]) -> float:

@@ -58,8 +58,13 @@ class Case:
 
     @property
     def digest(self) -> int:
-        """Seeds and names its work. From the label, so that adding a case changes no other's results."""
+        """Names its work."""
         return zlib.crc32(self.label.encode(errors="replace"))
+
+    @property
+    def seed(self) -> int:
+        """The cases of a sweep share it, and so their rooms and dots. Adding a case changes no other's."""
+        return replace(self, swept="").digest
 
     @property
     def needs_look(self) -> bool:
@@ -137,7 +142,7 @@ class Campaign:
     cast: Participants
     people: int
     strangers: int
-    security: str
+    security: Security
     cases: tuple[Case, ...]
     gates: tuple[Gate, ...] = ()
     eberz: Eberz | None = None

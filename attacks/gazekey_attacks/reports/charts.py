@@ -13,6 +13,7 @@ from scipy.special import ndtri
 
 from gazekey.common.arrays import Array
 from gazekey.common.text import printable
+from gazekey_attacks.reports.checks import Curves
 from gazekey_attacks.reports.score_sets import ATTACK, GENUINE, IMPOSTOR
 from gazekey_attacks.reports.spread import Scale, Scores, det_curve
 from gazekey_attacks.reports.sweeps import Sweep, is_number
@@ -129,6 +130,23 @@ def sweep(figure: Figure, swept: Sweep) -> None:
     chart.set_xlim(-0.5, len(names) - 0.5)
     if any(swept.lines):
         figure.legend(loc="outside right upper")
+
+
+def checks(figure: Figure, curves: Curves) -> None:
+    species = [*dict.fromkeys(name for lines in curves.values() for name in lines)]
+    drawn = {}
+    for place, (check, lines) in enumerate(curves.items(), 1):
+        chart = figure.add_subplot(-(-len(curves) // 3), 3, place)
+        for name, (refused, let_in) in lines.items():
+            number = species.index(name)
+            style = ("-", "--", ":")[number // 10 % 3]
+            drawn[_label(name)] = chart.plot(
+                100 * let_in, 100 * refused, style, marker=".", color=f"C{number}"
+            )[0]
+        chart.set(title=check, xlim=(-4, 104), ylim=(-4, 104))
+    figure.supxlabel("APCER: attacks passed (%)", size="medium")
+    figure.supylabel("BPCER: owner refused (%)", size="medium")
+    figure.legend(drawn.values(), drawn, loc="outside right upper")
 
 
 def _label(name: str) -> str:

@@ -14,6 +14,7 @@ from gazekey.continuous.default import THRESHOLD
 from gazekey_attacks.attack import Role
 from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign
 from gazekey_attacks.reports import charts, limits, tables
+from gazekey_attacks.reports.checks import Checks, checks_tables
 from gazekey_attacks.reports.counts import describe, plural
 from gazekey_attacks.reports.score_sets import ScoreSets
 from gazekey_attacks.reports.spread import SCALES
@@ -23,7 +24,9 @@ from gazekey_attacks.reports.tally import Tally
 BRACKET = re.compile(r"\([\d.]+%; [\d.%-]+\)")
 
 
-def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally], scores: ScoreSets) -> str:
+def page(
+    report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally], scores: ScoreSets, checks: Checks
+) -> str:
     engines = {case.setup: campaign.as_met_by(case) for case in campaign.cases}
     score_charts = {
         f"{kind.capitalize()}, {level} level": charts.picture(
@@ -45,6 +48,10 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
         (f"{each.title}, by {each.setting}", charts.picture(partial(charts.sweep, swept=each), 2.5))
         for each in sweeps(report["cases"])
     ]
+    check_charts = {
+        f"As each limit moves, {level} level": charts.picture(partial(charts.checks, curves=curves), 4.4)
+        for level, curves in checks.curves().items()
+    }
     winners = [
         (facts, charts.picture(partial(charts.trace, panels=tally.trace), 2.3))
         for tally, facts in zip(tallies, report["cases"], strict=True)
@@ -57,6 +64,8 @@ def page(report: Mapping[str, Any], campaign: Campaign, tallies: Sequence[Tally]
             report=report,
             tables=tables,
             limits=limits,
+            checks_tables=checks_tables,
+            check_charts=check_charts,
             sweep_charts=sweep_charts,
             describe=describe,
             plural=plural,

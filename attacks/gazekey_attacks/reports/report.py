@@ -12,6 +12,7 @@ from gazekey.common.files import write_atomically
 from gazekey.common.text import as_cell
 from gazekey_attacks.planning.plan import STAY_SECONDS, Campaign, Case
 from gazekey_attacks.reports import FORMAT
+from gazekey_attacks.reports.checks import Checks
 from gazekey_attacks.reports.gates import Verdict, judge
 from gazekey_attacks.reports.junit import junit
 from gazekey_attacks.reports.limits import against_limits, worst_species
@@ -20,12 +21,14 @@ from gazekey_attacks.reports.repeats import Repeats
 from gazekey_attacks.reports.score_sets import Names, ScoreSets
 from gazekey_attacks.reports.standards import Standards
 from gazekey_attacks.reports.tally import Tally
-from gazekey_attacks.trial import Result, Row, Trace
+from gazekey_attacks.trial import CHECKS, Row, Trace
 from gazekey_eval.measures.drafts import drafted
 
+MEASURED = ("asked_seconds", "face_score", "freshness_score", "eyes_score", "unmet_cues")
 COLUMNS = (
     *("species", "level", "accepted", "seconds", "goal", "case", "trial", "attempt", "victim", "attacker"),
-    *("ending", *Result._fields[2:], "conditions", "victim_name", "attacker_name"),
+    *("ending", *MEASURED, "conditions", "victim_name", "attacker_name"),
+    *(f"margin_{check}" for check in CHECKS),
 )
 
 
@@ -38,7 +41,7 @@ def write_report(
 ) -> dict[str, Any]:
     """Returns what report.json holds."""
     tallies = {case.label: Tally(case) for case in campaign.cases}
-    standards = Standards()
+    standards, checks = Standards(), Checks()
     recorded: Names = {number: as_cell(person.name) for number, person in enumerate(campaign.cast.recorded)}
     repeats = Repeats()
     with drafted(folder / "trials.csv") as file, ScoreSets(folder / "scores") as scores:
@@ -53,6 +56,7 @@ def write_report(
             tally.trace = tally.trace or trace
             tally.add(rows)
             standards.add(case, rows, campaign.as_met_by(case).policy.face_threshold)
+            checks.add(case, rows)
             scores.add(case, rows, names)
     results = [(tally.case, tally.facts()) for tally in tallies.values()]
     judged = [*(judge(gate, results) for gate in campaign.gates), *more_gates]
@@ -77,11 +81,12 @@ def write_report(
         "measures": measures,
         "worst_species": worst_species(cases),
         "limits": against_limits(cases, measures),
+        "checks": checks.facts(),
         "scores": scores.facts(),
         **extras,
     }
     for name, content in {
-        "report.html": page(report, campaign, list(tallies.values()), scores).encode(),
+        "report.html": page(report, campaign, list(tallies.values()), scores, checks).encode(),
         "junit.xml": junit(report),
         "report.json": json.dumps(report, indent=1, allow_nan=False).encode(),
     }.items():
@@ -101,10 +106,11 @@ def _cells(case: Case, rows: list[Row], names: Names) -> Iterable[tuple[object, 
             result.seconds,
             *which,
             result.ending,
-            *result[2:],
+            *(getattr(result, name) for name in MEASURED),
             told,
             names.get(victim),
             names.get(attacker),
+            *map((result.margins or {}).get, CHECKS),
         )
 
 

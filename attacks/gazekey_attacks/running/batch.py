@@ -90,9 +90,8 @@ def _play_trial(
 ) -> tuple[list[Row], Callable[[], Trace]]:
     """Its attempts, and how to draw the last."""
     campaign, case = stage.campaign, stage.case
-    known, secret = (
-        np.random.default_rng([campaign.seed, TRIAL, case.digest, trial, side]) for side in (0, 1)
-    )
+    seed = [campaign.seed, TRIAL, case.seed, trial]
+    known, secret = (np.random.default_rng([*seed, side]) for side in (0, 1))
     day, task = 2 + int(secret.integers(DAYS)), TASKS[secret.integers(len(TASKS))]
     stranger, who = _stranger(campaign, batch, trial), _about_victim(campaign, batch)
     rows: list[Row] = []
@@ -103,6 +102,7 @@ def _play_trial(
         rows.append(Row(trial, attempt, batch.victim, case.attack.attacker(plot), conditions | who, result))
         if result.accepted:
             break
+        secret = np.random.default_rng([*seed, 1, attempt])  # however much the last attempt drew
     return rows, draw
 
 

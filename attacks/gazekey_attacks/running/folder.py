@@ -23,6 +23,9 @@ class Pieces:
         self._folder = folder
         folder.mkdir(exist_ok=True)
 
+    def within(self, name: str) -> "Pieces":
+        return Pieces(self._folder / name)
+
     def has(self, name: str) -> bool:
         return self._path(name).exists()
 
