@@ -1,59 +1,74 @@
-"""One attempt on file: every frame, every draw and the looks, so that it can be judged again.
+"""Writes one login or enrolment to a file: every frame, draw and stimulus, so that it can be judged again.
 
-The file is a zip of `attempt.json` and one member of raw BGR pixels for each frame.
+The file is a zip of `attempt.json` and one member for each frame, just as the camera gave it. The engine
+writes raw BGR as `N.bgr`, which costs the login no time. `capture.fetch` turns each into a lossless `N.webp`.
 """
 
-import contextlib
 import json
 import zipfile
-import zlib
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeAlias
 
-import cv2
-import numpy as np
-
-from gazekey.auth.challenge.freshness import DrawKind, choose_secretly
+from gazekey.auth.challenge.freshness import Chooser, DrawKind, choose_secretly
+from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
 from gazekey.auth.policy import Display, Policy
-from gazekey.capture.run import run_on_camera
-from gazekey.common.arrays import Array
-from gazekey.common.errors import BadInputError, CameraError
+from gazekey.auth.procedure import Event, Notice
+from gazekey.common.arrays import Array, Image
+from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.face_model import FACE_MODEL
-from gazekey.common.inputs import require_regular
-from gazekey.common.stimulus import Area
+from gazekey.common.outcome import Outcome, Status
+from gazekey.common.stimulus import Dot, Hint
 from gazekey.sensors.camera import Camera, Frame
-from gazekey.vision.crop import shrink
-from gazekey.vision.observer import Observer
 
 FORMAT, FACTS = 1, "attempt.json"
-MOST_MEMBER_BYTES, MOST_READS = 8_000_000, 2_000
+MOST_READS = 4_000  # frames and deadlines: the longest enrolment, at 90 frames a second
+MOST_FRAME_BYTES = 4096 * 2160 * 3
+MOST_VIDEO_BYTES = 6_000_000_000  # raw: an enrolment at 1920x1080
+MOST_WAITING_BYTES = 150_000_000  # for the disk: 5 s at 640x480
+
+Shown: TypeAlias = list[str | float]  # a stimulus's kind, and then its values
+
+
+def as_shown(event: Event) -> Shown | None:
+    if isinstance(event, Notice):
+        return None
+    if isinstance(event, Hint):
+        return ["hint", event.name]
+    return ["dot" if isinstance(event, Dot) else "tint", *event]
 
 
 class AttemptRecorder:
-    """Notes a login's draws, and films it until it ends or its extra method begins."""
+    """Notes a procedure's draws and stimuli, and films it until it ends or its extra method begins."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: zipfile.ZipFile, choose: Chooser = choose_secretly) -> None:
+        self.facts: dict[str, Any] = {"format": FORMAT, "face_model": FACE_MODEL, "cues": False}
+        self._archive, self._choose = archive, choose
+        self._frames = _FrameWriter(archive)
         self._reads: list[tuple[float, tuple[int, ...] | None]] = []
-        self._draws: dict[int, list[int]] = defaultdict(list)  # by the number of choices
+        self._began: int | None = None  # the read that ended the wait for a face
+        self._shown: list[Shown] = []  # each after the number of its read
+        self._draws: dict[str, list[int]] = defaultdict(list)
+        self._choices: dict[str, list[int]] = defaultdict(list)  # how many there were, at each draw
 
     def begin(
         self, login: Login, looks: Sequence[Look], display: Display, policy: Policy, *, tracker: bool
     ) -> None:
         """`login` must draw with this object's `choose`."""
-        self._login = login
-        self._facts = {
-            "face_model": FACE_MODEL,
+        self._procedure: Login | Enrolment = login
+        self.facts |= {
             "looks": [look.to_lists() for look in looks],
             "area": display.area,
             "strictness": {"alpha": policy.alpha, "face_threshold": policy.face_threshold},
             "tracker": tracker,
-            "cues": False,
         }
+
+    def begin_enrolment(self, enrolment: Enrolment, display: Display) -> None:
+        self._procedure = enrolment
+        self.facts |= {"enrolment": True, "looks": [], "area": display.area}
 
     def filming(self, camera: Camera) -> Camera:
         self._camera = camera
@@ -61,74 +76,84 @@ class AttemptRecorder:
 
     def read(self, until: float) -> Frame:
         time, image = frame = self._camera.read(until)
-        if not self._login.outcome and self._login.phase is not Phase.EXTRA:
+        if self._began is None and self._procedure.wait.face:
+            self._began = len(self._reads) - 1
+        if not self._is_in_extra_method():
             if len(self._reads) == MOST_READS:
                 raise CameraError("The attempt is too long to record.")
             if image is not None:
-                self._archive.writestr(f"{len(self._reads)}.bgr", (image := shrink(image)).tobytes())
+                self._frames.add(f"{len(self._reads)}.bgr", image)
             self._reads.append((time, None if image is None else image.shape))
         return frame
 
     def close(self) -> None:
-        told = self._login.outcome.message if self._login.outcome else ""
-        facts = {"format": FORMAT, "told": told, "reads": self._reads, "draws": self._draws, **self._facts}
-        self._archive.writestr(FACTS, json.dumps(facts))
+        self._camera.close()
+
+    def noting(self, emit: Callable[[Event], None]) -> Callable[[Event], None]:
+        def note(event: Event) -> None:
+            emit(event)
+            if (shown := as_shown(event)) and not self._is_in_extra_method():
+                self._shown.append([len(self._reads) - 1, *shown])
+
+        return note
 
     def choose(self, chances: Array, kind: DrawKind) -> int:
-        self._draws[len(chances)].append(drawn := choose_secretly(chances, kind))
+        self._draws[kind].append(drawn := self._choose(chances, kind))
+        self._choices[kind].append(len(chances))
         return drawn
 
+    def finish(self) -> None:
+        self._frames.finish()
+        outcome = self._procedure.outcome or Outcome(Status.CANCELLED, "")
+        facts = self.facts | {
+            "told": outcome.message,
+            "status": outcome.status,
+            "extra_method": self._is_in_extra_method(),
+            "reads": self._reads,
+            "began": self._began,
+            "shown": self._shown,
+            "draws": self._draws,
+            "choices": self._choices,
+        }
+        if isinstance(self._procedure, Enrolment) and self._procedure.look:
+            facts["looks"] = [self._procedure.look.to_lists()]
+        self._archive.writestr(FACTS, json.dumps(facts))
 
-def replay(path: Path, observer: Observer) -> tuple[Login, str]:
-    """The login as this version judges it, with no outcome if the file ends first; and the old verdict."""
-    require_regular(path)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            facts = json.loads(_member(archive, FACTS))
-            if facts["format"] != FORMAT:
-                raise ValueError(f"its format is {facts['format']!r}, and this version reads {FORMAT}")
-            player = _Player(archive, facts)
-            looks, level = list(map(Look.from_arrays, facts["looks"])), facts["strictness"]
-            policy = Policy(level["alpha"], level["face_threshold"])
-            login = Login(looks, Display(Area(*facts["area"])), policy, player.choose)
-            with contextlib.suppress(StopIteration):
-                run_on_camera(login, player, observer, lambda event: None)
-            return login, str(facts["told"])
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        cv2.error,
-        LookupError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-        EOFError,
-    ) as error:
-        raise BadInputError(f"{path} is no attempt from `gazekey verify --record`: {error}.") from error
+    def abandon(self) -> None:
+        self._frames.abandon()
+
+    def _is_in_extra_method(self) -> bool:
+        return isinstance(self._procedure, Login) and self._procedure.phase is Phase.EXTRA
 
 
-class _Player:
-    def __init__(self, archive: zipfile.ZipFile, facts: dict[str, Any]) -> None:
-        self._archive, self._reads = archive, enumerate(facts["reads"][:MOST_READS])
-        self._draws = {int(choices): iter(draws) for choices, draws in dict(facts["draws"]).items()}
+class _FrameWriter:
+    """Writes in a thread of its own, so that a slow disk cannot make a frame or a tint late."""
 
-    def choose(self, chances: Array, kind: DrawKind) -> int:
-        return int(next(self._draws.get(len(chances), iter(()))))
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive, self._thread = archive, ThreadPoolExecutor(1)
+        self._waiting = deque[Future[None]]()
+        self._bytes = 0
 
-    def read(self, until: float) -> Frame:
-        number, (time, shape) = next(self._reads)
-        if shape is None:
-            return Frame(float(time), None)
-        return Frame(
-            float(time), np.frombuffer(_member(self._archive, f"{number}.bgr"), np.uint8).reshape(shape)
-        )
+    def add(self, name: str, image: Image) -> None:
+        while self._waiting and self._waiting[0].done():
+            self._collect()
+        self._bytes += image.nbytes
+        if image.nbytes > MOST_FRAME_BYTES or self._bytes > MOST_VIDEO_BYTES:
+            raise CameraError("The camera's frames are too large to record.")
+        if len(self._waiting) * image.nbytes > MOST_WAITING_BYTES:
+            raise RefusedError("The disk is too slow to record on.", Status.ERROR)
+        self._waiting.append(self._thread.submit(self._archive.writestr, name, image.tobytes()))
 
-    def close(self) -> None:
-        pass
+    def finish(self) -> None:
+        self._thread.shutdown()
+        while self._waiting:
+            self._collect()
 
+    def abandon(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as member:
-        if len(content := member.read(MOST_MEMBER_BYTES + 1)) > MOST_MEMBER_BYTES:
-            raise ValueError(f"{name} is over {MOST_MEMBER_BYTES:,} bytes")
-    return content
+    def _collect(self) -> None:
+        try:
+            self._waiting.popleft().result()
+        except OSError as error:
+            raise RefusedError(f"The recording cannot be saved: {error.strerror}.", Status.ERROR) from error

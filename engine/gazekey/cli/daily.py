@@ -60,34 +60,20 @@ def verify(user: str, record: Path | None, agree: bool, as_json: bool) -> None:
     """Try a login. It unlocks nothing, but a failure counts."""
     if record is None:
         finish(ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process()), as_json)
+    from gazekey.capture.fetch import fetch, invoker
+
     if not agree:
         click.confirm(CONSENT.format(printable(user), printable(str(record))), abort=True, err=True)
     if not record.is_dir():
         record.mkdir(0o700, parents=True)
-        os.chown(record, _invoker(), -1, follow_symlinks=False)
+        os.chown(record, invoker(), -1, follow_symlinks=False)
     outcome = ask_with_dot(f"gazekey is RECORDING {user}", "Record", user, this_process())
     if "file" not in outcome.details:
         finish(outcome, as_json)
-    saved = _fetch(Path(str(outcome.details["file"])), record)
+    saved = record / f"attempt-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.zip"
+    fetch(Path(str(outcome.details["file"])), saved)
     outcome = outcome._replace(details={**outcome.details, "file": str(saved)})
     finish(outcome, as_json, [outcome.message, f"Saved {saved}"])
-
-
-def _fetch(made: Path, folder: Path) -> Path:
-    """Only whoever ran the command may read the copy."""
-    import shutil
-    import tempfile
-
-    descriptor, name = tempfile.mkstemp(".zip", time.strftime("attempt-%Y%m%d-%H%M%S-"), folder)
-    with os.fdopen(descriptor, "wb") as copy, os.fdopen(os.open(made, os.O_NOFOLLOW), "rb") as original:
-        shutil.copyfileobj(original, copy)
-        os.fchown(descriptor, _invoker(), -1)
-    made.unlink()
-    return Path(name)
-
-
-def _invoker() -> int:
-    return int(os.environ.get("SUDO_UID", -1)) if os.geteuid() == 0 else -1
 
 
 @click.command("list")

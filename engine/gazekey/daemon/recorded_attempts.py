@@ -26,8 +26,12 @@ def recorded_attempt(call: Call, folder: Path) -> Iterator[tuple[AttemptRecorder
     path.touch(0o600, exist_ok=False)
     try:
         with zipfile.ZipFile(path, "w") as archive:
-            yield (recorder := AttemptRecorder(archive)), path
-            recorder.close()
+            recorder = AttemptRecorder(archive)
+            try:
+                yield recorder, path
+                recorder.finish()
+            finally:
+                recorder.abandon()
     except BaseException:
         path.unlink()
         raise

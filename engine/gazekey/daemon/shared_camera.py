@@ -66,7 +66,9 @@ class SharedCamera:
                     tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
                     camera = _BesideTracker(camera, tracker, tracked_gaze)
                 camera = recorder.filming(camera) if recorder else camera
-                return self._conduct(procedure, camera, observer(self._networks), call, before_first_draw)
+                return self._conduct(
+                    procedure, camera, observer(self._networks), call, before_first_draw, recorder
+                )
 
         work = asyncio.ensure_future(asyncio.to_thread(use_sensors))
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.
@@ -80,6 +82,7 @@ class SharedCamera:
         observer: Observer,
         call: Call,
         before_first_draw: Callable[[], None],
+        recorder: AttemptRecorder | None,
     ) -> Outcome:
         deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
 
@@ -96,7 +99,9 @@ class SharedCamera:
                 raise CameraError("The camera is too slow.")
             return call.gone.is_set()
 
-        return run_on_camera(procedure, camera, observer, emit, cancelled)
+        return run_on_camera(
+            procedure, camera, observer, recorder.noting(emit) if recorder else emit, cancelled
+        )
 
 
 class _BesideTracker:

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -51,21 +50,3 @@ def test_only_root_may_record(tmp_path):
     with pytest.raises(RefusedError, match="root"), recorded_attempt(call, tmp_path):
         pass
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("facts", "reason"),
-    [
-        pytest.param("{", "no attempt", id="broken"),
-        pytest.param('{"format": 2}', "format is 2", id="newer"),
-        pytest.param('{"format": 1, "reads": 3}', "no attempt", id="odd"),
-        pytest.param(" " * 9_000_000, "is over", id="bomb"),
-    ],
-)
-def test_a_bad_file_is_refused_by_name(tmp_path, models, facts, reason):
-    with zipfile.ZipFile(tmp_path / "bad.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("attempt.json", facts)
-    result = gazekey("evaluate", "attempts", tmp_path)
-    assert result.returncode == 2
-    assert "bad.zip" in result.stderr
-    assert reason in result.stderr

@@ -1,0 +1,1 @@
+"""Reads attempt files, and judges them again."""

@@ -1,0 +1,101 @@
+"""Plays a file to this version's login or enrolment, for as long as that shows what the person was shown."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from gazekey.auth.challenge.freshness import DrawKind, choose_with
+from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.login import Login, Phase
+from gazekey.capture.attempt_file import Shown, as_shown
+from gazekey.common.arrays import Array, Image
+from gazekey.common.sample import Need, Sample
+from gazekey_eval.attempts.reader import AttemptFile
+from gazekey_eval.attempts.script import TURN, Script
+
+Observe: TypeAlias = Callable[[Image, float, Need], Sample]
+
+UNSEEN = (DrawKind.FACE_DELAY, DrawKind.FACE_WAIT)  # these only pick frames, so the video suits any of them
+ENDS_EARLY = "The recording ends before this version reaches a verdict."
+NO_FACE_YET = "This version has found no face yet when the recorded dots begin."
+MORE_DOTS = "This version needs more dots than were shown."
+NO_TURN = "This version goes on to the turn of the head, which was not recorded."
+
+
+class NoVerdictError(Exception):
+    """The recording cannot tell what this version would do."""
+
+
+class Playback:
+    """The procedure must draw with this object's `choose`."""
+
+    def __init__(self, file: AttemptFile, script: Script) -> None:
+        self.samples: list[Sample] = []
+        self.held_seconds = 0.0  # for which a login that needed fewer dots waited for the recorded turn
+        self._file, self._script = file, script
+        self._draws = {kind: iter(drawn) for kind, drawn in script.draws.items()}
+        self._choose_further = choose_with(np.random.default_rng(0))
+        self._turn: int | None = None
+
+    def choose(self, chances: Array, kind: DrawKind) -> int:
+        if (recorded := next(self._draws.get(kind, iter(())), None)) is None:
+            if kind in UNSEEN:
+                return self._choose_further(chances, kind)
+            more = f"This version needs more draws of the kind {kind} than were recorded."
+            raise NoVerdictError(MORE_DOTS if kind is DrawKind.DOT else more)
+        drawn, choices = recorded
+        if choices != len(chances):
+            raise NoVerdictError(f"This version draws a {kind} from {len(chances)}, and not from {choices}.")
+        if not (0 <= drawn < choices and chances[drawn] > 0):
+            raise NoVerdictError(f"This version could not have drawn the recorded {kind}, number {drawn}.")
+        return drawn
+
+    def play(self, procedure: Login | Enrolment, observe: Observe) -> None:
+        """Returns once the procedure has an outcome. Raises `NoVerdictError`."""
+        began = self._script.began
+        for number, (time, image) in enumerate(self._file.frames()):
+            if image is not None:
+                self.samples.append(observe(image, time, procedure.needs(time)))
+                procedure.see(self.samples[-1])
+            if number < (began or 0):  # as while a window waited for its key
+                continue
+            events = procedure.advance(time)
+            if procedure.outcome:
+                return
+            if number == began and procedure.wait.face is None:
+                raise NoVerdictError(NO_FACE_YET)
+            if began is None and procedure.wait.face:
+                raise NoVerdictError("No dot was shown, since the recording version did not begin.")
+            if began is not None and number > began:
+                self._keep_in_step(procedure, number, [*filter(None, map(as_shown, events))])
+        raise NoVerdictError(ENDS_EARLY)
+
+    def _keep_in_step(self, procedure: Login | Enrolment, number: int, wanted: list[Shown]) -> None:
+        recorded = self._script.shown.get(number, [])
+        if isinstance(procedure, Login):
+            if procedure.phase is Phase.TURN and self._turn is None:
+                self._wait_for_turn(procedure, number)
+            if TURN in recorded and self._turn is None:
+                raise NoVerdictError(MORE_DOTS)
+            if procedure.liveness is None:
+                wanted, recorded = _only("dot", wanted), _only("dot", recorded)
+            elif self._turn is not None and number <= self._turn:
+                wanted, recorded = _only("tint", wanted), _only("tint", recorded)
+        for kind in ("dot", "tint", "hint"):
+            if _only(kind, wanted) != _only(kind, recorded):
+                raise NoVerdictError(
+                    f"This version would show other {kind}s, or at other times, than were shown."
+                )
+
+    def _wait_for_turn(self, login: Login, number: int) -> None:
+        """Eyes that still follow the recorded dots would fail the checks on the turn."""
+        if (turn := self._script.turn) is None:
+            raise NoVerdictError(NO_TURN)
+        assert login.liveness is not None
+        self._turn, self.held_seconds = turn, self._file.times[turn] - self._file.times[number]
+        login.liveness.turn.start(login.liveness.turn.opens + self.held_seconds)
+
+
+def _only(kind: str, shown: Sequence[Shown]) -> list[Shown]:
+    return [each for each in shown if each[0] == kind]

@@ -1,0 +1,96 @@
+"""What was drawn and shown in a recorded attempt. Its video is an answer to that, and to nothing else."""
+
+import bisect
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gazekey.auth.challenge.freshness import DrawKind
+from gazekey.auth.look import Look
+from gazekey.capture.attempt_file import Shown
+
+TURN: Shown = ["hint", "SHAKE"]
+
+# Version 0.3 kept its draws by their number of choices, and not what it showed. These were its rules.
+OLD_KINDS = {
+    "77": DrawKind.DOT,
+    "8": DrawKind.FACE_DELAY,
+    "300": DrawKind.TINT_WAIT,
+    "16": DrawKind.FACE_WAIT,
+}
+OLD_DOTS = [(x, y) for y in np.linspace(-1, 1, 7).tolist() for x in np.linspace(-1, 1, 11).tolist()]
+OLD_MOST_DOTS = 15
+OLD_TINTS = ((235, 120, 255), (60, 215, 60))
+OLD_WINDOW, OLD_OVERLAP, OLD_FASTEST_PACE = 0.15, 0.2, 0.4  # seconds
+OLD_SHORTEST_TINT, OLD_TINT_STEP = 0.2, 0.002  # seconds
+
+
+@dataclass(frozen=True)
+class Script:
+    began: int | None  # the read that ended the wait for a face
+    shown: Mapping[int, list[Shown]]  # by the read after which it was sent
+    draws: Mapping[str, Sequence[tuple[int, int]]]  # by kind: each choice, and how many there were
+
+    @property
+    def turn(self) -> int | None:
+        """The read after which the turn of the head was asked for."""
+        return next((number for number, shown in self.shown.items() if TURN in shown), None)
+
+
+def script_of(facts: Mapping[str, Any], look: Look | None) -> Script:
+    """`look` is the one that set the pace. Only a file of version 0.3 needs it."""
+    if "shown" not in facts and look:
+        return _old_script(facts, look.timing.opens)
+    draws = {
+        kind: list(zip(map(int, drawn), map(int, facts["choices"][kind]), strict=True))
+        for kind, drawn in facts["draws"].items()
+    }
+    return Script(None if facts["began"] is None else int(facts["began"]), _by_read(facts["shown"]), draws)
+
+
+def _by_read(rows: Sequence[Sequence[Any]]) -> dict[int, list[Shown]]:
+    shown = defaultdict(list)
+    for number, *stimulus in rows:
+        shown[int(number)].append(stimulus)
+    return dict(shown)
+
+
+def _old_script(facts: Mapping[str, Any], opens: float) -> Script:
+    draws = {
+        OLD_KINDS.get(choices, choices): [(int(each), int(choices)) for each in drawn]
+        for choices, drawn in facts["draws"].items()
+    }
+    reads = facts["reads"]
+    # Once it had a face, the engine went on at once, without waiting for a frame.
+    first = next((n for n in range(1, len(reads)) if reads[n - 1][1] and not reads[n][1]), None)
+    if first is None or not draws:
+        return Script(None, {}, draws)
+    latest = list(itertools.accumulate((time for time, _ in reads), max))  # a frame may predate a deadline
+    dots, waits = ([each for each, _ in draws.get(kind, [])] for kind in (DrawKind.DOT, DrawKind.TINT_WAIT))
+    rows = [*_old_dots(latest, first, dots, opens), *_old_tints(latest, first, waits)]
+    return Script(first - 1, _by_read(rows), draws)
+
+
+def _old_dots(times: Sequence[float], number: int, dots: Sequence[int], opens: float) -> Iterator[list[Any]]:
+    closes, jumps = opens + OLD_WINDOW, []
+    for dot in dots:
+        if number < len(times):
+            yield [number, "dot", *OLD_DOTS[dot]]
+            jumps.append(times[number])
+            number = bisect.bisect_left(times, times[number] + max(OLD_FASTEST_PACE, closes - OLD_OVERLAP))
+    if len(jumps) > 1:
+        # A window closed only after the next dot was up, if there was one to come.
+        turn = bisect.bisect_left(times, jumps[-1 if len(jumps) == OLD_MOST_DOTS else -2] + closes)
+        if turn < len(times) - 1:
+            yield from ([turn, "dot", 0, 0], [turn, *TURN])
+
+
+def _old_tints(times: Sequence[float], number: int, waits: Sequence[int]) -> Iterator[list[Any]]:
+    for wait, tint in zip(waits, itertools.cycle(OLD_TINTS)):
+        if number < len(times):
+            yield [number, "tint", *tint]
+            number = bisect.bisect_left(times, times[number] + OLD_SHORTEST_TINT + wait * OLD_TINT_STEP)
