@@ -12,6 +12,7 @@ from gazekey_eval.readers.manifest import read_manifest
 from gazekey_sim.faces.model import roster_face, shipped_model
 from gazekey_sim.faces.portrait import portrait_face
 from gazekey_sim.faces.render import Posture, Renderer
+from gazekey_sim.faces.roster import least_alike, seen_in_sitting
 from gazekey_sim.video.room_light import Light
 
 UPRIGHT = Posture(position=np.array([0, 0, 500.0]), turn=np.zeros(3), looking_at=np.zeros(3))
@@ -31,10 +32,11 @@ def distances(first, second):
     return np.linalg.norm(np.array(first)[:, None] - second, axis=2)
 
 
-@pytest.fixture(scope="module", params=[32, pytest.param(1, marks=pytest.mark.slow)], ids=["some", "all"])
+@pytest.fixture(scope="module", params=[16, pytest.param(1, marks=pytest.mark.slow)], ids=["some", "all"])
 def roster(request, networks):
     numbers = range(0, len(shipped_model().roster), request.param)
-    return [embedding(networks, picture(roster_face(number))) for number in numbers]
+    # In seats, poses and rooms other than those that the roster was picked in.
+    return [seen_in_sitting(networks, roster_face(number), [number, 1000]) for number in numbers]
 
 
 def test_roster_faces_are_tracked_and_told_apart(roster):
@@ -45,6 +47,18 @@ def test_no_roster_face_matches_a_london_portrait(roster, networks, corpus):
     entries = read_manifest(corpus / "faces/london/manifest.csv")
     samples = (Observer(networks).observe(cv2.imread(str(entry.file)), 0, Need.FACE) for entry in entries)
     assert distances(roster, [sample.embedding for sample in samples]).min() > FACE_LIMITS.standard
+
+
+def test_of_two_faces_alike_the_roster_keeps_one_and_none_like_a_real_person():
+    axes = np.eye(4)
+    faces = np.array([axes[0], axes[0] + 0.1 * axes[1], axes[1], axes[2], axes[3], np.full(4, np.nan)])
+    assert least_alike(faces, axes[3:], 3).tolist() == [0, 2, 3]
+
+
+def test_freely_invented_faces_are_about_as_unlike_as_real_people_drawn_by_the_renderer(networks):
+    model, rng = shipped_model(), np.random.default_rng(1)
+    seen = np.array([embedding(networks, picture(model.face(model.invent(rng)))) for _ in range(24)])
+    assert (seen @ seen.T)[np.triu_indices(len(seen), 1)].mean() < 0.22  # London's portraits give 0.19
 
 
 def test_glasses_change_the_picture_about_the_eyes_only(networks):

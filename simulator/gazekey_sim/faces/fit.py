@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-from tqdm import tqdm
 
 from gazekey.common.arrays import Array, Image
 from gazekey.common.output import existing_file
@@ -16,12 +15,9 @@ from gazekey.vision.observer import Observer
 from gazekey_eval.readers.manifest import read_manifest
 from gazekey_sim.faces.model import EXTENT, MODEL_FILE, FaceModel
 from gazekey_sim.faces.portrait import flatten, measure
-from gazekey_sim.faces.render import Posture, Renderer
-from gazekey_sim.video.room_light import Light
+from gazekey_sim.faces.roster import pick_roster
 
 COMPONENTS = 36
-ROSTER_SIZE = 500
-MIN_DISTANCE = 0.5  # from every real face and every other invented one; the engine accepts at 0.45
 TEXTURE_STEP = 0.25  # grey levels, for one standard deviation
 
 
@@ -42,21 +38,6 @@ def _embedding(networks: Networks, image: Image) -> Array:
     embedding = Observer(networks).observe(image, 0, Need.FACE).embedding
     assert embedding is not None
     return embedding
-
-
-def _invent_roster(networks: Networks, model: FaceModel, real: list[Array]) -> Array:
-    rng = np.random.default_rng(0)
-    upright = Posture(position=np.array([0, 0, 500.0]), turn=np.zeros(3), looking_at=np.zeros(3))
-    taken, roster = list(real), list[Array]()
-    with tqdm(total=ROSTER_SIZE, desc="Inventing faces") as progress:
-        while len(roster) < ROSTER_SIZE:
-            coefficients = model.invent(rng)
-            embedding = _embedding(networks, Renderer(model.face(coefficients), Light()).draw(upright))
-            if np.linalg.norm(np.array(taken) - embedding, axis=1).min() >= MIN_DISTANCE:
-                taken.append(embedding)
-                roster.append(coefficients)
-                progress.update()
-    return np.array(roster)
 
 
 @click.command()
@@ -80,7 +61,7 @@ def fit(manifest: Path) -> None:
         "roster": np.empty(0),
     }
     real = [_embedding(networks, picture) for _, picture in pictures]
-    arrays["roster"] = _invent_roster(networks, FaceModel(arrays), real)
+    arrays["roster"] = pick_roster(networks, FaceModel(arrays), np.array(real))
     np.savez_compressed(MODEL_FILE, allow_pickle=False, **arrays)
 
 

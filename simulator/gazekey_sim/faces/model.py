@@ -5,6 +5,7 @@ z away from the camera. A shape is the mesh, then the two iris centres.
 """
 
 import functools
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -22,6 +23,11 @@ EXTENT = np.array([208, 264])
 PIXELS_PER_MM = 2
 EYEBALL_DEPTH_MM = 9.5
 SHARED_COMPONENTS = 4  # skin tone, hair and build, which hold for the whole face
+REGIONAL_SPREAD = 1.2  # wider than the portraits, since the fitted components hold only part of their variety
+# The mesh smooths a real face's shape away, and with it much of what tells people apart.
+DETAIL_MM = 1.7  # how far each feature strays from the fitted shape
+DETAIL_REACH_MM = 8.0  # points this close stray together
+DETAIL_REGION = (35, 72, 90)  # as in REGIONS; the outline stays smooth
 
 # Brows and eyes, nose, mouth: centre y, half-width and half-height. What is left is a fourth region.
 REGIONS = ((-8, 62, 24), (32, 26, 22), (75, 48, 30))
@@ -74,18 +80,30 @@ def with_surround(shape: Array) -> Array:
     return np.concatenate([shape[:MESH_POINTS], *rings])
 
 
+def _bump(points: Array, middle: float, wide: float, high: float) -> Array:
+    reach = (points[..., 0] / wide) ** 2 + ((points[..., 1] - middle) / high) ** 2
+    return np.asarray(np.exp(-(reach**2)))
+
+
 def _region_weights(points: Array) -> Array:
-    x, y = points[..., 0], points[..., 1]
-    bumps = [np.exp(-(((x / wide) ** 2 + ((y - middle) / high) ** 2) ** 2)) for middle, wide, high in REGIONS]
-    weights = np.stack([*bumps, np.full_like(x, 0.08)], axis=-1)
-    return np.asarray(weights / np.linalg.norm(weights, axis=-1, keepdims=True))  # keeps the variance
+    bumps = [_bump(points, *region) for region in REGIONS]
+    weights = np.stack([*bumps, np.full_like(bumps[0], 0.08)])[..., None]
+    return np.asarray(weights / np.linalg.norm(weights, axis=0))  # keeps the variance
 
 
-def _blend(mean: Array, components: Array, coefficients: Array, points: Array) -> Array:
+def _detail(points: Array, rng: np.random.Generator) -> Array:
+    """A smooth random shift of each point, the same on both sides of the face."""
+    field = cv2.GaussianBlur(rng.standard_normal((*EXTENT[::-1], 2), np.float32), (0, 0), DETAIL_REACH_MM)
+    field += field[:, ::-1] * (-1, 1)
+    shifts = cv2.remap(field / field.std(), to_pixels(points[None, :, :2], 1), None, cv2.INTER_LINEAR)[0]
+    return np.asarray(DETAIL_MM * shifts * _bump(points, *DETAIL_REGION)[:, None])
+
+
+def _blend(mean: Array, components: Array, coefficients: Array, weights: Array) -> Array:
     """Each region takes its own coefficients, so a face is more than a mix of whole portraits."""
     shared = np.tensordot(coefficients[0, :SHARED_COMPONENTS], components[:SHARED_COMPONENTS], 1)
     regional = np.tensordot(coefficients[:, SHARED_COMPONENTS:], components[SHARED_COMPONENTS:], 1)
-    return np.asarray(mean + shared + np.einsum("r...c,...r->...c", regional, _region_weights(points)))
+    return np.asarray(mean + shared + (regional * weights).sum(axis=0))
 
 
 class FaceModel:
@@ -95,16 +113,19 @@ class FaceModel:
         self._mean_shape, self._shapes = arrays["mean_shape"], arrays["shapes"]
         self._mean_texture = arrays["mean_texture"].astype(np.float32)
         self._textures = arrays["textures"] * arrays["texture_steps"][:, None, None, None]
+        self._shape_weights, self._texture_weights = map(_region_weights, (self._mean_shape, grid(1)))
         self.roster = arrays["roster"]
 
     def invent(self, rng: np.random.Generator) -> Array:
         coefficients = rng.normal(size=(2, len(REGIONS) + 1, len(self._shapes))).clip(-2.3, 2.3)
+        coefficients[..., SHARED_COMPONENTS:] *= REGIONAL_SPREAD
         return coefficients.astype(np.float16)
 
     def face(self, coefficients: Array) -> Face:
         of_shape, of_texture = coefficients.astype(np.float32)
-        shape = _blend(self._mean_shape, self._shapes, of_shape, self._mean_shape)
-        colours = _blend(self._mean_texture, self._textures, of_texture, grid(1))
+        shape = _blend(self._mean_shape, self._shapes, of_shape, self._shape_weights)
+        shape[:, :2] += _detail(self._mean_shape, np.random.default_rng(zlib.crc32(coefficients.tobytes())))
+        colours = _blend(self._mean_texture, self._textures, of_texture, self._texture_weights)
         on_mean_head = _spread_over(shape, with_surround(self._mean_shape)[:, :2])
         source = cv2.resize(to_pixels(on_mean_head, 1), tuple(EXTENT * PIXELS_PER_MM))
         texture = cv2.remap(colours, source, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
