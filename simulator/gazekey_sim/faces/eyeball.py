@@ -12,6 +12,7 @@ IRIS_PLANE = 10.5
 CORNEA_CENTRE = 5.3
 IRIS_RADIUS = 5.9
 LID_SKIN = 9.0  # how far from its edge a lid drags the skin along
+LASHES = 2.0  # these ride on the upper lid, unstretched
 PATCH_HALF = np.array([19, 18])
 
 
@@ -33,6 +34,7 @@ class Eyeball:
         self._upper, self._lower = (self._edge(lids, lid) for lid in (UPPER_LID, LOWER_LID))
         gap = np.maximum(self._lower - self._upper, 0)
         self._arch = gap / gap.max()
+        self._lid_skin = np.full_like(self._skin, 0.85 * skin_colour(face.texture))
         self._iris = face.iris_colour.astype(np.float32)
         white = np.array([140, 140, 150]) + 0.22 * skin_colour(face.texture)
         off_centre = np.hypot(self._x - self.centre[0], self._y - self.centre[1]) / 15
@@ -59,11 +61,15 @@ class Eyeball:
 
     def _dragged_skin(self, upper: Array, lower: Array) -> Array:
         top, bottom = self._upper - LID_SKIN, self._lower + LID_SKIN
-        above = np.clip((self._y - top) / (upper - top), 0, 1) * (upper - self._upper)
+        above = np.clip((self._y - top) / np.maximum(upper - LASHES - top, 1), 0, 1) * (upper - self._upper)
         below = np.clip((bottom - self._y) / (bottom - lower), 0, 1) * (lower - self._lower)
         source = self._y - np.where(self._y < (upper + lower) / 2, above, below)
         rows = (source - self._y[0]) * PIXELS_PER_MM
-        return cv2.remap(self._skin, self._columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        skin = cv2.remap(self._skin, self._columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        # A lid that comes down unfolds: it shows plain skin, not its own crease's shadow drawn out.
+        unfolded = _ramp(self._y - self._upper + LASHES, 6) * _ramp(upper - LASHES / 2 - self._y, LASHES)
+        unfolded *= 0.75 * _ramp(upper - self._upper - 4, 4)
+        return cv2.blendLinear(self._lid_skin, skin, unfolded, 1 - unfolded)
 
     def _trace(self, rows: slice, direction: Array, camera: Array, pupil_mm: float) -> Array:
         x, y, z = camera.astype(np.float32)

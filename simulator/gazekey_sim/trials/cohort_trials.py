@@ -1,6 +1,7 @@
 """One person's part in `cohort`'s evaluations."""
 
 import functools
+import itertools
 from collections import Counter
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import genuine
+from gazekey_sim.faces.model import shipped_model
 from gazekey_sim.trials.desk import Desk
 from gazekey_sim.video.screen import FOURTEEN_INCH
 from gazekey_sim.visit import Visit
@@ -49,7 +51,8 @@ def watched_day(person: int, seed: int, hours: float, takeovers: int, security: 
         raise GazekeyError(f"Person {person} could not enrol. {outcome.message}")
     desk = Desk(_networks(), person, look, LEVELS[security], seed)
     desk.work(hours * 3600)
-    counts, strangers = desk.watch.counts.copy(), iter(range(person + 100, person + 100 + 2 * takeovers))
+    counts, faces = desk.watch.counts.copy(), len(shipped_model().roster)
+    strangers = (other for other in itertools.count(person + 100) if (other - person) % faces)
     seconds = {
         kind: [desk.takeover(next(strangers), answers=kind == "answer") for _ in range(takeovers)]
         for kind in ("ignore", "answer")
