@@ -19,6 +19,7 @@ class Need(Flag):
     FACE = auto()
     COLOUR = auto()
     RELIEF = auto()  # with GAZE only
+    EYE_PICTURE = auto()
     STREAMS = auto()  # Ma et al.'s networks
 
 
@@ -53,3 +54,4 @@ class Sample:
         None  # both irises against the face, toward the picture's right; with `gaze_features`
     )
     relief: Relief | None = None
+    eye_picture: Array | None = None  # as `vision.eye_picture` gives it

@@ -117,8 +117,8 @@ class Watcher:
 
     async def _carry_out(self, action: actions.Action) -> None:
         match action:
-            case actions.CheckFace(threshold):
-                self.report(await self._check_face(threshold))
+            case actions.CheckFace():
+                self.report(await self._check_face(action))
             case actions.ReadEyes():
                 self.report(await self._read_eyes(action))
             case actions.CloseTracker():
@@ -137,9 +137,9 @@ class Watcher:
             case _:
                 assert_never(action)
 
-    async def _check_face(self, threshold: float) -> results.FaceSeen | results.CameraFailed:
+    async def _check_face(self, action: actions.CheckFace) -> results.FaceSeen | results.CameraFailed:
         enrolled = self.enrolled
-        check = FaceCheck(enrolled.looks, threshold)
+        check = FaceCheck(enrolled.looks, action)
         try:
             await self._camera.run(check, self._call)
         except CameraError:

@@ -28,6 +28,7 @@ from gazekey.recordings.cuts import join
 from gazekey.store.leases import Leases
 from gazekey.store.templates import Templates
 from gazekey.watch import results
+from gazekey.watch.actions import CheckFace
 from gazekey.watch.face_check import FaceCheck
 from gazekey.watch.loop import WatchLoop
 from gazekey.watch.senses import READ_SECONDS
@@ -163,7 +164,7 @@ class Watches:
         async with contextlib.aclosing(EyeFeed(self._settings, meter)) as feed:
             await self._callers.require_owner(call, account)
             if not await self._why_no_camera():  # only for the face's brightness, so with no looks
-                await self._camera.run(check := FaceCheck([], threshold=0), call)
+                await self._camera.run(check := FaceCheck([], CheckFace(threshold=0)), call)
                 meter.face_brightness = check.brightness
             recording = await feed.read()
             for _ in range(seconds):

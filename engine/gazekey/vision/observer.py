@@ -11,6 +11,7 @@ from gazekey.common.sample import Need, Sample
 from gazekey.models.networks import Networks
 from gazekey.vision.colour import face_colour
 from gazekey.vision.embedding import FaceEmbedder, SFace
+from gazekey.vision.eye_picture import eye_picture
 from gazekey.vision.eyes import Blinks, Eye, find_eyes
 from gazekey.vision.head import Head, HeadAnchor
 from gazekey.vision.landmarks import INNER_CORNER, OUTER_CORNER, UPPER_LID
@@ -48,6 +49,7 @@ class Observer:
             turn=head.turn,
             brightness=cv2.mean(image[max(int(y), 0) :, max(int(x) - reach, 0) :][:reach, : 2 * reach])[1],
             colour=face_colour(image, head) if Need.COLOUR in need else None,
+            eye_picture=eye_picture(image, mesh) if Need.EYE_PICTURE in need else None,
         )
         if Need.GAZE in need:
             eyes = find_eyes(self._networks, image, mesh)

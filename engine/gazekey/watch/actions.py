@@ -1,7 +1,9 @@
 """What the watch loop asks of its driver. `results` has the answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from gazekey.common.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -9,6 +11,8 @@ class CheckFace:
     """Run a `FaceCheck`. Answer `FaceSeen` or `CameraFailed`."""
 
     threshold: float
+    await_motion: bool = False  # keep the camera on until the eyes move, or time is up
+    earlier_eyes: Array | None = field(default=None, compare=False)  # from the last `FaceSeen` of the owner
 
 
 @dataclass(frozen=True)

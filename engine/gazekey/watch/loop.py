@@ -8,7 +8,7 @@ from gazekey.common.face_model import FaceLimits
 from gazekey.common.watch_state import State
 from gazekey.watch import results
 from gazekey.watch.actions import Action, AskForDot, AskForPassword, Lock, RepeatLock
-from gazekey.watch.senses import EyeSense, FaceSense
+from gazekey.watch.senses import LIFELESS_SECONDS, EyeSense, FaceSense
 
 # These times are choices, which no study of people backs. docs/results.md has what they cost.
 TICK_SECONDS = 0.2  # between a driver's calls of `advance`
@@ -108,7 +108,7 @@ class WatchLoop:
 
     def _excuse_unused(self, now: float) -> None:
         if not self._uses_camera(now):
-            self._face.seen_at = now
+            self._face.seen_at = self._face.moved_at = now
         if not self._uses_tracker(now):
             self._eyes.seen_at = now
 
@@ -160,6 +160,7 @@ class WatchLoop:
         self._paused_until = self._camera_lent_until = now
         for sense in (self._face, self._eyes):
             sense.seen_at = max(sense.seen_at, now - UNSEEN_SECONDS + RETURN_SECONDS)
+        self._face.moved_at = max(self._face.moved_at, now - LIFELESS_SECONDS + UNSEEN_SECONDS)
         self._calm(now)
         if self._eyes.suspect and self._uses_tracker(now):
             self._ask(now, State.PASSWORD)  # not the dot again: gaze may be off for this user

@@ -1,7 +1,9 @@
 """What a driver tells the watch loop: what came of its actions, and what the owner or the desktop did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from gazekey.common.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class Sensors:
 class FaceSeen:
     distance: float | None = None  # from the enrolment; None without a usable face
     live: bool = True  # every liveness check passed
+    moved: bool = False  # the eyes blinked, or moved in the head
+    eyes: Array | None = field(default=None, compare=False)  # their picture, which is never stored
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class VirtualWatch:
 
     def saw_owner(self, seconds_ago: float) -> None:
         """Sets where the start falls between two face checks."""
-        self._loop.report(self.now - seconds_ago, results.FaceSeen(0.0))
+        self._loop.report(self.now - seconds_ago, results.FaceSeen(0.0, moved=True))
 
     def run(self, sitter: Sitter, end: float, until: Sequence[State] = (State.LOCK,)) -> State | None:
         """Returns the first state of `until` that comes, or None at `end`. Nobody gives the password."""
@@ -83,7 +83,7 @@ class VirtualWatch:
 
     def _carry_out(self, action: actions.Action, sitter: Sitter) -> None:
         if isinstance(action, actions.CheckFace):
-            check = FaceCheck(self._looks, action.threshold)
+            check = FaceCheck(self._looks, action)
             self.now = sitter.face_camera(self.now, check)
             self._report(seen := check.result)
             if seen.distance is not None:

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import pytest
@@ -24,7 +25,8 @@ from gazekey.watch.results import (
     SessionSeen,
 )
 
-OWNER, STRANGER, NOBODY = FaceSeen(0.6), FaceSeen(1.3), FaceSeen()
+OWNER, STRANGER, NOBODY = FaceSeen(0.6, moved=True), FaceSeen(1.3, moved=True), FaceSeen()
+PHOTO = FaceSeen(0.6)
 OWN_EYES, OTHER_EYES = EyesSeen(present=True), EyesSeen(present=True, suspect=True)
 
 
@@ -92,7 +94,7 @@ def test_slight_suspicion_adds_up(watch):
 
 def test_strict_security_tightens_the_face_distances():
     standard, strict = Watch(), Watch("strict")
-    assert list(standard.run(30, FaceSeen(1.06))) == [State.WATCHING]
+    assert list(standard.run(30, FaceSeen(1.06, moved=True))) == [State.WATCHING]
     assert State.CHALLENGE in strict.run(30, FaceSeen(1.06))
     assert strict.actions[0][1] == CheckFace(FACE_LIMITS.strict)
 
@@ -105,6 +107,29 @@ def test_an_empty_seat_is_warned_then_locked_unless_the_owner_returns(watch):
 
 def test_a_face_that_is_not_live_is_not_the_owner(watch):
     assert watch.run(30, FaceSeen(0.6, live=False))[State.LOCK] == 25
+
+
+def test_still_eyes_are_watched_closely_and_then_challenged(watch):
+    states = watch.run(60, PHOTO)
+    assert (states[State.CHALLENGE], states[State.LOCK]) == pytest.approx((35, 40), abs=0.3)
+    awaited = [time for time, action in watch.actions if action == CheckFace(1.0, await_motion=True)]
+    assert 10 <= awaited[0] < 12.3
+    assert len(awaited) > 50
+
+
+def test_one_blink_in_half_a_minute_will_do(watch):
+    assert list(watch.run(300, lambda now: OWNER if now % 30 > 29 else PHOTO)) == [State.WATCHING]
+
+
+def test_a_strangers_moving_eyes_do_not_bring_a_photo_to_life(watch):
+    faces = itertools.cycle([PHOTO, STRANGER, PHOTO, FaceSeen(moved=True)])
+    assert watch.run(60, lambda now: next(faces))[State.CHALLENGE] < 40
+
+
+def test_an_unlock_does_not_start_a_photos_time_again(watch):
+    watch.run(45, PHOTO)
+    watch.lock_and_unlock()
+    assert watch.run(30, PHOTO)[State.CHALLENGE] == pytest.approx(15, abs=0.3)
 
 
 def test_a_driver_that_stops_reporting_or_names_no_sensor_gets_a_lock(watch):
@@ -246,7 +271,7 @@ def test_a_pass_during_a_pause_teaches_nothing_afterwards():
 
 
 UNPROVED = [
-    FaceSeen(1.09),
+    FaceSeen(1.09, moved=True),
     NOBODY,
     CameraFailed(),
     AttemptBegan(),
