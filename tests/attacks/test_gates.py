@@ -99,6 +99,7 @@ def test_a_run_without_gates_does_not_say_passed(made_up):
     assert run.report["passed"] is None
     assert "Passed" not in run.page + tables.verdict(run.report)
     assert "1 enrolled person" in run.page
+    assert "got through in 1 of\n1 case." in run.page
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(CAMPAIGNS.glob("*.toml"))])
