@@ -13,6 +13,7 @@ CORNEA_CENTRE = 5.3
 IRIS_RADIUS = 5.9
 LID_SKIN = 9.0  # how far from its edge a lid drags the skin along
 LASHES = 2.0  # these ride on the upper lid, unstretched
+UNFOLDING = 2.0, 6.0  # the fall of the upper lid over which it unfolds
 PATCH_HALF = np.array([19, 18])
 
 
@@ -25,20 +26,21 @@ class Eyeball:
         self._x = ((np.arange(width) + low[0] + 0.5) / PIXELS_PER_MM + CORNER[0]).astype(np.float32)
         self._y = ((np.arange(height) + low[1] + 0.5) / PIXELS_PER_MM + CORNER[1]).astype(np.float32)[:, None]
         self._columns = np.tile(np.arange(width, dtype=np.float32), (height, 1))
-        self._z = cv2.remap(
-            face.depth, to_pixels(np.dstack(np.broadcast_arrays(self._x, self._y)), 1), None, 1
-        )
-        self.centre = np.append(face.pupils[side], self._z[height // 2, width // 2] + face.eyeball_depth_mm)
+        x, y = np.broadcast_arrays(self._x, self._y)
+        z = cv2.remap(face.depth, to_pixels(np.dstack([x, y]), 1), None, cv2.INTER_LINEAR)
+        self._points = np.stack([x, y, z])
+        self.centre = np.append(face.pupils[side], z[height // 2, width // 2] + face.eyeball_depth_mm)
 
         lids = face.lids[side]
         self._upper, self._lower = (self._edge(lids, lid) for lid in (UPPER_LID, LOWER_LID))
         gap = np.maximum(self._lower - self._upper, 0)
         self._arch = gap / gap.max()
         self._lid_skin = np.full_like(self._skin, 0.85 * skin_colour(face.texture))
-        self._iris = face.iris_colour.astype(np.float32)
         white = np.array([140, 140, 150]) + 0.22 * skin_colour(face.texture)
         off_centre = np.hypot(self._x - self.centre[0], self._y - self.centre[1]) / 15
-        self._white = (white * (1 - 0.4 * off_centre.clip(0, 1)[..., None] ** 2)).astype(np.float32)
+        self._white = (1 - 0.4 * off_centre.clip(0, 1) ** 2).astype(np.float32)
+        # What an eyeball is mixed from: its white, its iris, and grey for pupil and glint.
+        self._colours = np.column_stack([white, face.iris_colour, np.ones(3)]).astype(np.float32)
 
     def _edge(self, lids: Array, lid: slice) -> Array:
         points = np.vstack([lids[[OUTER_CORNER, INNER_CORNER]], lids[lid]])
@@ -55,39 +57,48 @@ class Eyeball:
         y = self._y[rows]
         inside = _ramp(y - upper) * _ramp(lower - y) * _ramp(lower - upper - 0.3)
         shadow = 1 - 0.65 * np.exp(-np.maximum(y - upper, 0) / 1.3)
-        ball = self._trace(rows, direction, camera, pupil_mm) * shadow[..., None]
-        skin[rows] += (ball - skin[rows]) * inside[..., None]
-        return np.asarray(skin.clip(0, 255), np.uint8)
+        shares = [each * shadow for each in self._trace(rows, direction, camera, pupil_mm)]
+        ball = cv2.transform(cv2.merge(shares), self._colours)
+        skin[rows] = cv2.blendLinear(ball, skin[rows], inside, 1 - inside)
+        return cv2.convertScaleAbs(skin)
 
     def _dragged_skin(self, upper: Array, lower: Array) -> Array:
-        top, bottom = self._upper - LID_SKIN, self._lower + LID_SKIN
-        above = np.clip((self._y - top) / np.maximum(upper - LASHES - top, 1), 0, 1) * (upper - self._upper)
-        below = np.clip((bottom - self._y) / (bottom - lower), 0, 1) * (lower - self._lower)
+        top, bottom, fall = self._upper - LID_SKIN, self._lower + LID_SKIN, upper - self._upper
+        above = _unit((self._y - top) / np.maximum(upper - LASHES - top, 1)) * fall
+        below = _unit((bottom - self._y) / (bottom - lower)) * (lower - self._lower)
         source = self._y - np.where(self._y < (upper + lower) / 2, above, below)
         rows = (source - self._y[0]) * PIXELS_PER_MM
         skin = cv2.remap(self._skin, self._columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        if fall.max() < UNFOLDING[0]:
+            return skin
         # A lid that comes down unfolds: it shows plain skin, not its own crease's shadow drawn out.
         unfolded = _ramp(self._y - self._upper + LASHES, 6) * _ramp(upper - LASHES / 2 - self._y, LASHES)
-        unfolded *= 0.75 * _ramp(upper - self._upper - 4, 4)
+        unfolded *= np.interp(fall, UNFOLDING, (0, 0.75))
         return cv2.blendLinear(self._lid_skin, skin, unfolded, 1 - unfolded)
 
-    def _trace(self, rows: slice, direction: Array, camera: Array, pupil_mm: float) -> Array:
-        x, y, z = camera.astype(np.float32)
-        rays = np.stack(np.broadcast_arrays(self._x - x, self._y[rows] - y, self._z[rows] - z))
+    def _trace(self, rows: slice, direction: Array, camera: Array, pupil_mm: float) -> list[Array]:
+        """The shares of white, iris and grey at each point."""
+        rays = self._points[:, rows].reshape(3, -1) - camera.astype(np.float32)[:, None]
 
         def miss(point: Array, normal: Array) -> Array:
             """How far from `point` each ray crosses the plane through it."""
             aim, normal = (point - camera).astype(np.float32), normal.astype(np.float32)
-            crossing = rays * (aim @ normal / np.einsum("i,ijk->jk", normal, rays))
-            return np.asarray(np.sqrt(((crossing - aim[:, None, None]) ** 2).sum(axis=0))[..., None])
+            beside = rays * (aim @ normal / (normal @ rays)) - aim[:, None]
+            return np.asarray(np.sqrt((beside * beside).sum(axis=0))).reshape(-1, len(self._x))
 
         radius = miss(self.centre + direction * IRIS_PLANE, direction)
-        iris = self._iris * (1 - 0.4 * np.minimum(radius / IRIS_RADIUS, 1) ** 4)
-        colour = self._white[rows] + (iris - self._white[rows]) * _ramp(IRIS_RADIUS - radius, 0.9)
-        colour += (12 - colour) * _ramp(np.float32(pupil_mm / 2) - radius)
-        glint = miss(self.centre + direction * CORNEA_CENTRE - (0, 1, 0), camera - self.centre)
-        return np.asarray(colour + (225 - colour) * np.exp(-np.minimum((glint / 0.5) ** 2, 20)))
+        iris, pupil = _ramp(IRIS_RADIUS - radius, 0.9), _ramp(np.float32(pupil_mm / 2) - radius)
+        off_glint = miss(self.centre + direction * CORNEA_CENTRE - (0, 1, 0), camera - self.centre)
+        glint = np.exp(-np.minimum((off_glint / 0.5) ** 2, 20))
+        clear = (1 - pupil) * (1 - glint)
+        darker_rim = 1 - 0.4 * (np.minimum(radius / IRIS_RADIUS, 1) ** 2) ** 2
+        grey = 12 * pupil * (1 - glint) + 225 * glint
+        return [self._white[rows] * (1 - iris) * clear, darker_rim * iris * clear, grey]
 
 
 def _ramp(depth_inside: Array, softness: float = 0.6) -> Array:
-    return np.asarray(np.clip(depth_inside / softness + 0.5, 0, 1))
+    return _unit(depth_inside / softness + 0.5)
+
+
+def _unit(values: Array) -> Array:
+    return np.asarray(values.clip(np.float32(0), np.float32(1)))

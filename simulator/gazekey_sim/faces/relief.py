@@ -15,7 +15,6 @@ from gazekey_sim.faces.model import CORNER, EXTENT, PIXELS_PER_MM, to_pixels
 WIDTH, HEIGHT = 640, 480
 FOCAL_PIXELS = 600
 TRACE_STEP = 4  # pixels between traced rays; the surface is smooth between them
-SUPERSAMPLING = 2
 WHOLE = np.array([(*(CORNER + EXTENT * (right, low)), 40) for right in (0, 1) for low in (0, 1)])
 
 
@@ -52,31 +51,35 @@ class Relief:
 
     def _trace(self, columns: range, rows: range, placement: Placement) -> Array:
         """Where each ray meets the surface, in pixels of the depth map."""
-        x, y = np.meshgrid(np.array(columns) - WIDTH / 2, np.array(rows) - HEIGHT / 2)
-        rays = np.dstack([x + TRACE_STEP / 2, y + TRACE_STEP / 2, np.full_like(x, FOCAL_PIXELS)])
-        rays, camera = rays @ placement.rotation, placement.camera
-        slope = (rays[..., :2] / rays[..., 2:]).astype(np.float32)
-        at_zero = to_pixels(camera[:2] - camera[2] * slope, 1)
-        depth = np.zeros((*x.shape, 1), np.float32)
+        x = (np.array(columns, np.float32) + (TRACE_STEP - WIDTH) / 2)[None]
+        y = (np.array(rows, np.float32) + (TRACE_STEP - HEIGHT) / 2)[:, None]
+        right, down, away = (x * a + (y * b + FOCAL_PIXELS * c) for a, b, c in placement.rotation.T.tolist())
+        right, down, camera = right / away, down / away, placement.camera
+        (column, row), z = to_pixels(camera[:2], 1).tolist(), float(camera[2])
+        travel = np.full_like(right, -z)
         for _ in range(7):  # damped, since steep sides would make it swing
-            depth += 0.7 * (_sample(self._depth, at_zero + depth * slope)[..., None] - depth)
-        return np.asarray(at_zero + depth * slope)
+            depth = _sample(self._depth, column + travel * right, row + travel * down)
+            travel = cv2.addWeighted(travel, 0.3, depth, 0.7, -0.7 * z)
+        return cv2.merge([column + travel * right, row + travel * down])
 
     def _paint(self, canvas: Image, surface: Array, placement: Placement) -> None:
         size = canvas.shape[1::-1]
-        texels = cv2.resize(
-            (surface + 0.5) * PIXELS_PER_MM - 0.5, None, fx=(fine := TRACE_STEP * SUPERSAMPLING), fy=fine
-        )
-        seen = cv2.resize(_sample(self.texture, texels), size, interpolation=cv2.INTER_AREA)
-        shade = placement.shade(_sample(self._normals, surface) @ placement.rotation.T.astype(np.float32))
+        texels = cv2.resize((surface + 0.5) * PIXELS_PER_MM - 0.5, size)
+        seen = _sample(self._averaged(placement.origin[2] * PIXELS_PER_MM / FOCAL_PIXELS), texels)
+        shade = placement.shade(cv2.transform(_sample(self._normals, surface), placement.rotation))
         lit = cv2.multiply(cv2.cvtColor(seen, cv2.COLOR_BGRA2BGR), cv2.resize(shade, size), dtype=cv2.CV_8U)
-        cover = seen[..., 3] * np.float32(1 / 255)
+        cover = cv2.extractChannel(seen, 3) * np.float32(1 / 255)
         canvas[:] = cv2.blendLinear(lit, canvas, cover, 1 - cover)
+
+    def _averaged(self, texels_per_pixel: float) -> Image:
+        """The texture as a pixel gathers it: as soft as four samples to a pixel would make it."""
+        side = min(texels_per_pixel**2 / 25, 1 / 3)  # the weight of each neighbour
+        return cv2.GaussianBlur(self.texture, (3, 3), (2 * np.log(1 / side - 2 + 1e-3)) ** -0.5)
 
 
 def project(points: Array) -> Array:
     return np.asarray(points[:, :2] / points[:, 2:] * FOCAL_PIXELS + (WIDTH / 2, HEIGHT / 2))
 
 
-def _sample(image: Array, where: Array) -> Array:
-    return np.asarray(cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+def _sample(image: Array, where: Array, rows: Array | None = None) -> Array:
+    return np.asarray(cv2.remap(image, where, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))

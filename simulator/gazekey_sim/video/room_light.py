@@ -53,11 +53,13 @@ class Light:
 
     def shade(self, normals: Array, place: Array, glow: Glow) -> Array:
         """The BGR factor, after the camera's gamma, for surfaces at `place` that face along `normals`."""
-        direct = np.maximum(normals @ self.lamp, 0)[..., None]
-        room = (1 - self.lamp_share + 1.3 * self.lamp_share * direct) ** GAMMA
         way = glow.centre - place
         distance = float(np.linalg.norm(way))
         share = self.screen_nits * glow.area_mm2 * abs(way[2]) / distance**3 / self.lux
-        facing = np.maximum(normals @ (way / distance), 0)[..., None]
-        lit = room + facing * (share * glow.colour)
-        return np.asarray((lit / (1 + share * glow.lately)) ** (1 / GAMMA) * self.tint, np.float32)
+        toward = np.array([self.lamp, way / distance], np.float32)
+        direct, facing = np.maximum(toward @ normals.reshape(-1, 3).T, 0)
+        room = (1 - self.lamp_share + 1.3 * self.lamp_share * direct) ** GAMMA
+        gain = np.power(self.tint, GAMMA) / (1 + share * glow.lately)
+        colours = np.array([gain, gain * share * glow.colour], np.float32)
+        lit = np.column_stack([room, facing]).astype(np.float32, copy=False) @ colours
+        return np.asarray(lit ** (1 / GAMMA)).reshape(normals.shape)
