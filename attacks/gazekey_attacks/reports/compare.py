@@ -46,7 +46,14 @@ def compare(before: Findings, after: Findings) -> dict[str, Any]:
     broken = [name for name, passed in after.gates.items() if not passed and before.gates.get(name)]
     dropped = [name for name in before.gates if name not in after.gates]
     worse = bool(broken or dropped) or any(case["change"] in FAILING for case in cases)
-    return {"worse": worse, "gates_now_failing": broken, "gates_gone": dropped, "cases": cases}
+    simulated = [before.simulated, after.simulated]
+    return {
+        "simulated": simulated,
+        "worse": worse,
+        "gates_now_failing": broken,
+        "gates_gone": dropped,
+        "cases": cases,
+    }
 
 
 def as_tables(comparison: Mapping[str, Any]) -> list[Table]:
@@ -56,8 +63,9 @@ def as_tables(comparison: Mapping[str, Any]) -> list[Table]:
     ]
     header = ["", "Case", "Before", "After", "Paired trials"]
     gates = {"Passed before and failing now": "gates_now_failing", "Gates that are gone": "gates_gone"}
+    kinds = dict.fromkeys("simulated" if each else "real" for each in comparison["simulated"])
     return [
-        Table(title="Attempts accepted (simulated)", note="", header=header, rows=rows),
+        Table(title=f"Attempts accepted ({', then '.join(kinds)})", note="", header=header, rows=rows),
         *(
             Table(title=title, note="", header=["Gate"], rows=[[name] for name in comparison[key]])
             for title, key in gates.items()

@@ -40,6 +40,7 @@ class Findings(NamedTuple):
     seed: object  # it decides who the people are
     cases: dict[str, CaseFindings]
     gates: dict[str, bool]
+    simulated: bool = True
 
 
 def read_findings(path: Path) -> Findings:
@@ -63,7 +64,7 @@ def read_findings(path: Path) -> Findings:
         name: CaseFindings(rate, is_owner, _agreeing(trials.get(as_cell(name)), rate))
         for name, (rate, is_owner) in cases.items()
     }
-    return Findings(report.get("seed"), found, gates)
+    return Findings(report.get("seed"), found, gates, report.get("simulated") is not False)
 
 
 def _rate(cells: Mapping[str, Any]) -> Share:

@@ -42,13 +42,17 @@ def worst_species(cases: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, Any
 
 
 def against_limits(
-    cases: Sequence[Mapping[str, Any]], measures: Mapping[str, Mapping[str, Rate | None]]
+    cases: Sequence[Mapping[str, Any]], measures: Mapping[str, Mapping[str, Rate | None]], real: bool = False
 ) -> list[dict[str, Any]]:
     """Of the levels with pictures, since a forger at signal level is spared the checks for spoofs."""
     attacks = _attacks_by_level(cases)
     levels = [level for level in {**measures, **attacks} if not level.startswith("signal")]
     return [
-        {"level": level, "standard": name, **_judge(limits, attacks.get(level, []), measures.get(level, {}))}
+        {
+            "level": level,
+            "standard": name,
+            **_judge(limits, attacks.get(level, []), measures.get(level, {}), real),
+        }
         for level in levels
         for name, limits in LIMITS.items()
     ]
@@ -93,15 +97,20 @@ def _strongest(attacks: Sequence[Mapping[str, Any]], key: str) -> dict[str, Any]
 
 
 def _judge(
-    limits: Limits, attacks: Sequence[Mapping[str, Any]], measures: Mapping[str, Rate | None]
+    limits: Limits, attacks: Sequence[Mapping[str, Any]], measures: Mapping[str, Rate | None], real: bool
 ) -> dict[str, Any]:
     rejects = measures.get(FRR[limits.per])
+    accepts = measures.get("FAR" if limits.per == "attempt" else "FAR per transaction") if real else None
     parts = {
         "spoofs": _part(limits.spoofs, [_spoofs(case, limits) for case in attacks]),
         "false_rejects": _part(
             limits.false_rejects, [at_most(rejects, limits.false_rejects)] if rejects else []
         ),
-        "false_accepts": _part(limits.false_accepts, [], "needs real faces"),
+        "false_accepts": _part(
+            limits.false_accepts,
+            [at_most(accepts, limits.false_accepts)] if accepts else [],
+            "not tried" if real else "needs real faces",
+        ),
     }
     return {"finding": worst([part["finding"] for part in parts.values()]), **parts}
 

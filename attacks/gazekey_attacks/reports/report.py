@@ -80,7 +80,7 @@ def write_report(
         "cases": cases,
         "measures": measures,
         "worst_species": worst_species(cases),
-        "limits": against_limits(cases, measures),
+        "limits": against_limits(cases, measures, real=not extras.get("simulated", True)),
         "checks": checks.facts(),
         "scores": scores.facts(),
         **extras,

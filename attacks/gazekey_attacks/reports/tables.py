@@ -21,6 +21,8 @@ class Table(TypedDict):
 
 
 def provenance(report: Mapping[str, Any]) -> str:
+    if not report["simulated"]:
+        return "People and sensors are real. Brackets hold the rate and its 95% interval."
     real = ", but for the eye tracker's recordings, which are the tester's" * report["real_recordings"]
     return f"People and sensors are simulated{real}. Brackets hold the rate and its 95% interval."
 

@@ -75,6 +75,24 @@
     </method>
 
     <!--
+      For `gazekey lab`, and only for those who may call Record. `user` must be at the seat. An enrolment
+      and a login as usual, on video, that neither read nor change any user's looks, failures or watch.
+      "ok" means only that it was filmed: the result is in the file. `look` is a NumPy archive of the
+      look in LabEnroll's file, packed by zlib. Details: file (s), as for Record; simulated (b); security (s).
+    -->
+    <method name="LabEnroll">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+    <method name="LabAttempt">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="look" type="ay" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
       Records a look, in at most 25 s from the user's key. With `add` it joins the other
       looks; without, it replaces them all. An empty `look` picks a name. Others than root must be at
       the seat and pass polkit's org.gazekey.manage.

@@ -22,6 +22,7 @@ from gazekey.common.settings import Settings
 from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
 from gazekey.daemon.enrolments import Enrolments
+from gazekey.daemon.lab import Lab
 from gazekey.daemon.recorded_attempts import recorded_attempt
 from gazekey.daemon.shared_camera import SharedCamera
 from gazekey.daemon.watches import Watches
@@ -67,6 +68,7 @@ class Engine:
             "ConfirmPassword": self.confirm_password,
             **self._enrolments.handlers(),
             **self._agents.handlers(),
+            **Lab(self._settings, self._callers, self._agents, self._camera).handlers(),
             **self.watches.handlers(),
         }
 

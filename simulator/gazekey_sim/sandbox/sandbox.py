@@ -30,9 +30,9 @@ from gazekey.store.extras import Extras
 from gazekey.store.templates import Templates
 from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
-from gazekey_sim.actors import Actor, Film, genuine
+from gazekey_sim.actors import Actor, Film, find_actor, genuine
 from gazekey_sim.ma2018.takes import learn
-from gazekey_sim.sandbox import pam
+from gazekey_sim.sandbox import pam, seating
 from gazekey_sim.sandbox.desktop import Desktop
 from gazekey_sim.sandbox.monitor import Monitor
 from gazekey_sim.sandbox.processes import child, private_bus
@@ -108,6 +108,7 @@ class Sandbox(contextlib.ExitStack):
             "GAZEKEY_TERMINAL": self.monitor.path,
             "GAZEKEY_USER": self.alice.name,
             "GAZEKEY_SANDBOX_PASSWORD": self.password,
+            seating.VARIABLE: str(self._seating.path),
         }
 
     @property
@@ -122,6 +123,10 @@ class Sandbox(contextlib.ExitStack):
         self.rig = self.enter_context(
             contextlib.closing(Rig(self.folder / "camera", self.monitor, self._next_visit))
         )
+        self._seating = seating.Seating(
+            self.folder / "seat", lambda name: self.seat(find_actor(name), self._film)
+        )
+        self.callback(self._seating.close)
         self.vault = Vault(self.folder / "state")
         Templates(self.vault).write(self.alice, {LOOK: self.look})
         AttemptCounters(self.vault, Limits()).open(self.alice)

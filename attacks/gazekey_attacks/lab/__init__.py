@@ -1,0 +1,1 @@
+"""`gazekey lab`: sessions with people at a camera, and their report."""

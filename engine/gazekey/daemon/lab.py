@@ -1,0 +1,94 @@
+"""The interface's methods for `gazekey lab`: the real enrolment and login, filmed, with nothing at stake.
+
+It is given no templates, counters or watches, so it can neither read nor change them. A verdict goes only
+into the file, never into the answer.
+"""
+
+import importlib.metadata
+import logging
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.login import Login
+from gazekey.auth.look import Look
+from gazekey.auth.policy import LEVELS, STANDARD
+from gazekey.bus.server import Call, Handler
+from gazekey.capture.attempt_file import AttemptRecorder
+from gazekey.capture.look_bytes import look_from_bytes
+from gazekey.common.errors import RefusedError
+from gazekey.common.outcome import Detail, Outcome, Status
+from gazekey.common.settings import Settings
+from gazekey.daemon.agents import Agents, ChosenDisplay
+from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.recorded_attempts import recorded_attempt
+from gazekey.daemon.shared_camera import SharedCamera
+
+TITLE = "gazekey is RECORDING a lab session"
+# The rest are faults of the set-up or interruptions, and no part of the results.
+RESULTS = (Status.MATCH, Status.NO_MATCH, Status.NO_FACE, Status.OK, Status.POOR)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Lab:
+    settings: Settings
+    callers: CallerChecks
+    agents: Agents
+    camera: SharedCamera
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"LabEnroll": self.enroll, "LabAttempt": self.attempt}
+
+    async def enroll(self, call: Call, user: str, display: Sequence[Any]) -> Outcome:
+        with recorded_attempt(call, self.settings.state) as (recorder, path):
+            chosen = await self._display(call, user, display)
+            enrolment = Enrolment(chosen.display, choose=recorder.choose)
+            recorder.begin_enrolment(enrolment, chosen.display)
+            return await self._film(call, enrolment, chosen, recorder, path)
+
+    async def attempt(self, call: Call, user: str, look: bytes, display: Sequence[Any]) -> Outcome:
+        with recorded_attempt(call, self.settings.state) as (recorder, path):
+            chosen = await self._display(call, user, display)
+            looks, policy = [_usable(look)], LEVELS[self.settings.security]
+            login = Login(looks, chosen.display, policy, recorder.choose)
+            recorder.begin(login, looks, chosen.display, policy, tracker=False)
+            return await self._film(call, login, chosen, recorder, path)
+
+    async def _display(self, call: Call, user: str, display: Sequence[Any]) -> ChosenDisplay:
+        account = self.callers.account(call, user)
+        return self.agents.choose(account, await self.callers.require_presence(call.caller, account), display)
+
+    async def _film(
+        self,
+        call: Call,
+        procedure: Login | Enrolment,
+        chosen: ChosenDisplay,
+        recorder: AttemptRecorder,
+        path: Path,
+    ) -> Outcome:
+        # Whatever sends frames through a socket, nothing shows that they are real.
+        simulated = any(camera.is_socket() for camera in await self.camera.cameras())
+        setup: dict[str, Detail] = {"simulated": simulated, "security": self.settings.security}
+        recorder.facts |= {"gazekey": importlib.metadata.version("gazekey"), **setup}
+        with chosen.taken(call, procedure.wait, TITLE) as routed:
+            outcome = await self.camera.run(procedure, routed, recorder=recorder)
+        if outcome.status not in RESULTS:
+            raise RefusedError(outcome.message, outcome.status)
+        log.info("recorded video for a lab session")
+        return Outcome(Status.OK, "Recorded.", {"file": str(path), **setup})
+
+
+def _usable(content: bytes) -> Look:
+    try:
+        look = look_from_bytes(content)
+    except (zlib.error, zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+        raise RefusedError("That is no look.", Status.INVALID) from error
+    if not STANDARD.usable([look]):
+        raise RefusedError("That look is from another version of gazekey than the engine.", Status.OUTDATED)
+    return look
