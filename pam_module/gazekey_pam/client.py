@@ -15,7 +15,7 @@ from gazekey_pam.request import Options, Request
 # A sick engine must not hold up the password.
 ANSWER_SECONDS, CONFIRM_SECONDS = 0.45, 0.15
 SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
-WINDOW_SECONDS = 32  # the dots go to the agent, so only the verdict comes here
+WINDOW_SECONDS = 42  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
 # Login and lock screens hide every window and terminal.

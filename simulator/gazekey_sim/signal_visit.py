@@ -8,7 +8,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 import simpy
 
-from gazekey.auth.challenge.calibration import PRIOR
+from gazekey.auth.challenge.calibration import PERSONAL
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login
@@ -32,7 +32,7 @@ Degrees: TypeAlias = tuple[Annotated[float, Between(0, 30)], Annotated[float, Be
 DISTANCES_MM = (470, 650)
 FRAMES_DRAWN_AT_ONCE = 64
 _FACING = np.zeros(2)
-_TO_FEATURES = np.linalg.pinv(PRIOR)
+_TO_FEATURES = np.linalg.pinv(PERSONAL.weights)
 
 
 @dataclass(frozen=True)

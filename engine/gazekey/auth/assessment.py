@@ -9,6 +9,7 @@ import numpy as np
 from gazekey.auth.challenge.calibration import Calibration
 from gazekey.auth.challenge.targets import to_degrees
 from gazekey.auth.challenge.timing import WINDOW, Timing, reaction, settled
+from gazekey.auth.gaze_quality import GazeQuality
 from gazekey.auth.identity import face_distance
 from gazekey.auth.liveness.eye_depth import eye_depth
 from gazekey.auth.liveness.light import LightCheck
@@ -23,11 +24,8 @@ from gazekey.common.stimulus import Area, Dot, Hint
 
 MIN_READINGS = 14
 MIN_REACTIONS = 5
-# The gaze error as a share of the dot's range.
-GOOD_ERROR, USABLE_ERROR = 0.09, 0.2
-MIN_TURN_DEG = 3.5
-USABLE_DEPTH_ERROR_MM = 1.0
-DARK, FAR_MM, SMALL_AREA_MM = 40, 750, 200
+MIN_TURN_DEG = 3.5  # that counts as a pose
+USABLE_DEPTH_ERROR_MM = 1.0  # a third of what a mask may add
 # The direction that each hint asks for.
 TURNS = {Hint.TURN_LEFT: (-1, 0), Hint.TURN_RIGHT: (1, 0), Hint.TURN_UP: (0, 1), Hint.TURN_DOWN: (0, -1)}
 
@@ -60,23 +58,18 @@ def assess(
     frontal = [stage.embedding for stage in stages if not stage.hint and stage.embedding is not None]
     if len(readings) < MIN_READINGS or not frontal:
         return _refuse("The eyes were out of sight too often. Stay in view and add light.")
-    front = np.mean(frontal, axis=0)
-    front /= np.linalg.norm(front)  # a shorter one would be nearer to everybody
     faces = [stage.embedding for stage in stages if stage.embedding is not None]
-    if max(face_distance(front[None], face) for face in faces) > FACE_LIMITS.stranger:
+    if max(face_distance(np.array(frontal), face) for face in faces) > FACE_LIMITS.stranger:
         return _refuse("More than one face was seen. Sit alone before the camera, and turn less far.")
 
     distance = float(np.median([sample.distance_mm for sample in samples]))
     features, tracks, dots = map(np.array, zip(*readings, strict=True))
     targets = to_degrees(dots, area, distance)
-    calibration = Calibration.fit(features, targets, tracks)
-    error = float(np.hypot(*calibration.noise_deg))
-    share = error / np.hypot(*np.ptp(targets, axis=0))
-    reactions = np.array(list(_reactions(stages, calibration, area, distance)))
-    turned = _turned(stages)
-    advice = list(_advice(samples, area, distance, share))
-    if not share <= USABLE_ERROR or len(reactions) < MIN_REACTIONS:
-        return _refuse(" ".join(["The gaze could not be matched to the dot.", *advice]))
+    gaze = GazeQuality.of(features, targets, tracks)
+    reactions = np.array(list(_reactions(stages, gaze.calibration, area, distance)))
+    turned, advice = _turned(stages), gaze.advice(samples, area)
+    if not gaze.is_usable or len(reactions) < MIN_REACTIONS:
+        return _refuse(" ".join(["The gaze could not be matched to the dot, so logins would fail.", *advice]))
     echoes, depth = Echoes.of(tints), eye_depth(_shaken(stages))
     if baselines and echoes is None:
         return _refuse(LightCheck.advice)
@@ -86,15 +79,16 @@ def assess(
         advice.append("Turn your head a little further when asked.")
 
     echo, depth_mm = echoes.echo if echoes else None, depth.mm if depth else None
-    look = Look(np.array([front, *turned]), calibration, Timing.for_reactions(reactions), echo, depth_mm)
-    quality = "good" if share <= GOOD_ERROR and len(turned) == len(TURNS) else "usable"
+    poses, timing = np.array([*frontal, *turned]), Timing.for_reactions(reactions)
+    look = Look(poses, gaze.calibration, timing, echo, depth_mm, alternatives=gaze.alternatives)
+    quality = "good" if gaze.is_good and len(turned) == len(TURNS) else "usable"
     reaction_ms = round(1000 * float(np.median(reactions)))
     summary = (
-        f"Enrolment was {quality}: gaze within {error:.1f} degrees, "
-        f"reaction {reaction_ms} ms, {len(look.embeddings)} head poses."
+        f"Enrolment was {quality}: gaze within {gaze.error_deg:.1f} degrees, "
+        f"reaction {reaction_ms} ms, {1 + len(turned)} head poses."
     )
     message = " ".join([summary, *advice]) if quality == "usable" else summary
-    details = {"error_deg": error, "reaction_ms": reaction_ms, "poses": len(look.embeddings)}
+    details = {"error_deg": gaze.error_deg, "reaction_ms": reaction_ms, "poses": 1 + len(turned)}
     return look, Outcome(Status.OK, message, {"quality": quality, **details})
 
 
@@ -127,14 +121,3 @@ def _turned(stages: Sequence[Stage]) -> list[Array]:
 def _shaken(stages: Sequence[Stage]) -> list[Sample]:
     sideways = [stage for stage in stages if stage.hint in (Hint.TURN_LEFT, Hint.TURN_RIGHT)]
     return [sample for stage in sideways for sample in stage.samples]
-
-
-def _advice(samples: Sequence[Sample], area: Area, distance: float, share: float) -> Iterator[str]:
-    if np.median([sample.brightness for sample in samples]) < DARK:
-        yield "Put more light on your face."
-    if distance > FAR_MM:
-        yield "Sit closer."
-    if area.width_mm < SMALL_AREA_MM:
-        yield "Make the terminal larger."
-    if not share <= GOOD_ERROR:
-        yield "Keep your eyes on the dot; with glasses, avoid glare."

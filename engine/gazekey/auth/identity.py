@@ -3,20 +3,26 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from gazekey.auth.evidence import Answer
 from gazekey.auth.look import Look
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FACE_LIMITS
 
-MAX_MISMATCHES = 2  # of the dots' windows; or a look-alike could wait for his lucky frames
+# Of the dots' windows, these few may not match, or a third. Else a look-alike could wait for lucky frames.
+FORGIVEN_MISMATCHES = 2
+MATCHES_PER_MISMATCH = 2
+SHORTEST_MEAN = 0.9  # LFW's strangers were measured against means of about this length
 
 
 def face_distance(poses: Array, embedding: Array) -> float:
-    """The root mean square over the poses. The nearest one would be the luckiest of five tries."""
-    offsets = poses - embedding
-    return math.sqrt(np.einsum("ij,ij->", offsets, offsets) / len(offsets))
+    """To the poses' mean, at unit length. The nearest pose would be the luckiest of five tries.
+
+    Poses that differ much are not scaled all the way, and so match less.
+    """
+    mean = poses.mean(axis=0)
+    mean /= max(math.sqrt(mean @ mean), SHORTEST_MEAN)
+    offset = mean - embedding
+    return math.sqrt(offset @ offset + max(1 - mean @ mean, 0))
 
 
 def nearest_face(looks: Sequence[Look], embedding: Array) -> float:
@@ -45,6 +51,7 @@ class FaceMatch:
 
     def answer(self) -> Answer:
         """So far."""
-        if self._saw_stranger or self._mismatches > MAX_MISMATCHES:
+        forgiven = max(FORGIVEN_MISMATCHES, self._matches / MATCHES_PER_MISMATCH)
+        if self._saw_stranger or self._mismatches > forgiven:
             return Answer.FAILED
         return Answer.PASSED if self._matches else Answer.NOT_MEASURABLE

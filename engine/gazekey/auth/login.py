@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+import numpy as np
+
 from gazekey.auth.challenge.dots import DotChallenge
 from gazekey.auth.challenge.freshness import Chooser, choose_secretly
 from gazekey.auth.challenge.targets import TargetPool
@@ -116,7 +118,7 @@ class Login:
             self.outcome = refusal
             return []
         self.look = min(self._looks, key=lambda look: face_distance(look.embeddings, face))
-        pool = TargetPool.on_display(self._display.area, first.distance_mm)
+        pool = TargetPool.on_display(self._display.area, first.distance_mm, np.array(self._display.dots))
         self.dots = DotChallenge(
             self.look, pool, self._face, self._policy.alpha, self._choose, tracker=self._with_tracker
         )

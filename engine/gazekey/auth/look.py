@@ -12,6 +12,8 @@ from gazekey.auth.liveness.reflection import Echo
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
 
+CALIBRATION_PARTS = ("weights", "offset", "noise_deg")
+
 
 @dataclass(frozen=True)
 class Look:
@@ -21,6 +23,11 @@ class Look:
     echo: Echo | None = None
     eye_depth_mm: float | None = None
     face_model: str = FACE_MODEL
+    alternatives: tuple[Calibration, ...] = ()  # other ways to read the gaze; a login finds today's best
+
+    @property
+    def calibrations(self) -> tuple[Calibration, ...]:
+        return self.calibration, *self.alternatives
 
     @property
     def is_outdated(self) -> bool:
@@ -36,6 +43,8 @@ class Look:
         parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
         parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
         parts["face_model"] = self.face_model
+        for name in CALIBRATION_PARTS if self.alternatives else ():
+            parts[f"other_{name}"] = [getattr(each, name) for each in self.alternatives]
         return {name: np.asarray(part) for name, part in parts.items() if part is not None}
 
     def to_lists(self) -> dict[str, Any]:
@@ -44,11 +53,13 @@ class Look:
 
     @classmethod
     def from_arrays(cls, parts: Mapping[str, Any]) -> "Look":
+        others = (np.array(parts.get(f"other_{name}", ())) for name in CALIBRATION_PARTS)
         return cls(
             np.array(parts["embeddings"], np.float32),
-            Calibration(*(np.array(parts[name]) for name in ("weights", "offset", "noise_deg"))),
+            Calibration(*(np.array(parts[name]) for name in CALIBRATION_PARTS)),
             Timing(float(parts["opens"])),
             Echo(float(parts["delay"]), float(parts["contrast"])) if "delay" in parts else None,
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
             str(parts.get("face_model", FIRST_FACE_MODEL)),
+            tuple(map(Calibration, *others)),
         )

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from gazekey.auth.challenge.freshness import ALPHA
+from gazekey.auth.challenge.targets import DOTS
 from gazekey.auth.evidence import Answer
 from gazekey.auth.look import Look
 from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Area
+from gazekey.common.stimulus import Area, Dot
 
 LIGHT_CHECKS = ("light", "prompt", "skin")
 TURN_CHECKS = ("relief", "eyes")
 STRICT_ALPHA = 1e-7  # a replay's chance in one attempt
+ALL_DOTS = tuple(Dot(*place) for place in DOTS.tolist())
 
 NO_TINT = "This display cannot show the dot and the tints, so it takes the password."
 NO_COLOUR = "The camera's picture has no colour, as an infrared one's. Gaze needs a colour camera."
@@ -31,6 +33,7 @@ class Display:
     area: Area
     offers: Capability = Capability.DOT | Capability.TINT
     asks_for_key: bool = False  # nothing starts until the user has pressed one there
+    dots: tuple[Dot, ...] = ALL_DOTS  # the places that it can show
 
 
 @dataclass(frozen=True)

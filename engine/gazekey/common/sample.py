@@ -47,6 +47,7 @@ class Sample:
     turn: Array = field(default_factory=lambda: np.zeros(2))
     brightness: float = 128.0  # of the face, 0-255
     gaze_features: Array | None = None  # None in a blink, or if not asked for
+    has_glare: bool = False  # on an eye; with `gaze_features`
     embedding: Array | None = None
     confidence: float = np.inf  # log odds that the mesh lies on a face
     colour: Array | None = None  # as `vision.colour` gives it; None from a colourless camera

@@ -63,8 +63,8 @@ class StreamingObserver(Observer):
         self._streams, self._view, self._state = streams, HeadView(streams.head_pixels), streams.blank
         self._due = -math.inf
 
-    def _measure(self, face: Tracked, time: float, need: Need) -> Sample:
-        sample = super()._measure(face, time, need)
+    def measure(self, face: Tracked, time: float, need: Need) -> Sample:
+        sample = super().measure(face, time, need)
         if Need.STREAMS not in need or time < self._due - 0.5 / FPS:
             return sample
         self._due = max(self._due + 1 / FPS, time + 0.5 / FPS)

@@ -86,7 +86,6 @@ class Head:
 
 class Anchored(NamedTuple):
     centre: Array  # midway between the eyeballs' centres, in pixels
-    turn: Array
     relief: Relief | None = None
 
 
@@ -117,7 +116,7 @@ class _KeyFrame:
         motion = self._refine(detail, guess)
         if np.hypot(*(motion[3] - guess[3])) > LOST_MM * self._scale:
             return None
-        anchored = Anchored(self._centre[:2] + motion[3], self.turn + np.degrees(motion[2]))
+        anchored = Anchored(self._centre[:2] + motion[3])
         if not relief:
             return anchored
         # From the nearest bent sheet, so that a fit which gets stuck shows no relief.
@@ -148,7 +147,7 @@ class HeadAnchor:
             return aligned
         # Start afresh from the mesh: errors would pile up along a chain of key frames.
         self._key = _KeyFrame(grey, mesh, head)
-        return Anchored(head.eyeball_centre[:2], head.turn)
+        return Anchored(head.eyeball_centre[:2])
 
 
 class _Detail:

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from gazekey.auth.challenge.freshness import MAX_JUMPS, Chooser, FreshnessTest, choose_with
+from gazekey.auth.challenge.freshness import USUAL_JUMPS, Chooser, FreshnessTest, choose_with
 from gazekey.auth.challenge.targets import TargetPool
 from gazekey.auth.challenge.timing import Timing, settled
 from gazekey.common.arrays import Array
@@ -50,14 +50,14 @@ def evaluate_freshness(
         attempts = np.array(list(itertools.chain.from_iterable(progress)))
         if not len(attempts):
             raise BadInputError(
-                f"No recording has {MAX_JUMPS} jumps in a row, at least 0.4 s apart, in its target columns."
+                f"No recording has {USUAL_JUMPS} jumps in a row, at least 0.4 s apart, in its target columns."
             )
         places, targets = np.unique(attempts[..., :2].reshape(-1, 2), axis=0, return_inverse=True)
         if len(places) > MAX_PLACES:
             raise BadInputError(f"The targets take over {MAX_PLACES} places. Are they in degrees?")
         # The task's own places, all equally likely, and no jump shorter than it ever made.
         shortest = np.linalg.norm(np.diff(attempts[..., :2], axis=1), axis=2).min()
-        pool = TargetPool(places, np.ones(len(places)), shortest - 1e-9)
+        pool = TargetPool(places, places, np.ones(len(places)), shortest - 1e-9)
         scorer = _Scorer(pool, noise, alpha)
 
         rng = np.random.default_rng(seed)
@@ -70,7 +70,7 @@ def evaluate_freshness(
             scorer.replay, (attempts[batch, :, 2:] for batch in batches), rng.spawn(len(batches))
         )
         accepts = sum(tqdm(counts, "Replaying", len(batches), disable=None, leave=False))
-    median = statistics.median(MAX_JUMPS + 1 if count is None else count for count in jumps)
+    median = statistics.median(USUAL_JUMPS + 1 if count is None else count for count in jumps)
     return Result(len(jumps), jumps.count(None), median, replays, accepts)
 
 
@@ -92,7 +92,7 @@ def read_attempts(file: Path, read: Reader = read_recording) -> list[Array]:
         opens, closes = np.searchsorted(time, (start + timing.opens, start + timing.closes))
         reading = settled(gaze[opens:closes])
         steps.append(np.append(place, (np.nan, np.nan) if reading is None else reading))
-        if len(steps) > MAX_JUMPS:
+        if len(steps) > USUAL_JUMPS:
             attempts.append(np.array(steps))
             steps = steps[-1:]
     return attempts

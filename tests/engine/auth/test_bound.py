@@ -7,7 +7,7 @@ import copy
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
@@ -196,3 +196,27 @@ def test_the_secret_draw_follows_the_stated_chances():
     counts = np.bincount([choose_secretly(chances, DrawKind.DOT) for _ in range(4000)], minlength=4)
     assert counts[1] == counts[3] == 0
     assert binomtest(int(counts[0]), 4000, 0.7).pvalue > 1e-9
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(gaze, gaze), min_size=2, max_size=5))
+def test_a_step_of_several_readings_is_worth_exactly_one_too(responses):
+    offered, forced = [], []
+
+    def choose(chances, kind):
+        offered.append(chances)
+        return forced[-1] if forced else int(chances.argmax())
+
+    test = FreshnessTest(POOL, np.array([[0.7, 0.9], [3.0, 2.0]]), choose=choose)
+    for earlier in responses[:-1]:
+        test.draw()
+        test.score(np.array(earlier))
+    copy.deepcopy(test).draw()
+    chances, mean = offered[-1], 0.0
+    for target in np.flatnonzero(chances):
+        forced.append(target)
+        branch = copy.deepcopy(test)
+        branch.draw()
+        branch.score(np.array(responses[-1]))
+        mean += chances[target] * np.exp(branch.evidence - test.evidence)
+    assert mean == pytest.approx(1, abs=1e-9)

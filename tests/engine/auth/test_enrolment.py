@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from gazekey.auth.challenge.calibration import Calibration
+from gazekey.auth.challenge.calibration import PERSONAL, calibrate
 from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.gaze_quality import GLARE, GazeQuality
 from gazekey.common.outcome import Status
-from gazekey.common.sample import GAZE_FEATURES
-from support.eyes import DISPLAY, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
+from gazekey.common.sample import GAZE_FEATURES, Sample
+from support.eyes import AREA, DISPLAY, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
 def enrol(eyes, **options):
@@ -53,8 +54,20 @@ def test_calibration_learns_gain_and_head_lever_despite_a_lapse_and_a_useless_fe
 
     features, targets = readings(36)
     targets[0] += 25
-    calibration = Calibration.fit(features, targets, np.ones(36))
+    calibration = calibrate(features, targets, np.ones(36)).calibration
     features, targets = readings(200)
     error = (calibration.gaze(features) - targets).std(axis=0)
     assert error.max() < 0.6
     assert calibration.noise_deg == pytest.approx(error, rel=0.7)
+
+
+@pytest.mark.parametrize(
+    ("error_deg", "good", "usable"), [(1, True, True), (6, False, True), (25, False, False)]
+)
+def test_quality_follows_the_error_and_glare_is_named_as_its_cause(error_deg, good, usable):
+    rng = np.random.default_rng(0)
+    targets = rng.uniform((-15, -9), (15, 9), (36, 2))
+    features = (targets + rng.normal(0, error_deg, targets.shape)) @ np.linalg.pinv(PERSONAL.weights)
+    quality = GazeQuality.of(features, targets, np.ones(36))
+    assert (quality.is_good, quality.is_usable) == (good, usable)
+    assert quality.advice([Sample(0, has_glare=True)], AREA) == [GLARE]

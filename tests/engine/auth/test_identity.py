@@ -17,7 +17,7 @@ def unit(vectors):
 
 def test_one_lucky_pose_is_no_match():
     poses = unit(np.random.default_rng(0).normal(size=(5, 128)))
-    assert face_distance(poses[:1], poses[0]) == 0
+    assert face_distance(poses[:1], poses[0]) == pytest.approx(0, abs=1e-6)
     assert face_distance(poses, poses[0]) > FACE_LIMITS.standard
 
 

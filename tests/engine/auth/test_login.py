@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gazekey.auth.challenge.freshness import MAX_JUMPS
+from gazekey.auth.challenge.freshness import MAX_JUMPS, USUAL_JUMPS, choose_with
 from gazekey.auth.challenge.timing import FASTEST_PACE, Timing, reaction
 from gazekey.auth.evidence import Reason
 from gazekey.auth.login import Login
@@ -126,3 +127,33 @@ def test_reaction_is_the_time_to_half_a_jump():
     gaze = np.interp(time, (0.2, 0.3), (0, 1))[:, None] * jump + 4
     assert reaction(time, gaze, jump) == pytest.approx(0.25)
     assert reaction(time, gaze * 0, jump) is None
+
+
+def noisy(spread_deg, rng):
+    """Eyes with one error for each dot."""
+    errors = rng.normal(0, spread_deg, (MAX_JUMPS + 2, 2))
+    return lambda now, shown: follower(now, shown) + errors[sum(time <= now - 0.23 for time, _ in shown)]
+
+
+def test_further_jumps_are_given_only_while_the_evidence_rises(rng):
+    look = replace(LOOK, calibration=replace(LOOK.calibration, noise_deg=np.array([4.5, 4.5])))
+
+    def log_in(eyes):
+        return attempt(eyes, rng, login=Login([look], DISPLAY, NO_CHECKS, choose_with(rng)))[0]
+
+    owners = [log_in(noisy(4.5, rng)) for _ in range(10)]
+    assert any(each.status is Status.MATCH and each.details["jumps"] > USUAL_JUMPS for each in owners)
+    assert log_in(lambda now, shown: degrees((0, 0))).details["jumps"] <= USUAL_JUMPS
+
+
+def test_the_login_finds_the_calibration_that_works_today(rng):
+    useless = replace(LOOK.calibration, weights=0 * LOOK.calibration.weights)
+    for alternatives, status in (((useless,), Status.NO_MATCH), ((useless, LOOK.calibration), Status.MATCH)):
+        login = Login([replace(LOOK, calibration=useless, alternatives=alternatives)], DISPLAY, NO_CHECKS)
+        assert attempt(follower, rng, login=login)[0].status is status
+
+
+def test_a_look_alike_who_matches_in_every_other_window_is_refused(rng):
+    faces = itertools.cycle([OWNER, face_at(1.1)])
+    outcome, _ = attempt(noisy(1.5, rng), rng, face=lambda now: next(faces))
+    assert outcome.details["reason"] == Reason.NOT_RECOGNISED

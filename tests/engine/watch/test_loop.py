@@ -139,7 +139,7 @@ def test_a_driver_that_stops_reporting_or_names_no_sensor_gets_a_lock(watch):
 
 def test_starting_attempts_buys_time_only_once(watch):
     watch.run(2, STRANGER)
-    for _ in range(20):
+    for _ in range(30):
         watch.report(AttemptBegan(), Resumed())
         assert list(watch.run(1)) == [State.CHALLENGE]
     assert list(watch.run(1)) == [State.LOCK]
@@ -148,7 +148,7 @@ def test_starting_attempts_buys_time_only_once(watch):
 def test_a_longer_challenge_gets_its_extra_time(watch):
     watch.run(2, STRANGER)
     watch.report(AttemptBegan(extra_seconds=21))
-    assert watch.run(50)[State.LOCK] == 41
+    assert watch.run(60)[State.LOCK] == 51
 
 
 def test_a_failed_challenge_locks_and_a_passed_one_clears(watch):

@@ -8,7 +8,7 @@ import numpy as np
 
 from gazekey.auth.challenge.freshness import Chooser, DrawKind, FreshnessTest
 from gazekey.auth.challenge.second_factor import SecondFactor
-from gazekey.auth.challenge.targets import DOTS, TargetPool
+from gazekey.auth.challenge.targets import TargetPool
 from gazekey.auth.challenge.timing import WINDOW, settled
 from gazekey.auth.evidence import Answer
 from gazekey.auth.identity import FaceMatch
@@ -41,9 +41,10 @@ class DotChallenge:
     ) -> None:
         self.due = -math.inf
         self.first_dot_at: float | None = None
-        self.test = FreshnessTest(pool, np.hypot(look.calibration.noise_deg, HASTE_DEG), alpha, choose)
+        noise_deg = np.hypot([each.noise_deg for each in look.calibrations], HASTE_DEG)
+        self.test = FreshnessTest(pool, noise_deg, alpha, choose)
         self.second = SecondFactor(pool, alpha) if tracker else None
-        self._look, self._face, self._choose = look, face, choose
+        self._look, self._pool, self._face, self._choose = look, pool, face, choose
         self._windows: deque[_Window] = deque()
         self._next_jump = -math.inf
         self._answer: Answer | None = None
@@ -90,13 +91,14 @@ class DotChallenge:
         self._next_jump = now + timing.pace if self.test.can_draw else math.inf
         if self.first_dot_at is None:
             self.first_dot_at = now
-        return Dot(*DOTS[target].tolist())
+        return Dot(*self._pool.dots[target].tolist())
 
     def _score(self, window: _Window) -> None:
         """Only a window that shows the right face can add evidence."""
         right_face = window.embedding is not None and self._face.matches(window.embedding)
-        gaze = self._look.calibration.gaze(np.reshape(window.gaze_features, (-1, GAZE_FEATURES)))
-        self.test.score(settled(gaze), may_gain=right_face)
+        features = np.reshape(window.gaze_features, (-1, GAZE_FEATURES))
+        gaze = settled(np.hstack([each.gaze(features) for each in self._look.calibrations]))
+        self.test.score(gaze, may_gain=right_face)
         if self.second:
             self.second.score(window.opens, window.closes)
         tests = (self.test, self.second or self.test)

@@ -22,7 +22,9 @@ from gazekey.auth.challenge.targets import TargetPool
 from gazekey.common.arrays import Array
 
 ALPHA = 1e-5
-MAX_JUMPS = 14  # after the starting dot
+USUAL_JUMPS = 14  # after the starting dot
+MAX_JUMPS = 28  # real eyes behind glare need this many
+RISING_SHARE = 0.4  # past the usual jumps, the evidence must be this share of the way that would pass in time
 FORGIVENESS = 0.05  # the share of the evidence that a step cannot lose
 
 
@@ -56,7 +58,11 @@ class _Draw(NamedTuple):
 
 
 class FreshnessTest:
-    """Draws and scores, so that both use the very same chances. Steps are scored in order, once."""
+    """Draws and scores, so that both use the very same chances. Steps are scored in order, once.
+
+    The gaze may be read in several ways, each with a row of `noise_deg`. Their e are mixed in shares that
+    earlier steps have set, so the mean stays 1.
+    """
 
     def __init__(
         self, pool: TargetPool, noise_deg: Array, alpha: float = ALPHA, choose: Chooser = choose_secretly
@@ -66,7 +72,8 @@ class FreshnessTest:
         self._pool, self._choose = pool, choose
         self._needed = -math.log(alpha)
         self._most_per_step = math.log(pool.weights.sum() / pool.weights.min())
-        self._model = ResponseModel(pool.degrees, noise_deg)
+        self._models = [ResponseModel(pool.degrees, noise) for noise in np.reshape(noise_deg, (-1, 2))]
+        self._shares = np.full(len(self._models), 1 / len(self._models))
         self._unscored: deque[_Draw] = deque()
         self._last: int | None = None
 
@@ -80,8 +87,12 @@ class FreshnessTest:
 
     @property
     def failed(self) -> bool:
-        """Even perfect steps could no longer pass."""
-        return not self.evidence + (MAX_JUMPS + 1 - self.scored) * self._most_per_step >= self._needed
+        """Even perfect steps could no longer pass, or earn the jumps beyond the usual ones."""
+        steps_so_far = max(self.scored, USUAL_JUMPS + 1)
+        rising = RISING_SHARE * self._needed * steps_so_far / (MAX_JUMPS + 1)
+        return not (
+            self._best_after(steps_so_far) >= rising and self._best_after(MAX_JUMPS + 1) >= self._needed
+        )
 
     @property
     def can_draw(self) -> bool:
@@ -100,8 +111,15 @@ class FreshnessTest:
         self.scored += 1
         if gaze is None or not np.isfinite(gaze).all():
             return
-        comparison = self._model.compare(gaze, jumps)
-        densities = comparison.densities
-        step = math.log(FORGIVENESS + (1 - FORGIVENESS) * densities[target] / (chances @ densities))
-        self.evidence += step if may_gain else min(step, 0)
-        self._model.learn(comparison, target)
+        readings, scores = np.reshape(gaze, (-1, 2)), []
+        for model, reading in zip(self._models, readings, strict=True):
+            comparison = model.compare(reading, jumps)
+            densities = comparison.densities
+            scores.append(FORGIVENESS + (1 - FORGIVENESS) * densities[target] / (chances @ densities))
+            model.learn(comparison, target)
+        mixed = self._shares @ scores
+        self._shares = self._shares * scores / mixed
+        self.evidence += math.log(mixed if may_gain else min(mixed, 1))
+
+    def _best_after(self, steps: int) -> float:
+        return self.evidence + (steps - self.scored) * self._most_per_step

@@ -16,8 +16,8 @@ from gazekey.common.arrays import Array
 HYPOTHESES = 12
 NOISE_SCALES = {0.6: 0.3, 1.0: 0.4, 1.6: 0.2, 2.6: 0.1}  # each with its prior weight
 # The spread of the offset in degrees and of the gain. The wide one is a display of unknown place and size.
-PLACEMENTS = {(3.0, 0.09): 0.7, (12.0, 0.3): 0.3}
-SKEW_SPREAD = 0.04
+PLACEMENTS = {(3.0, 0.2): 0.7, (12.0, 0.4): 0.3}
+SKEW_SPREAD = 0.08  # a tilted head mixes the axes
 UNDERSHOOT, UNDERSHOOT_SPREAD = 0.02, 0.025
 SCATTER_PER_DEGREE = 0.025
 DRIFT_DEG = 0.15  # a step

@@ -25,16 +25,18 @@ def to_degrees(dots: Array, area: Area, distance_mm: float) -> Array:
 
 @dataclass(frozen=True)
 class TargetPool:
-    degrees: Array  # places x 2
+    """The places of one attempt. Each field but the last has one row for each."""
+
+    dots: Array
+    degrees: Array
     weights: Array
     shortest_jump: float
 
     @classmethod
-    def on_display(cls, area: Area, distance_mm: float) -> "TargetPool":
-        """In the order of `DOTS`."""
-        degrees = to_degrees(DOTS, area, distance_mm)
-        weights = np.where(np.abs(DOTS).max(axis=1) == 1, EDGE_WEIGHT, 1.0)
-        return cls(degrees, weights, SHORTEST_JUMP * np.ptp(degrees[:, 0]))
+    def on_display(cls, area: Area, distance_mm: float, dots: Array = DOTS) -> "TargetPool":
+        degrees = to_degrees(dots, area, distance_mm)
+        on_edge = ((dots == dots.min(axis=0)) | (dots == dots.max(axis=0))).any(axis=1)
+        return cls(dots, degrees, np.where(on_edge, EDGE_WEIGHT, 1.0), SHORTEST_JUMP * np.ptp(degrees[:, 0]))
 
     def jumps_from(self, previous: int | None) -> Array:
         origin = self.degrees.mean(axis=0) if previous is None else self.degrees[previous]
