@@ -136,12 +136,12 @@ def noisy(spread_deg, rng):
 
 
 def test_further_jumps_are_given_only_while_the_evidence_rises(rng):
-    look = replace(LOOK, calibration=replace(LOOK.calibration, noise_deg=np.array([4.5, 4.5])))
+    look = replace(LOOK, calibration=replace(LOOK.calibration, noise_deg=np.array([8.0, 8.0])))
 
     def log_in(eyes):
         return attempt(eyes, rng, login=Login([look], DISPLAY, NO_CHECKS, choose_with(rng)))[0]
 
-    owners = [log_in(noisy(4.5, rng)) for _ in range(10)]
+    owners = [log_in(noisy(8, rng)) for _ in range(10)]
     assert any(each.status is Status.MATCH and each.details["jumps"] > USUAL_JUMPS for each in owners)
     assert log_in(lambda now, shown: degrees((0, 0))).details["jumps"] <= USUAL_JUMPS
 
