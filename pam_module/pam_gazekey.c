@@ -3,6 +3,7 @@
  *
  * The client writes lines to its standard output:
  *   prompt TEXT   ask for a password or Enter; after Enter we answer "go\n"
+ *   start         the same without a prompt, since a window asks for the key
  *   info TEXT     tell the user
  *   match         the only line that grants access
  *   no-match      an attempt failed
@@ -37,7 +38,7 @@ enum { START_MS = 3000, ATTEMPT_MS = 66000, EXIT_MS = 300, MAX_OPTIONS = 16, MAX
 static const char PASSED[] = "gazekey-passed";
 static const char LEAVE_SCREEN[] = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l";
 
-struct options { const char *python, *terminal; bool confirm, second_factor; };
+struct options { const char *python, *terminal; bool confirm, second_factor, after_password; };
 struct client { pid_t pid; int socket; };
 
 static long long now_ms(void) {
@@ -49,6 +50,21 @@ static long long now_ms(void) {
 static const char *item(pam_handle_t *pam, int type) {
     const void *value = NULL;
     return pam_get_item(pam, type, &value) == PAM_SUCCESS && value ? value : "";
+}
+
+/* Another module, such as a fingerprint reader's, can succeed after a wrong password. So ask pam_unix. */
+static bool password_accepted(pam_handle_t *pam, const struct options *options) {
+    const void *verdict = NULL;
+    pam_get_data(pam, "unix_setcred_return", &verdict);
+    bool right = options->after_password || (verdict && *(const int *)verdict == PAM_SUCCESS);
+    return right && *item(pam, PAM_AUTHTOK);
+}
+
+/* From polkit 127 on, its helper is a root service. Whoever asks is at the other end of its input. */
+static struct ucred requester(pam_handle_t *pam) {
+    struct ucred self = {.pid = getpid(), .uid = getuid()}, peer;
+    bool helper = self.uid == 0 && strcmp(item(pam, PAM_SERVICE), "polkit-1") == 0;
+    return helper && getsockopt(0, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 ? peer : self;
 }
 
 /* Runs after fork, perhaps in a threaded program: only async-signal-safe calls. */
@@ -73,8 +89,9 @@ static bool start(struct client *client, pam_handle_t *pam, const char *python, 
                   const char **argv) {
     char uid[16], pid[16];
     pid_t parent = getpid();
-    snprintf(uid, sizeof uid, "%u", (unsigned)getuid());
-    snprintf(pid, sizeof pid, "%d", (int)parent);
+    struct ucred asking = requester(pam);
+    snprintf(uid, sizeof uid, "%u", (unsigned)asking.uid);
+    snprintf(pid, sizeof pid, "%d", (int)asking.pid);
     const char *arguments[11 + MAX_OPTIONS + 1] = {
         python, "-I", "-m", "gazekey_pam", item(pam, PAM_USER), uid, pid,
         item(pam, PAM_SERVICE), item(pam, PAM_TTY), item(pam, PAM_RHOST), silent ? "silent" : "aloud",
@@ -161,12 +178,13 @@ static int attempt(pam_handle_t *pam, const struct client *client, const char *t
 }
 
 static struct options read_options(int argc, const char **argv) {
-    struct options options = {GAZEKEY_PYTHON, "/dev/tty", false, false};
+    struct options options = {GAZEKEY_PYTHON, "/dev/tty", false, false, false};
     for (int index = 0; index < argc; index++) {
         if (strncmp(argv[index], "python=", 7) == 0) options.python = argv[index] + 7;
         if (strncmp(argv[index], "terminal=", 9) == 0) options.terminal = argv[index] + 9;
         if (strcmp(argv[index], "confirm") == 0) options.confirm = true;
         if (strcmp(argv[index], "second_factor") == 0) options.second_factor = true;
+        if (strcmp(argv[index], "after_password") == 0) options.after_password = true;
     }
     return options;
 }
@@ -177,8 +195,11 @@ int pam_sm_authenticate(pam_handle_t *pam, int flags, int argc, const char **arg
     const void *passed = NULL;
     if (options.confirm) {
         pam_get_data(pam, PASSED, &passed);
-        if (!typed || passed || geteuid() != 0) return PAM_AUTHINFO_UNAVAIL;
-    } else if (pam_set_data(pam, PASSED, NULL, NULL) != PAM_SUCCESS || typed != options.second_factor) {
+        if (!password_accepted(pam, &options) || passed || geteuid() != 0) return PAM_AUTHINFO_UNAVAIL;
+    } else if (pam_set_data(pam, PASSED, NULL, NULL) != PAM_SUCCESS || (typed && !options.second_factor)) {
+        return PAM_AUTHINFO_UNAVAIL;
+    } else if (options.second_factor && !password_accepted(pam, &options)) {
+        if (!silent) pam_info(pam, "gazekey: Gaze is a second factor here, and needs the password first.");
         return PAM_AUTHINFO_UNAVAIL;
     }
     const char *user;
@@ -189,7 +210,8 @@ int pam_sm_authenticate(pam_handle_t *pam, int flags, int argc, const char **arg
     char line[MAX_LINE];
     bool spoke = read_line(&client, line, now_ms() + START_MS) && !options.confirm;
     if (spoke && strncmp(line, "info ", 5) == 0 && !silent) pam_info(pam, "%s", line + 5);
-    if (!spoke || strncmp(line, "prompt ", 7) != 0 || !wants_gaze(pam, line + 7, options.second_factor)) {
+    bool agreed = spoke && strncmp(line, "prompt ", 7) == 0 && wants_gaze(pam, line + 7, options.second_factor);
+    if (!agreed && !(spoke && strcmp(line, "start") == 0)) {
         stop(&client);
         return PAM_AUTHINFO_UNAVAIL;
     }

@@ -22,8 +22,8 @@ def say(word: str, text: str = "") -> None:
 class Conversation:
     started = False
 
-    async def agreed(self, prompt: str) -> bool:
-        say("prompt", prompt)
+    async def agreed(self, prompt: str | None) -> bool:
+        say(*(("start",) if prompt is None else ("prompt", prompt)))
         loop, answered = asyncio.get_running_loop(), asyncio.Event()
         loop.add_reader(0, answered.set)
         await answered.wait()

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import functools
 from typing import Protocol
 
 from gazekey.bus.client import connect
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
+from gazekey.common.pam_names import SCREENS
 from gazekey.common.stimulus import Drawer, Stimulus
 from gazekey.display.terminal import Terminal
 from gazekey_pam.request import Options, Request
@@ -18,18 +18,16 @@ SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
 WINDOW_SECONDS = 42  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
-# Login and lock screens hide every window and terminal.
-SHOW_NOTHING = {
-    "gdm-password", "lightdm", "greetd", "swaylock", "hyprlock", "i3lock", "gtklock", "waylock",
-    "kde", "sddm", "xscreensaver", "cinnamon-screensaver", "mate-screensaver", "xfce4-screensaver",
-}  # fmt: skip
+NO_AREA = (0.0, 0.0)
+NO_DOT_HERE = "This screen cannot show the dot. Log in on a text console (Ctrl-Alt-F3)."
+DIALOG_COVERS_DOT = "GNOME's dialog covers the dot. Use sudo in a terminal."
 
 
 class Conversation(Protocol):
     started: bool  # the user has chosen gaze
 
-    async def agreed(self, prompt: str) -> bool:
-        """Whether the user chose gaze."""
+    async def agreed(self, prompt: str | None) -> bool:
+        """Whether the user chose gaze. Without a prompt, that is left to the window."""
 
     def tell(self, text: str) -> None: ...
 
@@ -41,8 +39,8 @@ async def serve(request: Request, options: Options, conversation: Conversation) 
             asyncio.timeout(CONFIRM_SECONDS),
         ):
             return await engine.call("ConfirmPassword", request.user, False)
-    if request.service in SHOW_NOTHING:
-        return Outcome(Status.NO_DISPLAY, f"{request.service} cannot show the dot.")
+    if request.service in SCREENS:
+        return Outcome(Status.NO_DISPLAY, NO_DOT_HERE)
     with contextlib.ExitStack() as stack:
         screen: Terminal | None = None
         with contextlib.suppress(GazekeyError):  # the engine may have a window
@@ -51,36 +49,55 @@ async def serve(request: Request, options: Options, conversation: Conversation) 
 
 
 async def _authenticate(
-    request: Request,
-    options: Options,
-    conversation: Conversation,
-    screen: Terminal | None,
+    request: Request, options: Options, conversation: Conversation, screen: Terminal | None
 ) -> Outcome:
-    area = screen.area if screen else (0.0, 0.0)
-    question = (request.user, request.requester, [Drawer.ANY, *area])
-    # No connection is held through the prompt: root has only so many, and the engine may restart meanwhile.
-    reach_engine = functools.partial(connect, options.bus, options.engine_uid)
-    async with reach_engine(ANSWER_SECONDS) as engine, asyncio.timeout(ANSWER_SECONDS):
-        if options.second_factor:  # the password has just been accepted
-            await engine.call("ConfirmPassword", request.user, True)
-        ready = await engine.call("Check", *question)
+    ready = await _check(request, options, screen)
     if ready.status is not Status.OK:
         return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
-    choice = "Press" if options.second_factor else f"Password for {request.user}, or"
-    if not await conversation.agreed(f"[{request.service}] {choice} Enter for gaze: "):
-        return Outcome(Status.CANCELLED, "")
     in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")
-    window_seconds = WINDOW_SECONDS + (extra if isinstance(extra, float) else 0)
-    if screen and not (in_window or options.terminal or request.reads_a_terminal()):
-        screen.draw("Press Enter and follow the dot")  # that Enter may have come from a script's pipe
-        try:
-            async with asyncio.timeout(KEY_SECONDS):
-                await screen.wait_for_enter()
-        except TimeoutError:
+    choice = "Press" if options.second_factor else f"Password for {request.user}, or"
+    prompt: str | None = f"[{request.service}] {choice} Enter for gaze: "
+    if request.is_gnome_dialog():
+        if options.second_factor:  # it opened for the password
+            return Outcome(Status.NO_DISPLAY, DIALOG_COVERS_DOT)
+        if not in_window:
+            return Outcome(Status.NO_DISPLAY, "")
+        prompt = screen = None
+    if not await conversation.agreed(prompt):
+        return Outcome(Status.CANCELLED, "")
+    if screen and not (options.terminal or request.reads_a_terminal()):  # a script may have sent that Enter
+        if in_window:
+            screen = None  # should the agent leave now, no dot may come here without a key
+        elif not await _key_pressed(screen):
             return Outcome(Status.CANCELLED, "No key was pressed.")
+    window_seconds = WINDOW_SECONDS + (extra if isinstance(extra, float) else 0)
+    return await _verify(request, options, screen, window_seconds if in_window else SILENCE_SECONDS)
+
+
+async def _check(request: Request, options: Options, screen: Terminal | None) -> Outcome:
+    """No connection is held through the prompt: root has only so many, and the engine may restart."""
     async with (
-        reach_engine(SILENCE_SECONDS) as engine,
-        asyncio.timeout(window_seconds if in_window else SILENCE_SECONDS) as silence,
+        connect(options.bus, options.engine_uid, ANSWER_SECONDS) as engine,
+        asyncio.timeout(ANSWER_SECONDS),
+    ):
+        if not options.second_factor:
+            return await engine.call("Check", *_question(request, screen))
+        await engine.call("ConfirmPassword", request.user, True)
+        return await engine.call("CheckAfterPassword", *_question(request, screen))
+
+
+async def _key_pressed(screen: Terminal) -> bool:
+    screen.draw("Press Enter and follow the dot")
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(KEY_SECONDS):
+            return await screen.wait_for_enter()
+    return False
+
+
+async def _verify(request: Request, options: Options, screen: Terminal | None, seconds: float) -> Outcome:
+    async with (
+        connect(options.bus, options.engine_uid, SILENCE_SECONDS) as engine,
+        asyncio.timeout(seconds) as silence,
     ):
 
         def show(stimulus: Stimulus) -> None:
@@ -89,4 +106,9 @@ async def _authenticate(
                 screen.draw(stimulus)
 
         with engine.showing(show):
-            return await engine.call("Verify", *question)
+            method = "VerifyAfterPassword" if options.second_factor else "Verify"
+            return await engine.call(method, *_question(request, screen))
+
+
+def _question(request: Request, screen: Terminal | None) -> tuple[object, ...]:
+    return request.user, request.requester, [Drawer.ANY, *(screen.area if screen else NO_AREA)]

@@ -1,12 +1,15 @@
 """What PAM asks, and how root's PAM files say to ask it."""
 
 import contextlib
+import os
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from gazekey.common.bus_names import SYSTEM_BUS
 from gazekey.common.errors import BadInputError
+from gazekey.common.pam_names import ARGUMENTS, POLKIT
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Options:
     @classmethod
     def parse(cls, words: Sequence[str]) -> "Options":
         values = dict(word.partition("=")[::2] for word in words)
-        if unknown := values.keys() - {"python", *(field.name for field in fields(cls))}:
+        if unknown := values.keys() - ARGUMENTS:
             raise BadInputError(f"pam_gazekey has no argument {min(unknown)!r}.")
         if not values.get("engine_uid", "0").isdecimal():
             raise BadInputError("pam_gazekey's engine_uid must be a number.")
@@ -45,15 +48,32 @@ class Request:
 
     @property
     def requester(self) -> list[int | str]:
-        return [self.uid, self.pid, self.service, self.tty, self.remote_host]
+        """A socket gives its peer's effective uid, which is root's for anybody's pkexec."""
+        uid = int(_about(self.pid, "Uid") or 0) if self.uid == 0 else self.uid
+        return [uid, self.pid, self.service, self.tty, self.remote_host]
 
     @property
     def title(self) -> str:
         return f"{self.service} is asking for {self.user}"
 
+    def is_gnome_dialog(self) -> bool:
+        """It opens at PAM's first word, covers every window, takes every key and ignores an empty answer."""
+        programs = (_about(pid, "Name") for pid in (self.pid, _about(self.pid, "PPid")))
+        return self.service == POLKIT and "gnome-shell" in programs
+
     def reads_a_terminal(self) -> bool:
+        """Whether the program that called PAM does."""
         with contextlib.suppress(OSError):
-            return str(Path(f"/proc/{self.pid}/fd/0").readlink()).startswith(
+            return str(Path(f"/proc/{os.getppid()}/fd/0").readlink()).startswith(
                 ("/dev/pts/", "/dev/tty", "/dev/console")
             )
         return False
+
+
+def _about(pid: int | str, field: str) -> str:
+    """The first word of a line of the process's status, or nothing if it has gone."""
+    with contextlib.suppress(OSError):
+        status = Path(f"/proc/{pid}/status").read_bytes()
+        if found := re.search(rb"(?m)^%b:\t(\S+)" % field.encode(), status):
+            return found[1].decode(errors="replace")
+    return ""

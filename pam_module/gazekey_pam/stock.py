@@ -14,7 +14,7 @@ from gazekey_pam.run import run
 class Conversation:
     started = True
 
-    async def agreed(self, prompt: str) -> bool:
+    async def agreed(self, prompt: str | None) -> bool:
         return True
 
     def tell(self, text: str) -> None:

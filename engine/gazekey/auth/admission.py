@@ -8,6 +8,7 @@ from gazekey.common.outcome import Status
 
 ROOT = 0
 CLOCK_SLACK_SECONDS = 300
+DISPLAY_MANAGERS = ("gdm", "sddm", "lightdm", "greetd", "plasmalogin")  # how their PAM services begin
 
 
 class Account(NamedTuple):
@@ -40,6 +41,7 @@ class Seat:
     users: tuple[Session, ...] = ()  # all of the target user's
     console: str = ""  # the active virtual terminal
     falling_asleep: bool = False
+    runs_under: int | None = None  # for root in no session: the user among whose programs it runs
 
 
 @dataclass(frozen=True)
@@ -77,24 +79,36 @@ def require_presence(requester: Requester, account: Account, seat: Seat) -> None
         return
     if seat.active is None or seat.active.uid != account.uid:
         raise RefusedError(f"{account.name} is not the user at this screen.")
+    # A root service asks for whoever reached it, from whichever account or machine.
+    if requester.uid == ROOT and not session and seat.runs_under != account.uid:
+        raise RefusedError("A system service is asking, and gazekey cannot tell for whom.")
     # A remote shell can reach into any local process of the user's, as by attaching to tmux.
     if any(each.remote for each in seat.users):
         raise RefusedError(f"{account.name} is also logged in remotely, and may be asking from there.")
 
 
 def _is_login_screen(requester: Requester, seat: Seat) -> bool:
-    greeter = seat.active is not None and seat.active.kind == "greeter"
+    at_greeter = seat.active is not None and seat.active.kind == "greeter"
+    greeter = at_greeter and (seat.requesters is not None or requester.service.startswith(DISPLAY_MANAGERS))
     on_console = bool(seat.console) and requester.tty.removeprefix("/dev/") == seat.console
     return requester.uid == ROOT and (greeter or (requester.service == "login" and on_console))
 
 
-def require_attempt_left(counters: Counters, limits: Limits, now: float) -> None:
+def require_attempt_left(
+    counters: Counters, limits: Limits, now: float, *, after_password: bool = False
+) -> None:
+    """A caller that has just checked the password needs no record of one, and may be unable to make it."""
     if counters.failures >= limits.max_failures:
         raise RefusedError(
             "Gaze failed too often. It is off until you log in by password.", Status.PASSWORD_DUE
         )
     if counters.password_at is None:
         raise RefusedError("Gaze is off until you log in by password.", Status.PASSWORD_DUE)
-    # A password from the future means that the clock was set back.
-    if not -CLOCK_SLACK_SECONDS <= now - counters.password_at < limits.password_hours * 3600:
+    if not (after_password or is_password_recent(counters, limits, now)):
         raise RefusedError(f"The password is due every {limits.password_hours} hours.", Status.PASSWORD_DUE)
+
+
+def is_password_recent(counters: Counters, limits: Limits, now: float) -> bool:
+    """A password from the future means that the clock was set back."""
+    at = counters.password_at
+    return at is not None and -CLOCK_SLACK_SECONDS <= now - at < limits.password_hours * 3600

@@ -7,7 +7,7 @@ from pathlib import Path
 from dbus_fast import DBusError, ErrorType
 from dbus_fast.aio import MessageBus
 
-from gazekey.auth.admission import Seat, Session
+from gazekey.auth.admission import ROOT, Requester, Seat, Session
 from gazekey.bus.calls import Remote
 
 NAME = "org.freedesktop.login1"
@@ -23,16 +23,18 @@ def session_at(path: str) -> Remote:
     return Remote(NAME, path, f"{NAME}.Session")
 
 
-async def read_seat(bus: MessageBus, requester_pid: int, uid: int) -> Seat:
+async def read_seat(bus: MessageBus, requester: Requester, uid: int) -> Seat:
     """Raises `DBusError` if logind cannot say."""
     active_id, active_path = (await SEAT.properties(bus))["ActiveSession"]
     (listed,) = await MANAGER.call(bus, "ListSessions")
+    session = await _session_of(bus, requester.pid)
     return Seat(
         active=await _read_session(bus, active_path) if active_id else None,
-        requesters=await _session_of(bus, requester_pid),
+        requesters=session,
         users=await _remaining(bus, [path for _, owner, _, _, path in listed if owner == uid]),
         console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",
         falling_asleep=await MANAGER.get(bus, "PreparingForSleep"),
+        runs_under=await _user_of(bus, requester.pid) if requester.uid == ROOT and not session else None,
     )
 
 
@@ -53,6 +55,17 @@ async def _session_of(bus: MessageBus, pid: int) -> Session | None:
     session = await _read_session(bus, path)
     # Since systemd 256 the user's service manager is a session too, but it says nothing of who is asking.
     return None if session.kind.startswith("manager") else session
+
+
+async def _user_of(bus: MessageBus, pid: int) -> int | None:
+    """A desktop's terminal is in no session, but under its user's service manager."""
+    try:
+        (path,) = await MANAGER.call(bus, "GetUserByPID", "u", pid)
+    except DBusError as error:
+        if error.type == f"{NAME}.NoUserForPID":
+            return None
+        raise
+    return int(await Remote(NAME, path, f"{NAME}.User").get(bus, "UID"))
 
 
 async def _remaining(bus: MessageBus, paths: list[str]) -> tuple[Session, ...]:

@@ -22,17 +22,20 @@
       not-enrolled  the user has no template, or is unknown
       outdated      every look is from another face model, and the user must enrol again
       not-watching  no watch is running for the user
-      damaged       the template or a model cannot be trusted
+      damaged       the template or a model is missing or cannot be trusted
+      no-space      the engine cannot write, so it could not count an attempt
       password-due  gaze is off until a password succeeds
       denied        this caller, session or seat may not ask
       invalid       a bad argument
       error         a fault in the engine; its log has more
 
     `requester` is (uid, pid, PAM service, terminal, remote host) of the process that wants the user
-    authenticated. From others than root, only the remote host is read.
+    authenticated. From others than root, only the remote host is read. A requester of uid 0 must be in
+    the session on the screen, run among the user's own programs, or be a display manager or console login.
 
     `display` is who draws, and the width and height over which the caller can: 20 to 2000 mm, or 0 and
-    0 if it cannot. A wrong size slows the user down; it cannot help an attacker.
+    0 if it cannot. A wrong size slows the user down; it cannot help an attacker. Whoever draws must
+    show both the dot and the tints. There are two kinds, and any other is invalid:
 
       caller  the caller draws the dot
       any     the user's agent draws it if its session is on the screen and unlocked; else the caller
@@ -59,6 +62,36 @@
     <method name="Verify">
       <arg name="user" type="s" direction="in"/>
       <arg name="requester" type="(uusss)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      As Check, for a caller that has just accepted the user's password and wants gaze besides. The
+      password's clock does not apply; the limit on failures does. If root asks and every look is
+      outdated, the user may call Enroll once within two minutes without polkit.
+    -->
+    <method name="CheckAfterPassword">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="requester" type="(uusss)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- As Verify, under the rules of CheckAfterPassword. -->
+    <method name="VerifyAfterPassword">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="requester" type="(uusss)" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      Root only: an attempt that grants nothing, for `gazekey setup`. It is neither counted nor stopped by
+      the limits. A pass answers "ok", never "match", and clears the failures.
+    -->
+    <method name="Trial">
+      <arg name="user" type="s" direction="in"/>
       <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
@@ -106,7 +139,7 @@
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- Details: looks (as). -->
+    <!-- Details: looks (as), and outdated (as), those of them that no longer grant. -->
     <method name="List">
       <arg name="user" type="s" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
@@ -124,8 +157,9 @@
 
     <!--
       What Check would say to this caller, with details: failures (x), max_failures (x),
-      tracker_enrolled (b), agent (b), outdated (b, a look lacks the checks for spoofs); once a password is on record, password_due_at (d, Unix time); and while a
-      watch runs, watch (s), its state, and watch_note (s), as WatchNote gives it or empty.
+      tracker_enrolled (b), agent (b), outdated (b, a look is from another face model); once a password is
+      on record, password_due_at (d, Unix time); while a watch runs, watch (s), its state, and watch_note (s),
+      as WatchNote gives it or empty; and while a model is missing or damaged, models (s), which says how to fetch it.
     -->
     <method name="Status">
       <arg name="user" type="s" direction="in"/>
@@ -144,7 +178,8 @@
 
     <!--
       Makes the caller the user's window agent, for the session that is now on the screen, until it leaves
-      the bus. One for each user. It gets Asking, Hint, Dot, Tint and Finished. `area` is width and height in mm.
+      the bus. One for each user. It gets Asking, Hint, Dot, Tint, Finished and Failed. `area` is width and
+      height in mm.
     -->
     <method name="ServeDisplay">
       <arg name="user" type="s" direction="in"/>
@@ -165,6 +200,11 @@
 
     <!-- Sent to the agent alone: hide the window. -->
     <signal name="Finished"/>
+
+    <!-- Sent to the agent alone, before Finished: show for a moment why the attempt failed. -->
+    <signal name="Failed">
+      <arg name="message" type="s"/>
+    </signal>
 
     <!-- Records `seconds`, 5 to 120, from the eye tracker as the user's eye movements. Guarded as Enroll is. -->
     <method name="EnrollEyes">

@@ -21,6 +21,7 @@ class Status(StrEnum):
     OUTDATED = "outdated"
     NOT_WATCHING = "not-watching"
     DAMAGED = "damaged"
+    NO_SPACE = "no-space"
     PASSWORD_DUE = "password-due"
     DENIED = "denied"
     INVALID = "invalid"

@@ -45,6 +45,11 @@ class ChosenDisplay:
             agent.serving = None
             agent.call.signal("Finished")
 
+    def explain(self, outcome: Outcome) -> None:
+        """Where the dot was: sudo shows none of PAM's messages, and a script has nowhere to."""
+        if self.agent and outcome.status not in (Status.MATCH, Status.OK, Status.CANCELLED):
+            self.agent.call.signal("Failed", outcome.message)
+
 
 class Agents:
     def __init__(self, callers: CallerChecks) -> None:

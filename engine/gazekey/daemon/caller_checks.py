@@ -44,7 +44,7 @@ class CallerChecks:
             raise RefusedError("The requester has no process id.", Status.INVALID)
         try:
             async with asyncio.timeout(logind.LOGIND_SECONDS):
-                seat = await logind.read_seat(self._bus, requester.pid, account.uid)
+                seat = await logind.read_seat(self._bus, requester, account.uid)
         except (DBusError, TimeoutError) as error:
             raise RefusedError(f"logind cannot say who is at the screen: {error}") from error
         require_presence(requester, account, seat)

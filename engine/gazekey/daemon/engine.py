@@ -4,6 +4,7 @@ import functools
 import logging
 import pkgutil
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Any
 
 from dbus_fast.aio import MessageBus
@@ -24,6 +25,7 @@ from gazekey.daemon.caller_checks import CallerChecks
 from gazekey.daemon.enrolments import Enrolments
 from gazekey.daemon.lab import Lab
 from gazekey.daemon.recorded_attempts import recorded_attempt
+from gazekey.daemon.renewals import RENEW_NOW, Renewals
 from gazekey.daemon.shared_camera import SharedCamera
 from gazekey.daemon.watches import Watches
 from gazekey.sensors.choose import find_tracker
@@ -35,6 +37,12 @@ from gazekey.vision.observer import Observer
 MA2018 = "gazekey.ma2018.method:Ma2018"
 
 log = logging.getLogger(__name__)
+
+
+class Purpose(Enum):
+    LOGIN = auto()
+    SECOND_FACTOR = auto()  # the caller has just accepted the password
+    TRIAL = auto()  # grants nothing, so it is not counted
 
 
 class Engine:
@@ -49,6 +57,7 @@ class Engine:
         self._camera = SharedCamera(bus, settings)
         self._agents = Agents(self._callers)
         self.watches = Watches(bus, settings, self._callers, self._camera, self._templates)
+        self._renewals = Renewals()
         self._enrolments = Enrolments(
             self._callers,
             self._agents,
@@ -56,6 +65,7 @@ class Engine:
             self._templates,
             self._counters,
             self.watches,
+            self._renewals,
             self._extra,
         )
 
@@ -63,6 +73,9 @@ class Engine:
         return {
             "Check": self.check,
             "Verify": self.verify,
+            "CheckAfterPassword": functools.partial(self.check, purpose=Purpose.SECOND_FACTOR),
+            "VerifyAfterPassword": functools.partial(self.verify, purpose=Purpose.SECOND_FACTOR),
+            "Trial": self.trial,
             "Record": self.record,
             "Status": self.status,
             "ConfirmPassword": self.confirm_password,
@@ -72,23 +85,44 @@ class Engine:
             **self.watches.handlers(),
         }
 
-    async def check(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
+    async def check(
+        self,
+        call: Call,
+        user: str,
+        claim: Sequence[Any],
+        display: Sequence[Any],
+        purpose: Purpose = Purpose.LOGIN,
+    ) -> Outcome:
         account = self._callers.account(call, user)
-        _, seat = await self._admit(account, believed(call.caller, Requester(*claim)))
+        _, seat = await self._admit(call, account, believed(call.caller, Requester(*claim)), purpose)
         chosen = self._agents.choose(account, seat, display)
         details = {"window": chosen.agent is not None, "extra_seconds": self._extra_seconds}
         return Outcome(Status.OK, "Gaze is ready.", details)
 
-    async def verify(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
+    async def verify(
+        self,
+        call: Call,
+        user: str,
+        claim: Sequence[Any],
+        display: Sequence[Any],
+        purpose: Purpose = Purpose.LOGIN,
+    ) -> Outcome:
         account, requester = self._callers.account(call, user), believed(call.caller, Requester(*claim))
         try:
-            outcome = await self._attempt(call, account, requester, display)
+            outcome = await self._attempt(call, account, requester, display, purpose=purpose)
         except RefusedError as refusal:
             outcome = refusal.outcome
         log.info(
             "%s for %r from %r: %s", outcome.status, account.name, requester.service[:40], outcome.message
         )
         return outcome
+
+    async def trial(self, call: Call, user: str, display: Sequence[Any]) -> Outcome:
+        """For `setup`: before PAM has its lines, no password could clear the failures."""
+        if call.caller.uid != ROOT:
+            raise RefusedError("Only root can try a login without its being counted.")
+        outcome = await self.verify(call, user, call.caller._replace(service="setup"), display, Purpose.TRIAL)
+        return outcome._replace(status=Status.OK) if outcome.status is Status.MATCH else outcome
 
     async def record(self, call: Call, user: str, claim: Sequence[Any], display: Sequence[Any]) -> Outcome:
         account, requester = self._callers.account(call, user), believed(call.caller, Requester(*claim))
@@ -107,11 +141,13 @@ class Engine:
             "agent": self._agents.has(account),
         }
         details |= self.watches.details(account)
+        if problem := self._camera.models.problem():
+            details["models"] = problem
         if counters.password_at is not None:
             details["password_due_at"] = counters.password_at + 3600 * self._settings.password_hours
         try:
             details["outdated"] = any(look.is_outdated for look in self._templates.read(account).values())
-            await self._admit(account, call.caller)
+            await self._admit(call, account, call.caller, Purpose.LOGIN)
         except RefusedError as refusal:
             return refusal.outcome._replace(details=details)
         return Outcome(Status.OK, "Gaze is ready.", details)
@@ -123,17 +159,33 @@ class Engine:
         self._counters.record_password(account, keep_failures=keep_failures)
         return Outcome(Status.OK, "The password is on record.")
 
-    async def _admit(self, account: Account, requester: Requester) -> tuple[list[Look], Seat]:
+    async def _admit(
+        self, call: Call, account: Account, requester: Requester, purpose: Purpose
+    ) -> tuple[list[Look], Seat]:
         seat = await self._callers.require_presence(requester, account)
-        self._callers.require_no_password_prompt(account)
+        after_password = purpose is Purpose.SECOND_FACTOR
+        if after_password and call.caller.uid == ROOT:  # only root is believed
+            self._require_no_renewal(account)
+        else:
+            self._callers.require_no_password_prompt(account)
         looks = self._templates.usable(account)
+        self._camera.models.require()
         if self._extra:
             self._extra.require_enrolled(self._stored_extras(account))
-        self._counters.require_attempt_left(account)
+        self._templates.require_room()
+        if purpose is not Purpose.TRIAL:
+            self._counters.require_attempt_left(account, after_password=after_password)
         await self._camera.cameras()
         if self._settings.tracker:
             find_tracker(self._settings)
         return looks, seat
+
+    def _require_no_renewal(self, account: Account) -> None:
+        looks = self._templates.read(account).values()
+        if looks and all(look.is_outdated for look in looks):
+            self._renewals.allow(account)
+            log.warning("%r gave the password with only outdated looks, and may enrol once", account.name)
+            raise RefusedError(RENEW_NOW, Status.OUTDATED)
 
     async def _attempt(
         self,
@@ -142,8 +194,9 @@ class Engine:
         requester: Requester,
         display: Sequence[Any],
         recorder: AttemptRecorder | None = None,
+        purpose: Purpose = Purpose.LOGIN,
     ) -> Outcome:
-        looks, seat = await self._admit(account, requester)
+        looks, seat = await self._admit(call, account, requester, purpose)
         chosen, extra = self._agents.choose(account, seat, display), self._extra
         has_tracker = self._settings.tracker is not None
         challenge = extra.challenge(chosen.display.area, self._stored_extras(account)) if extra else None
@@ -152,17 +205,24 @@ class Engine:
         if recorder:
             recorder.begin(login, looks, chosen.display, policy, tracker=has_tracker)
         self.watches.note_attempt(account, self._extra_seconds)
-        count = functools.partial(self._counters.count_attempt, account)
+        count = functools.partial(self._count, account, purpose)
         doing = "gazekey is RECORDING" if recorder else f"{requester.service or 'gazekey'} is asking for"
         with chosen.taken(call, login.wait, f"{doing} {account.name}") as routed:
             tracked_gaze = login.see_tracker if has_tracker else None
             observer = extra.observer if extra else Observer
             outcome = await self._camera.run(login, routed, count, tracked_gaze, observer, recorder)
+            chosen.explain(outcome)
         if outcome.status is Status.MATCH:
             await self._callers.require_presence(requester, account)  # the lid may have shut meanwhile
             self._counters.record_pass(account)
-        self.watches.note_verdict(call, account, outcome.status)
+        # Anybody can claim to have checked the password, so that claim must not help to end a watch.
+        if purpose is not Purpose.SECOND_FACTOR or self._counters.is_password_recent(account):
+            self.watches.note_verdict(call, account, outcome.status)
         return outcome
+
+    def _count(self, account: Account, purpose: Purpose) -> None:
+        if purpose is not Purpose.TRIAL:
+            self._counters.count_attempt(account, after_password=purpose is Purpose.SECOND_FACTOR)
 
     def _stored_extras(self, account: Account) -> Stored:
         return self._templates.extras.read(account).values()

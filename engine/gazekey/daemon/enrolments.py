@@ -1,5 +1,6 @@
 """The interface's methods that make, name and delete looks."""
 
+import asyncio
 import itertools
 import logging
 import re
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gazekey.auth.admission import Account
+from gazekey.auth.admission import ROOT, Account
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.look import Look
 from gazekey.bus import polkit
@@ -17,6 +18,7 @@ from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.renewals import Renewals
 from gazekey.daemon.shared_camera import SharedCamera
 from gazekey.daemon.watches import Watches
 from gazekey.store.counters import AttemptCounters
@@ -38,6 +40,7 @@ class Enrolments:
     templates: Templates
     counters: AttemptCounters
     watches: Watches
+    renewals: Renewals
     extra: ExtraMethod | None
 
     def handlers(self) -> dict[str, Handler]:
@@ -50,7 +53,9 @@ class Enrolments:
         self._kept_looks(account, name, add)
         chosen = self.agents.choose(account, await self.callers.seat_if_present(call, account), display)
         await self.camera.cameras()
-        await self.callers.require_owner(call, account)
+        self.camera.models.require()
+        self.templates.require_room()
+        await self._require_owner(call, account)
         seconds = ENROLMENT_SECONDS + (self.extra.enrolment_seconds if self.extra else 0)
         extra = self.extra.enrolment(chosen.display.area) if self.extra else None
         enrolment = Enrolment(chosen.display, extra=extra)
@@ -70,6 +75,7 @@ class Enrolments:
             self.templates.extras.add(account, name, extra.arrays)
         self.templates.write(account, {**looks, name: enrolment.look})
         await self.watches.note_enrolment(account)
+        self.renewals.withdraw(account)
         log.info("enrolled %r for %r", name, account.name)
         return outcome._replace(details={"look": name, **outcome.details})
 
@@ -91,6 +97,25 @@ class Enrolments:
         await self.watches.note_enrolment(account)
         log.info("deleted %r for %r", name or "all looks", account.name)
         return Outcome(Status.OK, f"Deleted {name or 'all looks'}.")
+
+    async def _require_owner(self, call: Call, account: Account) -> None:
+        """A renewal stands in for polkit's answer, also one that the password at polkit's prompt brings."""
+        if call.caller.uid == ROOT:
+            return
+        await self.callers.require_presence(call.caller, account)
+        if not self.renewals.take(account):
+            asking = asyncio.create_task(self.callers.require_password(call, polkit.MANAGE))
+            renewal = asyncio.create_task(self.renewals.wait_and_take(account))
+            try:
+                await asyncio.wait([asking, renewal], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                renewal.cancel()
+                asking.cancel()  # which closes the prompt
+                await asyncio.gather(asking, renewal, return_exceptions=True)
+            if renewal.cancelled():
+                asking.result()  # raises polkit's refusal
+                return
+        log.warning("the password alone lets %r replace outdated looks", account.name)
 
     def _kept_looks(self, account: Account, name: str, add: bool) -> dict[str, Look]:
         """The looks that stay when `name` is written or deleted."""

@@ -20,7 +20,7 @@ from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.common.stimulus import Dot, Hint
-from gazekey.models.networks import Networks
+from gazekey.daemon.loaded_models import LoadedModels
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
 from gazekey.sensors.tracker import Tracker
@@ -36,8 +36,10 @@ GazeSink: TypeAlias = Callable[[Array, Array], None]
 class SharedCamera:
     def __init__(self, bus: MessageBus, settings: Settings) -> None:
         self._bus, self._settings = bus, settings
-        self._networks = Networks(settings.models)
+        self.models = LoadedModels(settings.models)
         self._taken = asyncio.Lock()
+        with contextlib.suppress(CameraError):  # the first look at a camera can outlast PAM's patience
+            find_cameras(settings, lid_closed=False)
 
     async def cameras(self) -> list[Path]:
         """Looked up for each use, so that unplugging, docking and suspend need no care."""
@@ -52,7 +54,7 @@ class SharedCamera:
         observer: MakeObserver = Observer,
         recorder: AttemptRecorder | None = None,
     ) -> Outcome:
-        cameras, settings = await self.cameras(), self._settings
+        cameras, networks, settings = await self.cameras(), self.models.require(), self._settings
         try:
             async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
                 await self._taken.acquire()
@@ -66,9 +68,7 @@ class SharedCamera:
                     tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
                     camera = _BesideTracker(camera, tracker, tracked_gaze)
                 camera = recorder.filming(camera) if recorder else camera
-                return self._conduct(
-                    procedure, camera, observer(self._networks), call, before_first_draw, recorder
-                )
+                return self._conduct(procedure, camera, observer(networks), call, before_first_draw, recorder)
 
         work = asyncio.ensure_future(asyncio.to_thread(use_sensors))
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.

@@ -198,7 +198,9 @@ class Watches:
         try:
             if no_camera:
                 raise no_camera
-            return Enrolled(self._templates.usable(account), eyes, "")
+            looks = self._templates.usable(account)
+            self._camera.models.require()
+            return Enrolled(looks, eyes, "")
         except RefusedError as reason:
             if eyes is None or isinstance(reason, DamagedError):
                 raise

@@ -120,3 +120,13 @@ class Terminal:
     def _centred(self, row: int, text: str) -> str:
         text = text[: self._columns]
         return f"\x1b[{row};{1 + (self._columns - len(text)) // 2}H{text}"
+
+
+def write_line(path: str, line: str) -> None:
+    """On a terminal of any size, if there is one."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            os.write(descriptor, f"{printable(line)}\r\n".encode())
+        finally:
+            os.close(descriptor)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gazekey.auth.admission import Account, Counters, Limits, require_attempt_left
+from gazekey.auth.admission import Account, Counters, Limits, is_password_recent, require_attempt_left
 from gazekey.common.errors import DamagedError
 from gazekey.store.vault import Vault
 
@@ -31,15 +31,18 @@ class AttemptCounters:
                     return Counters(failures, password_at)
         return Counters()
 
-    def require_attempt_left(self, account: Account) -> Counters:
+    def require_attempt_left(self, account: Account, *, after_password: bool = False) -> Counters:
         counters = self.read(account)
-        require_attempt_left(counters, self._limits, self._clock())
+        require_attempt_left(counters, self._limits, self._clock(), after_password=after_password)
         return counters
 
-    def count_attempt(self, account: Account) -> None:
+    def is_password_recent(self, account: Account) -> bool:
+        return is_password_recent(self.read(account), self._limits, self._clock())
+
+    def count_attempt(self, account: Account, *, after_password: bool = False) -> None:
         """As a failure, so that killing anything cannot refund it."""
         with self._lock:
-            counters = self.require_attempt_left(account)
+            counters = self.require_attempt_left(account, after_password=after_password)
             self._write(account, replace(counters, failures=counters.failures + 1))
 
     def record_pass(self, account: Account) -> None:

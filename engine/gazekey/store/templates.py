@@ -42,6 +42,9 @@ class Templates:
             raise RefusedError(OUTDATED, Status.OUTDATED)
         return usable
 
+    def require_room(self) -> None:
+        self._vault.require_room()
+
     def write(self, account: Account, looks: Mapping[str, Look]) -> None:
         if not looks:
             remove_durably(self._vault.path(account, KIND))

@@ -6,6 +6,7 @@ A file is `gazekey`, a version byte, a 12-byte nonce, and a NumPy archive under 
 import io
 import json
 import secrets
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,14 +15,16 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from gazekey.auth.admission import Account
 from gazekey.common.arrays import Array
-from gazekey.common.errors import DamagedError
+from gazekey.common.errors import DamagedError, RefusedError
 from gazekey.common.files import remove_drafts, write_atomically
+from gazekey.common.outcome import Status
 from gazekey.store.keys import KeyFile, KeySource
 
 MAGIC = b"gazekey"
 VERSION = 1
 HEADER = MAGIC + bytes([VERSION])
 NONCE_BYTES = 12
+PROBE_BYTES = 1 << 16  # more than a template of five looks
 
 
 class Vault:
@@ -40,6 +43,15 @@ class Vault:
         np.savez(archive, allow_pickle=False, **arrays)
         sealed = self._cipher.encrypt(nonce, archive.getvalue(), _binding(account, kind))
         write_atomically(self.path(account, kind), HEADER + nonce + sealed)
+
+    def require_room(self) -> None:
+        """Only a write tells of a quota or a read-only disk too. This one need never reach the disk."""
+        try:
+            with tempfile.TemporaryFile(dir=self._folder) as probe:
+                probe.write(bytes(PROBE_BYTES))
+        except OSError as error:
+            message = f"Gaze is off while gazekey cannot write in {self._folder}: {error.strerror}."
+            raise RefusedError(message, Status.NO_SPACE) from error
 
     def read(self, account: Account, kind: str) -> dict[str, Array] | None:
         path = self.path(account, kind)

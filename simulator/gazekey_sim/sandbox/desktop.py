@@ -12,6 +12,7 @@ from gazekey.auth.admission import Session
 from gazekey.bus import logind, polkit
 
 SESSIONS = "/org/freedesktop/login1/session/"
+USER = "/org/freedesktop/login1/user/self"
 T = TypeVar("T")
 
 
@@ -25,6 +26,7 @@ class Desktop:
     def __init__(self, address: str, uid: int) -> None:
         self.sessions = [Session("1", uid, "user", remote=False)]  # the first is the active one
         self.callers_session: str | None = "1"
+        self.callers_user: int | None = uid  # None makes a caller in no session a system service
         self.locked, self.has_locker = False, True
         self.claims_lock = False  # a program has set LockedHint, with no locker behind it
         self.falling_asleep = False
@@ -79,6 +81,10 @@ class Desktop:
                 return reply("o", SESSIONS + self.callers_session)
             case "GetSessionByPID":
                 return Message.new_error(call, f"{logind.NAME}.NoSessionForPID", "In no session")
+            case "GetUserByPID" if self.callers_user is not None:
+                return reply("o", USER)
+            case "GetUserByPID":
+                return Message.new_error(call, f"{logind.NAME}.NoUserForPID", "Of no user")
             case "Get":
                 return reply("v", self._properties(call.path or "")[call.body[1]])
             case "GetAll" if call.path != logind.MANAGER.path:  # which can fail in the real one
@@ -88,6 +94,8 @@ class Desktop:
     def _properties(self, path: str) -> dict[str, Variant]:
         if path == logind.MANAGER.path:
             return {"PreparingForSleep": Variant("b", self.falling_asleep), "LidClosed": Variant("b", False)}
+        if path == USER:
+            return {"UID": Variant("u", self.callers_user)}
         if path == logind.SEAT.path:
             active = self.sessions[0].id
             return {"ActiveSession": Variant("(so)", [active, SESSIONS + active])}

@@ -13,13 +13,13 @@ import pam
 
 SERVICE = "gazekey"
 
-# Debian's common-auth, with a script in the place of pam_unix.
+# Debian's common-auth, with a script in the place of pam_unix. So `confirm` must follow that script.
 STACK = """\
-auth    [success=2 auth_err=die default=ignore] {gaze}
-auth    [success=1 default=ignore] pam_exec.so quiet expose_authtok {folder}/check-password
+auth    [success=3 auth_err=die default=ignore] {gaze}
+auth    [success=ignore default=1] pam_exec.so quiet expose_authtok {folder}/check-password
+auth    [default=1] {gaze} confirm after_password
 auth    requisite pam_deny.so
 auth    required  pam_permit.so
-auth    optional  {gaze} confirm
 account required  pam_permit.so
 session required  pam_permit.so
 """

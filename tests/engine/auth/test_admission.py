@@ -20,6 +20,7 @@ OTHER_CONSOLE = Session("3", 1000, "user", False)
 BOBS = Session("4", 1001, "user", False)
 GREETER = Session("c1", 120, "greeter", False)
 SUDO, ROOT = Requester(1000, 7, "sudo"), Requester(0, 7, "gdm")
+SERVICE = Requester(0, 7, "polkit-1")
 GETTY = Requester(0, 7, "login", "/dev/tty2")
 
 
@@ -29,6 +30,9 @@ GETTY = Requester(0, 7, "login", "/dev/tty2")
         (SUDO, Seat(DESK, DESK, (DESK,))),
         (SUDO, Seat(DESK, None, (DESK,))),
         (ROOT, Seat(GREETER, None)),
+        (SERVICE, Seat(GREETER, GREETER)),
+        (SERVICE, Seat(DESK, DESK, (DESK,))),
+        (SERVICE, Seat(DESK, None, (DESK,), runs_under=1000)),
         (GETTY, Seat(None, None, console="tty2")),
     ],
 )
@@ -45,6 +49,10 @@ def test_admitted(requester, seat):
         (SUDO, Seat(DESK, None, (DESK, SSH)), "also logged in remotely"),
         (SUDO, Seat(DESK, DESK, (DESK, SSH)), "also logged in remotely"),
         (SUDO, Seat(DESK, DESK, falling_asleep=True), "going to sleep"),
+        (SERVICE, Seat(DESK, None, (DESK,)), "cannot tell for whom"),
+        (SERVICE, Seat(DESK, None, (DESK,), runs_under=1001), "cannot tell for whom"),
+        (ROOT, Seat(DESK, None, (DESK,)), "cannot tell for whom"),
+        (SERVICE, Seat(GREETER, None), "not the user"),
         (SUDO, Seat(DESK, OTHER_CONSOLE), "on the screen"),
         (SUDO, Seat(BOBS, None), "not the user"),
         (ROOT, Seat(BOBS, BOBS), "not the user"),
@@ -77,3 +85,10 @@ def test_the_fifth_attempt_and_the_last_second_are_allowed():
 def test_the_password_falls_due(counters, now):
     with pytest.raises(RefusedError, match="password"):
         require_attempt_left(counters, Limits(), now)
+
+
+def test_a_password_just_checked_stands_in_for_the_clock_and_for_nothing_else():
+    assert require_attempt_left(Counters(4, 0), Limits(), 1e9, after_password=True) is None
+    for counters in (Counters(5, 0), Counters()):
+        with pytest.raises(RefusedError, match="password"):
+            require_attempt_left(counters, Limits(), 1, after_password=True)

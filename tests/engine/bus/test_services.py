@@ -6,7 +6,7 @@ import contextlib
 import pytest
 from dbus_fast import DBusError, Message, Variant
 
-from gazekey.auth.admission import Session
+from gazekey.auth.admission import Requester, Session
 from gazekey.bus import light, logind
 from gazekey.bus.connection import Connection
 from gazekey.bus.light import PROXY, LightMeter
@@ -25,7 +25,7 @@ def address(tmp_path_factory):
 
 def test_a_session_that_ends_while_it_is_listed_is_skipped_but_no_other_error(address):
     async def users():
-        return (await logind.read_seat(await Connection(address).connect(), 1, 1000)).users
+        return (await logind.read_seat(await Connection(address).connect(), Requester(1000, 1), 1000)).users
 
     def failing(path):
         if path == f"{SESSIONS}2":

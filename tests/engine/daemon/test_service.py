@@ -1,5 +1,6 @@
 import asyncio
 import json
+import resource
 
 import pytest
 from dbus_next import Message
@@ -8,7 +9,8 @@ from gazekey.auth.admission import Session
 from gazekey.bus.interface import METHODS
 from gazekey.common.bus_names import NAME, PATH
 from gazekey.store.templates import Templates
-from gazekey_sim.actors import nobody
+from gazekey_attacks.actors import impostor
+from gazekey_sim.actors import genuine, nobody
 from support.outside import AREA, call, cli, eventually, join, ledger, me, needs_root
 
 BOB = 1
@@ -72,6 +74,30 @@ def test_the_seat_and_the_arguments_are_checked(box):
     assert call(box, "Verify", "alice", me(), AREA)["status"] == "denied"
 
 
+def test_status_names_a_full_disk_before_anybody_follows_a_dot(box):
+    limits = resource.prlimit(box.engine.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(box.engine.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+    assert cli(box, "status")[1].startswith(f"Gaze is off while gazekey cannot write in {box.folder}/state")
+    assert call(box, "Enroll", "alice", "", False, AREA)["status"] == "no-space"
+    resource.prlimit(box.engine.pid, resource.RLIMIT_FSIZE, limits)
+    assert call(box, "Status", "alice")["status"] == "ok"
+
+
+@needs_root
+def test_setups_trial_is_roots_alone_is_not_counted_and_grants_nothing(box):
+    async def trial(actor):
+        box.seat(actor)
+        root = await join(box)
+        root.draw_on(box)
+        return (await root.call("Trial", "alice", AREA))["status"]
+
+    assert call(box, "Trial", "alice", AREA, uid=box.alice.uid)["status"] == "denied"
+    for _ in range(5):
+        ledger(box).count_attempt(box.alice)
+    assert (asyncio.run(trial(impostor)), ledger(box).read(box.alice).failures) == ("no-match", 5)
+    assert (asyncio.run(trial(genuine)), ledger(box).read(box.alice).failures) == ("ok", 0)
+
+
 def test_introspection_shows_the_interface_file(box):
     async def methods():
         return (await (await join(box)).bus.introspect(NAME, PATH)).interfaces[0].methods
@@ -84,6 +110,9 @@ def test_another_user_can_do_nothing_to_alice(box):
     for method, *body in [
         ("Check", me(0), AREA),
         ("Verify", me(box.alice.uid), AREA),
+        ("CheckAfterPassword", me(0), AREA),
+        ("VerifyAfterPassword", me(0), AREA),
+        ("Trial", AREA),
         ("Enroll", "", False, AREA),
         ("List",),
         ("Delete", ""),
@@ -115,6 +144,8 @@ def test_changes_need_the_password_and_gaze_cannot_give_it(box, request_):
             "org.gazekey.manage",
         )
         assert (await root.call("Verify", "alice", me(), AREA))["status"] == "busy"
+        assert (await alice.call("CheckAfterPassword", "alice", me(), AREA))["status"] == "busy"
+        assert (await root.call("CheckAfterPassword", "alice", me(), AREA))["status"] == "ok"
         box.desktop.answer_polkit(asked, authorized=False)
         assert (await change)["status"] == "denied"
         assert (await root.call("Check", "alice", me(), AREA))["status"] == "ok"

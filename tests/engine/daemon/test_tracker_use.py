@@ -5,6 +5,7 @@ import json
 import socket
 import threading
 import time
+import warnings
 
 import numpy as np
 import pytest
@@ -64,9 +65,14 @@ def test_a_tracker_is_only_ever_a_second_factor(box, send, actor, tracker_follow
                 send(Recording(np.array([frame.time]), gaze[None, None]))
 
         box.rig.on_frame = on_frame
-        return json.loads(cli(box, "verify", "--json")[1])["status"]
+        return json.loads(cli(box, "verify", "--json")[1])
 
-    assert attempt() == status or (status == "match" and attempt() == status)
+    outcomes = [attempt()]
+    if status == "match" and outcomes[0]["status"] == "no-match":
+        # On a busy machine the tints reach the screen late, which the engine must refuse.
+        warnings.warn(f"The owner needed 2 attempts. The first: {outcomes[0]['message']}", stacklevel=1)
+        outcomes.append(attempt())
+    assert outcomes[-1]["status"] == status, outcomes
 
 
 def test_a_missing_tracker_turns_gaze_off(box):

@@ -13,7 +13,8 @@
 #include <stdarg.h>
 #include <stdint.h>
 
-enum { CONFIRM = 1, SECOND_FACTOR = 2, SILENT = 4, HAS_TOKEN = 8, TYPES = 16, NO_ANSWER = 32, BROKEN = 64 };
+enum { CONFIRM = 1, SECOND_FACTOR = 2, SILENT = 4, HAS_TOKEN = 8, TYPES = 16, NO_ANSWER = 32, BROKEN = 64,
+       RIGHT = 128 };
 
 struct pam_handle { unsigned setting; char *token; const void *passed; int prompts, notes; };
 static const char *speech;
@@ -43,7 +44,9 @@ int pam_set_item(pam_handle_t *pam, int type, const void *value) {
 }
 
 int pam_get_data(const pam_handle_t *pam, const char *name, const void **data) {
-    return (void)name, *data = pam->passed, PAM_SUCCESS;
+    static const int right = PAM_SUCCESS, wrong = PAM_AUTH_ERR;
+    const void *verdict = pam->setting & RIGHT ? &right : &wrong;
+    return *data = strcmp(name, PASSED) == 0 ? pam->passed : verdict, PAM_SUCCESS;
 }
 
 int pam_set_data(pam_handle_t *pam, const char *name, void *data, void (*end)(pam_handle_t *, void *, int)) {
@@ -63,11 +66,11 @@ int pam_prompt(pam_handle_t *pam, int style, char **answer, const char *format, 
     return PAM_SUCCESS;
 }
 
-/* The protocol again, written another way: a prompt, any notes, and then exactly "match". */
-static bool says_match(void) {
+/* The protocol again, written another way: the opening, any notes, and then exactly "match". */
+static bool says_match(const char *opening) {
     const char *line = speech, *end = speech + speech_size, *stop;
     for (; (stop = memchr(line, '\n', end - line)); line = stop + 1) {
-        const char *word = line == speech ? "prompt " : "info ";
+        const char *word = line == speech ? opening : "info ";
         size_t length = stop - line;
         if (length >= MAX_LINE || memchr(line, '\0', length)) return false;
         if (length < strlen(word) || memcmp(line, word, strlen(word)) != 0)
@@ -88,8 +91,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     int result = pam_sm_authenticate(&pam, setting & SILENT ? PAM_SILENT : 0, 3, arguments);
 
-    bool asked = !(setting & (CONFIRM | NO_ANSWER | BROKEN)) && second == !!(setting & HAS_TOKEN);
-    assert((result == PAM_SUCCESS) == (asked && (second || !(setting & TYPES)) && says_match()));
+    bool asked = !(setting & CONFIRM) && second == !!(setting & HAS_TOKEN) && (!second || setting & RIGHT);
+    bool agreed = !(setting & (NO_ANSWER | BROKEN)) && (second || !(setting & TYPES));
+    bool unprompted = speech_size > 5 && speech[5] == '\n' && says_match("start");
+    assert((result == PAM_SUCCESS) == (asked && (unprompted || (agreed && says_match("prompt ")))));
     assert(result == PAM_SUCCESS || result == PAM_AUTH_ERR || result == PAM_AUTHINFO_UNAVAIL);
     assert(!!pam.passed == (result == PAM_SUCCESS && !second));
     assert(pam.prompts <= 1 && !(setting & SILENT && pam.notes));

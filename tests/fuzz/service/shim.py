@@ -8,6 +8,7 @@ from pathlib import Path
 SEEDS = [
     b"\0prompt Go\ninfo Look\nmatch\n",
     b"\0prompt Go\nno-match\n",
+    b"\0start\nmatch\n",
     b"\0info " + bytes([65]) * 500 + b"\n",
 ]
 

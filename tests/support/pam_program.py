@@ -1,0 +1,63 @@
+"""A program that calls PAM once, as sudo or polkit's helper does."""
+
+import ctypes
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pamela
+
+from gazekey_sim.sandbox import pam
+
+PAM_SILENT, PR_SET_NAME, CLONE_NEWNS = 0x8000, 15, 0x20000
+PASSWORD = "pam_exec.so quiet expose_authtok {folder}/check-password"
+GAZE_ALONE = "auth required {gaze}\n"
+SECOND_FACTOR = f"auth requisite {PASSWORD}\nauth requisite {{gaze}} second_factor after_password\n"
+
+
+class Result(NamedTuple):
+    code: int
+    shown: list[str]
+
+
+def call_pam(box, stack, *answers, service="sudo", stdin=subprocess.DEVNULL, **more):
+    """In `stack`, {gaze} stands for the module with the sandbox's arguments."""
+    gaze = f"{box.module} [python={sys.executable}] {box.module_arguments}"
+    (box.pam_folder / service).write_text(stack.format(gaze=gaze, folder=box.pam_folder))
+    wishes = {"folder": str(box.pam_folder), "service": service, "answers": list(answers), **more}
+    output = subprocess.check_output([sys.executable, __file__, json.dumps(wishes)], stdin=stdin)
+    return Result(*json.loads(output))
+
+
+def _main(folder, service, answers, silent=False, name=None, accounts=None):
+    """`accounts` is a folder whose passwd and shadow stand in for the machine's, in this process alone."""
+    libc, shown = ctypes.CDLL(None), []
+
+    @pamela.CONV_FUNC
+    def converse(count, messages, responses, data):
+        message = messages[0].contents
+        shown.append(ctypes.string_at(message.msg).decode())
+        if message.msg_style != pamela.PAM_PROMPT_ECHO_OFF:
+            return 0
+        if not answers:
+            return 19  # PAM_CONV_ERR
+        responses[0] = ctypes.cast(pamela.CALLOC(1, ctypes.sizeof(pamela.PamResponse)), type(responses[0]))
+        responses[0][0].resp = pamela.STRDUP(answers.pop(0).encode())
+        return 0
+
+    if accounts:
+        assert libc.unshare(CLONE_NEWNS) == 0
+        subprocess.run(["mount", "--make-rprivate", "/"], check=True)
+        for file in ("passwd", "shadow"):
+            subprocess.run(["mount", "--bind", Path(accounts, file), f"/etc/{file}"], check=True)
+    if name:
+        libc.prctl(PR_SET_NAME, name.encode())
+    pamela.PAM_START = pam.starter(Path(folder))
+    handle = pamela.pam_start(service, "alice", converse)
+    print(json.dumps([pamela.PAM_AUTHENTICATE(handle, PAM_SILENT * silent), shown]))
+
+
+if __name__ == "__main__":
+    _main(**json.loads(sys.argv[1]))
