@@ -24,12 +24,12 @@ def agent(user: str, screen: str | None) -> None:
 
     async def serve() -> Outcome:
         async with open_window(screen) as window:
-            while True:  # through restarts of the engine, and while the session is not yet on the screen
+            while True:  # through restarts and changes of monitor, and until the session is on the screen
                 try:
                     outcome = await reach_engine(partial(lend, window, user=user), seconds=None)
                 except EngineError as error:
                     outcome = Outcome(Status.ERROR, str(error))
-                if outcome.status not in (Status.ERROR, Status.DENIED):
+                if outcome.status not in (Status.ERROR, Status.DENIED, Status.NO_DISPLAY):
                     return outcome
                 await asyncio.sleep(RETRY_SECONDS)
 

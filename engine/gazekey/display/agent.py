@@ -1,9 +1,10 @@
 """Lends a window to the engine, for whatever asks from this desktop."""
 
 import asyncio
+from collections.abc import Callable
 
 from gazekey.bus.client import EngineClient
-from gazekey.common.outcome import Outcome
+from gazekey.common.outcome import Outcome, Status
 from gazekey.common.text import printable
 from gazekey.display.window import Window
 
@@ -11,6 +12,7 @@ INVITATION = "Press Enter and follow the dot, or Escape to refuse"
 
 
 async def lend(window: Window, engine: EngineClient, user: str) -> Outcome:
+    """Until the monitors change, since the engine must then be told the new size."""
     asking: list[asyncio.Task[None]] = []
 
     async def ask() -> None:
@@ -28,8 +30,19 @@ async def lend(window: Window, engine: EngineClient, user: str) -> Outcome:
             asking.pop().cancel()
         window.restore()
 
+    signals: dict[str, Callable[..., None]] = {
+        "Asking": begin,
+        "Failed": lambda reason: window.explain(printable(reason)),
+        "Finished": end,
+    }
+    window.screens_changed.clear()
+    serving = asyncio.create_task(engine.call("ServeDisplay", user, list(window.area)))
+    changed = asyncio.create_task(window.screens_changed.wait())
     try:
-        with engine.listening({"Asking": begin, "Finished": end}), engine.showing(window.draw):
-            return await engine.call("ServeDisplay", user, list(window.area))
+        with engine.listening(signals), engine.showing(window.draw):
+            await asyncio.wait([serving, changed], return_when=asyncio.FIRST_COMPLETED)
+            return serving.result() if serving.done() else Outcome(Status.NO_DISPLAY, "The monitors changed.")
     finally:
+        serving.cancel()
+        changed.cancel()
         end()

@@ -20,26 +20,30 @@ from PySide6.QtGui import (
 
 from gazekey.common.errors import BadInputError, GazekeyError
 from gazekey.common.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
-from gazekey.sensors.devices import is_built_in, real_cameras
+from gazekey.sensors.devices import is_built_in, usb_nodes
 
 BACKGROUND, INK, LIGHT = QColor(128, 128, 128), QColor(0, 0, 0), QColor(255, 255, 255)
 MARGIN = 0.025  # of the height, and the dot's radius is half of it
 TURNS_PER_SECOND = 0.5
 FRAME_SECONDS, RESTING_SECONDS = 1 / 60, 2
+REASON_SECONDS = 3  # to read one sentence; any key ends it sooner
 PANELS = ("eDP", "LVDS", "DSI")
 
 
 class Window(QRasterWindow):
-    def __init__(self, screen: QScreen) -> None:
+    """It keeps no screen: Qt deletes one when its monitor is unplugged."""
+
+    def __init__(self, screen_name: str | None) -> None:
         super().__init__()
-        self.setScreen(screen)
         self.setTitle("gazekey")
         self.setFlags(Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.caption = ""
-        self._screen = screen
+        self.screens_changed = asyncio.Event()
+        self._screen_name = screen_name
         self._dot: Dot | None = None
-        self._hint = self._notice = ""
+        self._hint = self._notice = self._reason = ""
+        self._reason_ends: asyncio.TimerHandle | None = None
         self._tint = NO_TINT
         self._key: asyncio.Future[bool] | None = None
         self._shown = asyncio.Event()
@@ -47,14 +51,14 @@ class Window(QRasterWindow):
     @property
     def area(self) -> Area:
         """Some monitors report no size, or a wild one."""
-        size = self._screen.physicalSize()
+        size = _cameras_screen(self._screen_name).physicalSize()
         known = 150 <= size.width() <= 1500 and 100 <= size.height() <= 1000
         width, height = (size.width(), size.height()) if known else (310, 174)
         return Area(width - 2 * MARGIN * height, height * (1 - 2 * MARGIN))
 
     def draw(self, stimulus: Stimulus) -> None:
         if isinstance(stimulus, Dot):
-            self._dot, self._notice = stimulus, ""
+            self._dot, self._notice, self._reason = stimulus, "", ""
         elif isinstance(stimulus, Tint):
             self._tint = stimulus
         else:
@@ -67,6 +71,14 @@ class Window(QRasterWindow):
             self._notice = line
             self._raise()
 
+    def explain(self, reason: str) -> None:
+        """It outlasts `restore` for a moment."""
+        if self._reason_ends:
+            self._reason_ends.cancel()
+        self._reason = reason
+        self._reason_ends = asyncio.get_running_loop().call_later(REASON_SECONDS, self._drop_reason)
+        self._raise()
+
     async def wait_for_enter(self) -> bool:
         """False for Escape."""
         self._key = asyncio.get_running_loop().create_future()
@@ -76,8 +88,9 @@ class Window(QRasterWindow):
 
     def restore(self) -> None:
         self._dot, self._hint, self._notice, self._tint = None, "", "", NO_TINT
-        self._shown.clear()
-        self.hide()
+        if not self._reason:
+            self._shown.clear()
+            self.hide()
         QGuiApplication.processEvents()
 
     async def animate(self) -> None:
@@ -90,6 +103,8 @@ class Window(QRasterWindow):
                     await self._shown.wait()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:  # noqa: N802
+        if not event.isAutoRepeat():
+            self._drop_reason()
         agreed = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.isAutoRepeat() or not (agreed or event.key() == Qt.Key.Key_Escape):
             return
@@ -109,10 +124,11 @@ class Window(QRasterWindow):
             font.setPixelSize(max(height // 36, 1))
             painter.setFont(font)
             painter.setPen(QPen(INK, 2))
-            for text, level in ((self.caption, 0.1), (self._hint, 0.58), (self._notice, 0.85)):
+            lines = ((self.caption, 0.1), (self._hint, 0.58), (self._reason, 0.7), (self._notice, 0.85))
+            for text, level in lines:
                 painter.drawText(
                     QRectF(0, (level - 0.05) * height, width, 0.1 * height),
-                    Qt.AlignmentFlag.AlignCenter,
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                     text,
                 )
             if self._dot:
@@ -133,10 +149,18 @@ class Window(QRasterWindow):
             painter.setBrush((LIGHT, INK)[quarter % 2])
             painter.drawPie(QRectF(-margin / 2, -margin / 2, margin, margin), quarter * 90 * 16, 90 * 16)
 
+    def _drop_reason(self) -> None:
+        had_reason, self._reason = self._reason, ""
+        if had_reason and not (self._dot or self._hint or self._notice):
+            self.restore()
+
     def _raise(self) -> None:
         if not self._shown.is_set():
             self._shown.set()
-            self.setGeometry(self._screen.geometry())
+            QGuiApplication.processEvents()  # a monitor may have gone while Qt rested
+            screen = _cameras_screen(self._screen_name)
+            self.setScreen(screen)
+            self.setGeometry(screen.geometry())
             self.showFullScreen()
             self.requestActivate()
         self.update()
@@ -149,7 +173,12 @@ async def open_window(screen_name: str | None = None) -> AsyncIterator[Window]:
         raise GazekeyError("There is no desktop here: neither WAYLAND_DISPLAY nor DISPLAY is set.")
     application = QGuiApplication(["gazekey"])
     application.setQuitOnLastWindowClosed(False)
-    window = Window(_cameras_screen(screen_name))
+    names = [screen.name() for screen in application.screens()]
+    if screen_name and screen_name not in names:
+        raise BadInputError(f"There is no screen {screen_name!r}. Choose from: {', '.join(names)}.")
+    window = Window(screen_name)
+    for change in (application.screenAdded, application.screenRemoved, application.primaryScreenChanged):
+        change.connect(lambda _: window.screens_changed.set())
     animation = asyncio.create_task(window.animate())
     try:
         yield window
@@ -161,8 +190,7 @@ async def open_window(screen_name: str | None = None) -> AsyncIterator[Window]:
 def _cameras_screen(name: str | None) -> QScreen:
     """A built-in camera sits on the laptop's panel; any other is taken to be on the primary screen."""
     screens = {screen.name(): screen for screen in QGuiApplication.screens()}
-    if name and name not in screens:
-        raise BadInputError(f"There is no screen {name!r}. Choose from: {', '.join(screens)}.")
-    if not name and all(map(is_built_in, real_cameras())):
-        name = next((each for each in screens if each.startswith(PANELS)), None)
-    return screens[name] if name else QGuiApplication.primaryScreen()
+    if name and name in screens:
+        return screens[name]
+    panels = [screen for each, screen in screens.items() if each.startswith(PANELS)]
+    return panels[0] if panels and all(map(is_built_in, usb_nodes())) else QGuiApplication.primaryScreen()

@@ -7,7 +7,8 @@ from pathlib import Path
 from gazekey.common.errors import CameraError
 from gazekey.common.settings import Settings
 from gazekey.sensors.camera import Camera
-from gazekey.sensors.devices import is_built_in, real_cameras
+from gazekey.sensors.devices import is_built_in, usb_device, usb_nodes
+from gazekey.sensors.formats import Offer, offer_of
 from gazekey.sensors.frame_socket import SocketCamera
 from gazekey.sensors.tracker import Tracker
 from gazekey.sensors.v4l2 import V4L2Camera
@@ -15,15 +16,27 @@ from gazekey.sensors.v4l2 import V4L2Camera
 
 def find_cameras(settings: Settings, *, lid_closed: bool) -> list[Path]:
     """Those that could serve now, in order."""
-    present = [
-        path for path in settings.camera or real_cameras() if path.is_char_device() or path.is_socket()
-    ]
-    if not present:
+    nodes = [node for path in settings.camera for node in _named_by(path)] or _best_first(usb_nodes())
+    offers = {node: offer_of(node) for node in nodes if node.is_char_device() or node.is_socket()}
+    if not (present := [node for node, offer in offers.items() if offer < Offer.GREY]):
+        if grey := [node for node, offer in offers.items() if offer is Offer.GREY]:
+            raise CameraError(f"{grey[0]} gives no colour, as an infrared camera. Gaze needs a colour one.")
         named = " or ".join(map(str, settings.camera))
         raise CameraError(f"There is no camera at {named}." if named else "No camera was found.")
     if not (usable := [path for path in present if not (lid_closed and is_built_in(path))]):
         raise CameraError("The only camera is in the closed lid.")
     return usable
+
+
+def _named_by(path: Path) -> list[Path]:
+    """A by-id name is a whole camera's: it can lead to the infrared node after one boot and not the next."""
+    if path.parent.name == "by-id" and (device := usb_device(path)):
+        return _best_first([node for node in usb_nodes() if usb_device(node) == device]) or [path]
+    return [path]
+
+
+def _best_first(nodes: list[Path]) -> list[Path]:
+    return sorted(nodes, key=lambda node: (is_built_in(node), offer_of(node)))
 
 
 def open_camera(paths: Sequence[Path], socket_uid: int) -> Camera:

@@ -1,23 +1,26 @@
-"""Which video devices are real cameras, by what udev and sysfs say."""
+"""Which video nodes belong to real cameras, by what sysfs says."""
 
 from pathlib import Path
 
-STABLE_NAMES = Path("/dev/v4l/by-id")  # unlike /dev/videoN, these outlast a reboot
+NODES = Path("/dev")
 SYSFS = Path("/sys/class/video4linux")
 
 
-def real_cameras() -> list[Path]:
-    """Plugged-in ones first. Any program can feed a virtual camera, so root must name one to use it."""
-    found = [path for path in sorted(STABLE_NAMES.glob("*-video-index0")) if _usb_port(path)]
-    return sorted(found, key=is_built_in)
+def usb_nodes() -> list[Path]:
+    """Colour, infrared and metadata alike. Any program can feed a virtual camera, so root must name one.
+
+    Not from /dev/v4l/by-id: a camera's colour and infrared nodes share a name there, and either may get it.
+    """
+    nodes = (NODES / entry.name for entry in SYSFS.glob("video*"))
+    return sorted(filter(usb_device, nodes), key=lambda node: (len(node.name), node.name))
 
 
-def is_built_in(camera: Path) -> bool:
-    port = _usb_port(camera)
-    return port is not None and port.read_text().strip() == "fixed"
+def is_built_in(node: Path) -> bool:
+    device = usb_device(node)
+    return device is not None and (device / "removable").read_text().strip() == "fixed"
 
 
-def _usb_port(camera: Path) -> Path | None:
-    """The `removable` file of the USB device behind it."""
-    device = (SYSFS / camera.resolve().name).resolve()
-    return next((folder / "removable" for folder in device.parents if (folder / "idVendor").exists()), None)
+def usb_device(node: Path) -> Path | None:
+    """Its folder in sysfs."""
+    entry = (SYSFS / node.resolve().name).resolve()
+    return next((folder for folder in entry.parents if (folder / "idVendor").exists()), None)

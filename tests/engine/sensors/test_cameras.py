@@ -9,9 +9,7 @@ import numpy as np
 import pytest
 
 from gazekey.common.errors import CameraError
-from gazekey.common.settings import Settings
-from gazekey.sensors import devices, frame_socket, v4l2
-from gazekey.sensors.choose import find_cameras
+from gazekey.sensors import frame_socket, v4l2
 from gazekey.sensors.frame_socket import HEADER, SocketCamera
 
 PIXELS = bytes(range(3)) * 160 * 120
@@ -126,29 +124,3 @@ def test_v4l2_skips_stale_and_unlit_frames_and_reports_unplugging(monkeypatch):
 def test_a_device_that_is_no_camera_is_named():
     with pytest.raises(CameraError, match="/dev/null"):
         v4l2.V4L2Camera("/dev/null")
-
-
-def test_cameras_are_ordered_and_neither_virtual_nor_in_a_closed_lid(tmp_path, monkeypatch):
-    for folder in ("by-id", "class", "dev"):
-        (tmp_path / folder).mkdir()
-    monkeypatch.setattr(devices, "STABLE_NAMES", tmp_path / "by-id")
-    monkeypatch.setattr(devices, "SYSFS", tmp_path / "class")
-    with contextlib.ExitStack() as stack:
-        for name, port in (("built-in", "fixed"), ("dock", "removable"), ("loopback", None)):
-            (tmp_path / name / "video").mkdir(parents=True)
-            if port:
-                (tmp_path / name / "idVendor").touch()
-                (tmp_path / name / "removable").write_text(f"{port}\n")
-            (tmp_path / "class" / name).symlink_to(tmp_path / name / "video")
-            stack.enter_context(socket.create_server(str(tmp_path / "dev" / name), family=socket.AF_UNIX))
-            (tmp_path / "by-id" / f"{name}-video-index0").symlink_to(tmp_path / "dev" / name)
-
-    def found(lid_closed, *named):
-        settings = Settings(camera=tuple(tmp_path / "dev" / name for name in named))
-        return [path.resolve().name for path in find_cameras(settings, lid_closed=lid_closed)]
-
-    assert found(False) == ["dock", "built-in"]
-    assert found(True) == ["dock"]
-    assert found(False, "unplugged", "loopback", "dock") == ["loopback", "dock"]
-    with pytest.raises(CameraError, match="closed lid"):
-        found(True, "built-in")

@@ -34,13 +34,25 @@ def jpeg(level):
     return bare
 
 
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    built = tmp_path_factory.mktemp("driver") / "webcam.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", built, Path(__file__).with_name("webcam.c")], check=True)
+    return built
+
+
+@pytest.mark.parametrize(("fourcc", "offer"), [("YUYV", "COLOUR"), ("GREY", "GREY"), ("Y16 ", "GREY")])
+def test_formats_are_listed_as_the_kernels_header_lays_them_out(driver, fourcc, offer):
+    script = "import pathlib, gazekey.sensors.formats as f; print(f.offer_of(pathlib.Path('/dev/null')).name)"
+    environment = {**os.environ, "LD_PRELOAD": str(driver), "FOURCC": fourcc}
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == offer
+    )
+
+
 @pytest.fixture
-def through_camera(tmp_path):
+def through_camera(tmp_path, driver):
     def read(fourcc, frames):
-        driver = tmp_path / "webcam.so"
-        subprocess.run(
-            ["cc", "-shared", "-fPIC", "-o", driver, Path(__file__).with_name("webcam.c")], check=True
-        )
         for number, frame in enumerate([frames[0], *frames]):  # OpenCV throws the first away
             (tmp_path / str(number)).write_bytes(frame)
         (tmp_path / "device").touch()

@@ -30,10 +30,15 @@ static int deliver(int device, struct v4l2_buffer *buffer) {
 int ioctl(int device, unsigned long request, void *argument) {
     struct v4l2_pix_format *format = &((struct v4l2_format *)argument)->fmt.pix;
     struct v4l2_buffer *buffer = argument;
+    struct v4l2_fmtdesc *listed = argument;
     switch ((unsigned)request) {
     case (unsigned)VIDIOC_QUERYCAP:
         ((struct v4l2_capability *)argument)->capabilities = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING;
         return ftruncate(device, 32 * BUFFER_BYTES);
+    case (unsigned)VIDIOC_ENUM_FMT:
+        if (listed->index > 0 || listed->type != V4L2_BUF_TYPE_VIDEO_CAPTURE) return errno = EINVAL, -1;
+        memcpy(&listed->pixelformat, getenv("FOURCC"), 4);
+        return 0;
     case (unsigned)VIDIOC_G_FMT:
     case (unsigned)VIDIOC_S_FMT:
         format->width = WIDTH, format->height = HEIGHT, format->sizeimage = BUFFER_BYTES;
