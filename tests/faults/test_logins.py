@@ -33,13 +33,14 @@ class Campaign(contextlib.ExitStack):
         self.box = self._sandbox.enter_context(Sandbox(look=self._look))
 
     def faults(self):
-        """Each kind comes once. The last engine lives through half the run, so that a leak can show."""
+        """Each kind comes once, and the control. The last engine lives long, so that a leak can show."""
         drawn = max(TRIALS - len(FATAL) - len(SURVIVABLE), 0)
         yield from FATAL
         for kinds, count in ((FATAL | SURVIVABLE, drawn // 2), (SURVIVABLE, drawn - drawn // 2)):
             weights = kinds | CONTROL
             yield from self.chance.choices(list(weights), weights.values(), k=count)
         yield from SURVIVABLE
+        yield no_fault
 
     def processes(self):
         """Once the engine has dealt with all that came before."""
@@ -70,5 +71,5 @@ def test_no_fault_grants_hangs_leaks_or_takes_the_password(enrolled_look):
         if len(sizes) > 4 * WARM_UP:
             print(f"{name}: {sizes[WARM_UP]:.1f} to {sizes[-1]:.1f} MB in {len(sizes)} trials")
             assert sizes[-1] - sizes[WARM_UP] < MAX_GROWTH_MB
-    assert seen["drew"] or TRIALS < 100, "no attempt got as far as the dot"
-    assert seen["granted"] or seen[no_fault.__name__] < 5, "alice herself never passed"
+    assert seen["drew"], "no attempt got as far as the dot"
+    assert seen["granted"], "alice herself never passed, so the refusals show nothing"
