@@ -9,7 +9,8 @@ import click
 
 from gazekey.bus.client import this_process
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, default_user, finish
-from gazekey.common.outcome import Status
+from gazekey.common.errors import GazekeyError
+from gazekey.common.outcome import Outcome, Status
 from gazekey.common.output import json_option
 from gazekey.common.text import printable
 
@@ -82,8 +83,14 @@ def verify(user: str, record: Path | None, agree: bool, as_json: bool) -> None:
 def list_looks(user: str, as_json: bool) -> None:
     """Name the enrolled looks."""
     outcome = ask("List", user, seconds=START_SECONDS)
-    looks = outcome.details.get("looks")
-    finish(outcome, as_json, looks if isinstance(looks, list) else None)
+    looks, outdated = _names(outcome, "looks"), _names(outcome, "outdated")
+    note = "  (from an older gazekey, and not used. Run: gazekey enroll)"
+    finish(outcome, as_json, [look + note * (look in outdated) for look in looks])
+
+
+def _names(listed: Outcome, kind: str) -> list[str]:
+    names = listed.details.get(kind)
+    return names if isinstance(names, list) else []
 
 
 @click.command()
@@ -95,7 +102,24 @@ def delete(look: str, user: str, everything: bool, as_json: bool) -> None:
     """Delete one look, or all."""
     if bool(look) == everything:
         raise click.UsageError("Name one look, or pass --all.")
+    _require_way_in(user, look)
     finish(ask("Delete", user, look), as_json)
+
+
+def _require_way_in(user: str, deleted: str) -> None:
+    """With no look left, a second-factor user could neither pass sudo nor enrol."""
+    from gazekey.setup.pam_files import SECOND_FACTOR_GROUP, PamFiles
+
+    if not PamFiles.from_environment().needs_gaze(user):
+        return
+    listed = ask("List", user)
+    looks = _names(listed, "looks")
+    usable = [look for look in looks if look not in _names(listed, "outdated")]
+    if not deleted or [deleted] in (looks, usable):
+        raise GazekeyError(
+            f"Second-factor mode would then refuse {user}. Replace the looks with `gazekey enroll`, "
+            f"or first leave that mode: sudo gpasswd --delete {user} {SECOND_FACTOR_GROUP}"
+        )
 
 
 @click.command()
@@ -105,6 +129,8 @@ def status(user: str, as_json: bool) -> None:
     """Say whether gaze would work now, and if not, why."""
     outcome = ask("Status", user, seconds=START_SECONDS)
     lines = [outcome.message]
+    if (models := outcome.details.get("models", outcome.message)) != outcome.message:
+        lines.append(str(models))
     if "failures" in outcome.details:
         lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
     if outcome.details.get("outdated") and outcome.status is not Status.OUTDATED:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from gazekey.bus.client import this_process
 from gazekey.cli.daily import BRIEFING, user_option, wait_for_key
 from gazekey.cli.models import folder_type
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, open_terminal
@@ -24,23 +23,39 @@ from gazekey.common.text import printable
     "--models-from", type=folder_type, metavar="DIR", help="Copy the models from DIR; use no network."
 )
 @click.option(
-    "--second-factor", is_flag=True, help="Ask for gaze besides the password, except on the console."
+    "--second-factor/--no-second-factor",
+    default=None,
+    help="Ask for gaze besides the password, except on the console.  [default: as it is now]",
+)
+@click.option(
+    "--password-at-screens/--no-password-at-screens",
+    default=None,
+    help="In that mode, whether login and lock screens take the password alone, or refuse you.",
 )
 @click.option("--dry-run", is_flag=True, help="List the steps, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take gazekey out of PAM. Your enrolment is kept.")
+@click.option("--upgrade", is_flag=True, help="Only bring the models up to date, as the package does.")
 @json_option
 def setup(
     user: str,
     cameras: tuple[Path, ...],
     models_from: Path | None,
-    second_factor: bool,
+    second_factor: bool | None,
+    password_at_screens: bool | None,
     dry_run: bool,
     undo: bool,
+    upgrade: bool,
     as_json: bool,
 ) -> None:
     """Get the models, pick the camera, enrol, run a trial, and only then turn gaze on in PAM."""
+    from gazekey.common.settings import system_settings
     from gazekey.setup import pam_profiles
-    from gazekey.setup.setup import Setup, Step
+    from gazekey.setup.pam_files import Mode, PamFiles
+    from gazekey.setup.pam_warnings import troubles
+    from gazekey.setup.setup import Setup, Step, choose_mode
+    from gazekey.setup.upgrade import upgrade_models
+
+    files = PamFiles.from_environment() if dry_run else PamFiles()
 
     def enrolled() -> bool:
         listed = ask("List", user).details
@@ -52,14 +67,29 @@ def setup(
 
     def try_login() -> Outcome:
         wait_for_key("Now follow the dot once, at the pace of a login.")
-        return ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process())
+        return ask_with_dot(f"gazekey: trial for {user}", "Trial", user)
 
     def take_out() -> str:
-        pam_profiles.disable()
+        pam_profiles.disable(files)
         return "Done."
 
-    plan = Setup(user, cameras, models_from, second_factor, enrolled, enrol, try_login)
-    steps = [Step("Take gazekey out of PAM", take_out)] if undo else plan.steps()
+    def check_pam() -> str:
+        return " ".join(f"WARNING: {message} Fix: {fix}." for message, fix in troubles(files)) or "Sound."
+
+    if undo:
+        steps = [Step("Take gazekey out of PAM", take_out)]
+    elif upgrade:
+        steps = [
+            Step("Check gazekey's lines in PAM", check_pam),
+            Step("Get the models", lambda: upgrade_models(system_settings().models, models_from)),
+        ]
+    else:
+        current = files.mode()
+        mode = choose_mode(current, second_factor, password_at_screens)
+        plan = Setup(user, cameras, models_from, mode, files, enrolled, enrol, try_login)
+        settled = current is Mode.SECOND_FACTOR and files.needs_gaze(user)
+        plan.require_way_in(screens_may_refuse=settled or password_at_screens is False)
+        steps = plan.steps()
     if os.geteuid() != 0 and not dry_run:
         raise BadInputError("This changes the system. Run: sudo gazekey setup")
     for number, step in enumerate(steps, 1):
@@ -79,14 +109,15 @@ def doctor(user: str, as_json: bool) -> None:
     """Check each link from PAM to the camera, and say how to mend it."""
     from gazekey.common.settings import system_settings
     from gazekey.setup.doctor import examine
+    from gazekey.setup.pam_files import PamFiles
 
     def terminal() -> str:
         with open_terminal("") as opened:
             return "a terminal of about {:.0f} by {:.0f} mm".format(*opened.area)
 
-    pam_folder = Path(os.environ.get("GAZEKEY_PAM_CONFDIR", "/etc/pam.d"))
+    files = PamFiles.from_environment()
     findings = list(
-        examine(system_settings, lambda: ask("Status", user, seconds=START_SECONDS), terminal, pam_folder)
+        examine(system_settings, lambda: ask("Status", user, seconds=START_SECONDS), terminal, files)
     )
     lines = []
     for link, ok, message, fix in findings:

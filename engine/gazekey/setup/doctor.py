@@ -8,13 +8,13 @@ from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.models import catalogue
-from gazekey.setup.pam_profiles import module_lines
+from gazekey.setup.pam_files import PamFiles
+from gazekey.setup.pam_warnings import troubles
 
 POLKIT_ACTIONS = Path("/usr/share/polkit-1/actions/org.gazekey.policy")
 FIXES = {
-    Status.NO_CAMERA: "Plug in the sensor, or name it: sudo gazekey setup --camera /dev/videoN",
-    Status.NOT_ENROLLED: "sudo gazekey setup",
-    Status.OUTDATED: "gazekey enroll",
+    Status.NO_CAMERA: "Plug in a colour camera, or name it: sudo gazekey setup --camera /dev/videoN",
+    Status.NO_SPACE: "Free some space on that disk",
     Status.DAMAGED: "gazekey enroll",
     Status.PASSWORD_DUE: "sudo -k true, and type your password",
     Status.DENIED: "Run this from your own session, at the screen",
@@ -32,7 +32,7 @@ def examine(
     read_settings: Callable[[], Settings],
     status: Callable[[], Outcome],
     terminal: Callable[[], str],
-    pam_folder: Path,
+    pam_files: PamFiles,
 ) -> Iterator[Finding]:
     settings = Settings()
     try:
@@ -48,12 +48,14 @@ def examine(
         outcome = status()
         has_agent = bool(outcome.details.get("agent"))
         yield Finding("engine", True, "answers")
-        yield Finding("login", outcome.status is Status.OK, outcome.message, FIXES.get(outcome.status, ""))
+        message, _, fix = outcome.message.partition(" Run: ")
+        yield Finding("login", outcome.status is Status.OK, message, fix or FIXES.get(outcome.status, ""))
     except GazekeyError as error:
         yield Finding("engine", False, str(error), "sudo systemctl restart gazekey; journalctl -u gazekey")
     yield _attempt("display", (lambda: "the window agent") if has_agent else terminal, "gazekey agent &")
     yield _attempt("polkit", _polkit, "Reinstall the package")
-    yield _attempt("pam", lambda: _pam(pam_folder), "sudo gazekey setup")
+    yield _attempt("pam", lambda: _pam(pam_files), "sudo gazekey setup")
+    yield from (Finding("pam", False, *trouble) for trouble in troubles(pam_files))
 
 
 def _attempt(link: str, check: Callable[[], str], fix: str) -> Finding:
@@ -76,11 +78,9 @@ def _polkit() -> str:
     return "knows gazekey's actions"
 
 
-def _pam(folder: Path) -> str:
-    lines = module_lines(*(path for path in folder.iterdir() if path.is_file() and path.suffix != ".pam-old"))
-    confirming = ["confirm" in line.split() for line in lines]
-    if all(confirming):
+def _pam(files: PamFiles) -> str:
+    if (mode := files.mode()) is None:
         raise GazekeyError("No PAM file asks for gaze.")
-    if not any(confirming):
+    if not any("confirm" in arguments for arguments in files.module_lines()):
         raise GazekeyError("No PAM file has the confirm line, so a password cannot turn gaze back on.")
-    return "asks for gaze, and reports passwords"
+    return f"asks for gaze {mode.value}"

@@ -1,12 +1,12 @@
 """The steps from an installed package to a gaze sudo. PAM changes last, and only after a passed trial."""
 
-import json
-import re
 import subprocess
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+
+import tomlkit
 
 from gazekey.common.errors import BadInputError, GazekeyError
 from gazekey.common.files import write_atomically
@@ -15,8 +15,14 @@ from gazekey.common.settings import DEFAULT_FILE, system_settings
 from gazekey.models.fetch import fetch
 from gazekey.sensors.choose import find_cameras
 from gazekey.setup import pam_profiles
+from gazekey.setup.pam_files import SECOND_FACTOR_GROUP, Mode, PamFiles
+from gazekey.setup.pam_warnings import SPARE_SCREENS, TRUST_STACK, screens_refuse, troubles
 
 TRIALS = 3
+LOCAL_ACCOUNTS = Path("/etc/passwd")
+STILL_REFUSED = (
+    "SSH by password and GNOME's polkit dialog refuse {}. A text console takes the password alone."
+)
 
 
 class Step(NamedTuple):
@@ -24,25 +30,52 @@ class Step(NamedTuple):
     run: Callable[[], str]
 
 
+def choose_mode(current: Mode | None, second_factor: bool | None, password_at_screens: bool | None) -> Mode:
+    """What is not asked for stays as it is, so running `setup` again never lowers the mode."""
+    if second_factor is None:
+        second_factor = current not in (None, Mode.FIRST_FACTOR)
+    if not second_factor:
+        if password_at_screens is not None:
+            raise BadInputError("--password-at-screens and its opposite go with --second-factor.")
+        return Mode.FIRST_FACTOR
+    if password_at_screens is None:
+        password_at_screens = current is Mode.SECOND_FACTOR_OFF_SCREENS
+    return Mode.SECOND_FACTOR_OFF_SCREENS if password_at_screens else Mode.SECOND_FACTOR
+
+
 @dataclass(frozen=True)
 class Setup:
     user: str
     cameras: Sequence[Path]
     models_from: Path | None
-    second_factor: bool
+    mode: Mode
+    files: PamFiles
     enrolled: Callable[[], bool]
     enrol: Callable[[], Outcome]
     try_login: Callable[[], Outcome]
 
+    def require_way_in(self, *, screens_may_refuse: bool) -> None:
+        """Before anything changes: second-factor mode must shut nobody out who has not asked for that."""
+        if self.mode is Mode.FIRST_FACTOR:
+            return
+        if self.mode is Mode.SECOND_FACTOR and not screens_may_refuse and (screens := self.files.screens()):
+            raise BadInputError(
+                f"{screens_refuse(screens)} To let them take the password alone, run: {SPARE_SCREENS}. "
+                "To be refused there, pass --no-password-at-screens."
+            )
+        if (modules := self.files.unseen_password_modules()) and not _is_local(self.user):
+            raise BadInputError(
+                f"gazekey cannot see whether {modules[0]} accepted a password. {TRUST_STACK}."
+            )
+
     def steps(self) -> list[Step]:
-        mode = "besides the password" if self.second_factor else "in place of the password"
         return [
             Step("Get the models", self._get_models),
             Step("Pick the camera", self._pick_camera),
             Step("Start the engine", self._start_engine),
             Step(f"Enrol {self.user}", self._enrol),
             Step("Try a login", self._try),
-            Step(f"Let PAM ask for gaze {mode}", self._enable),
+            Step(f"Let PAM ask for gaze {self.mode.value}", self._enable),
         ]
 
     def _get_models(self) -> str:
@@ -73,27 +106,35 @@ class Setup:
         for _ in range(TRIALS):
             if (outcome := self.try_login()).status is not Status.NO_MATCH:
                 break
-        if outcome.status is not Status.MATCH:
+        if outcome.status is not Status.OK:
             raise GazekeyError(f"{outcome.message} PAM was left as it is.")
         return outcome.message
 
     def _enable(self) -> str:
-        if self.second_factor:
-            _run(
-                "/usr/sbin/usermod", "--append", "--groups", pam_profiles.SECOND_FACTOR_GROUP, "--", self.user
-            )
-        pam_profiles.enable(second_factor=self.second_factor)
-        return "Done. Try: sudo -k true"
+        notes = []
+        if self.mode is not Mode.FIRST_FACTOR:
+            _run("/usr/sbin/usermod", "--append", "--groups", SECOND_FACTOR_GROUP, "--", self.user)
+            notes.append(STILL_REFUSED.format(self.user))
+        pam_profiles.enable(self.mode, self.files)
+        notes += [trouble.message for trouble in troubles(self.files)]
+        return " ".join(["Done.", *notes, "Try: sudo -k true"])
+
+
+def _is_local(user: str) -> bool:
+    return any(
+        line.startswith(f"{user}:") for line in LOCAL_ACCOUNTS.read_text(errors="replace").splitlines()
+    )
 
 
 def _name_cameras(cameras: Sequence[Path]) -> None:
-    """Changes that one line, and keeps the rest of the file."""
-    if missing := [path for path in cameras if not (path.is_char_device() or path.is_socket())]:
-        raise BadInputError(f"There is no camera at {missing[0]}.")
+    """Changes that one setting, and keeps the rest of the file."""
+    settings = system_settings()  # refuses a bad file by name
+    for path in cameras:
+        find_cameras(replace(settings, camera=(path,)), lid_closed=False)
     text = DEFAULT_FILE.read_text(encoding="utf-8-sig") if DEFAULT_FILE.exists() else ""
-    rest = re.sub(r"(?m)^\s*camera\s*=\s*(\[[^\]]*\]|\S).*\n?", "", text)
-    line = f"camera = {json.dumps([str(path.absolute()) for path in cameras], ensure_ascii=False)}\n"
-    write_atomically(DEFAULT_FILE, (line + rest).encode(), 0o644)
+    document = tomlkit.parse(text)
+    document["camera"] = [str(path.absolute()) for path in cameras]
+    write_atomically(DEFAULT_FILE, tomlkit.dumps(document).encode(), 0o644)
 
 
 def _run(*command: str) -> None:
