@@ -1,6 +1,7 @@
 """Walks one subject through consent, enrolment and attempts. Whatever is on file is not done again."""
 
 import os
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import entry_points
@@ -10,13 +11,12 @@ import click
 
 from gazekey.auth.look import Look
 from gazekey.capture.fetch import fetch
-from gazekey.capture.look_bytes import look_to_bytes
 from gazekey.cli.daily import BRIEFING
-from gazekey.cli.remote import ask_with_dot
 from gazekey.common.errors import BadInputError, GazekeyError
 from gazekey.common.outcome import Status
 from gazekey.common.text import printable
 from gazekey_attacks.lab.enrolled import enrolled
+from gazekey_attacks.lab.filming import film
 from gazekey_attacks.lab.folder import Subject
 from gazekey_attacks.lab.setup import Setup
 from gazekey_attacks.lab.species import ENROLMENT, GENUINE, presented
@@ -24,7 +24,7 @@ from gazekey_eval.attempts.reader import open_attempt
 from gazekey_sim.sandbox import seating
 
 ENROLMENT_TRIES = 3
-TITLE = "gazekey is RECORDING a lab session"
+ADVICE_TO_ENROL = re.compile(r" [^.?]*run: gazekey enroll.*")  # that would change the real looks
 CONSENT = """\
 This saves video of subject {number}, and of anybody else before the camera, with a face template,
 unencrypted, in {folder}. Whoever gets that folder can study both. Nothing is sent anywhere.
@@ -66,19 +66,19 @@ class Session:
                 _say("", f"{species}: {presented(species).instruction}")
             for number in range(done + 1, planned + 1):
                 _get_ready(species, f"{species}, attempt {number} of {planned}")
-                self._record(species, "LabAttempt", look_to_bytes(look))
+                self._record(species, look)
 
     def _enrol(self) -> Look | None:
         _say("", *BRIEFING.splitlines())
         for number in range(1, ENROLMENT_TRIES + 1):
             _get_ready(GENUINE, f"Enrolment, try {number} of {ENROLMENT_TRIES}")
-            if looks := self._record(ENROLMENT, "LabEnroll"):
+            if looks := self._record(ENROLMENT, None):
                 return looks[0]
         return None
 
-    def _record(self, species: str, method: str, *arguments: bytes) -> list[Look]:
+    def _record(self, species: str, look: Look | None) -> list[Look]:
         """Returns the file's looks. The result is told only once it is saved, so that none is picked out."""
-        outcome = ask_with_dot(TITLE, method, self.user, *arguments)
+        outcome = film(self.user, look)
         if outcome.status is not Status.OK:
             raise GazekeyError(f"{outcome.message} The same command carries on from here.")
         if setup := Setup.in_folder(self.subject.folder.parent):
@@ -86,7 +86,7 @@ class Session:
         _say("  Saving...")
         fetch(Path(str(outcome.details["file"])), path := self.subject.next_file(species))
         with open_attempt(path) as file:
-            _say(f"  {file.told}")
+            _say(f"  {ADVICE_TO_ENROL.sub('', file.told)}")
             return file.looks
 
 

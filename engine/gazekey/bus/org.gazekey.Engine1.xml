@@ -110,17 +110,21 @@
     <!--
       For `gazekey lab`, and only for those who may call Record. `user` must be at the seat. An enrolment
       and a login as usual, on video, that neither read nor change any user's looks, failures or watch.
-      "ok" means only that it was filmed: the result is in the file. `look` is a NumPy archive of the
-      look in LabEnroll's file, packed by zlib. Details: file (s), as for Record; simulated (b); security (s).
+      "ok" means only that it was filmed: the result is in the file. Before each LabAttempt, the same
+      connection sends the look from LabEnroll's file with LabLook: as JSON, in parts that fit a message.
+      Details: file (s), as for Record; simulated (b); security (s).
     -->
     <method name="LabEnroll">
       <arg name="user" type="s" direction="in"/>
       <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
+    <method name="LabLook">
+      <arg name="part" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
     <method name="LabAttempt">
       <arg name="user" type="s" direction="in"/>
-      <arg name="look" type="ay" direction="in"/>
       <arg name="display" type="(sdd)" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>

@@ -5,11 +5,10 @@ into the file, never into the answer.
 """
 
 import importlib.metadata
+import json
 import logging
-import zipfile
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +18,15 @@ from gazekey.auth.look import Look
 from gazekey.auth.policy import LEVELS, STANDARD
 from gazekey.bus.server import Call, Handler
 from gazekey.capture.attempt_file import AttemptRecorder
-from gazekey.capture.look_bytes import look_from_bytes
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Detail, Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.daemon.agents import Agents, ChosenDisplay
 from gazekey.daemon.caller_checks import CallerChecks
-from gazekey.daemon.recorded_attempts import recorded_attempt
+from gazekey.daemon.recorded_attempts import recorded_attempt, require_may_record
 from gazekey.daemon.shared_camera import SharedCamera
 
+MOST_LOOK_CHARACTERS = 1_000_000
 TITLE = "gazekey is RECORDING a lab session"
 # The rest are faults of the set-up or interruptions, and no part of the results.
 RESULTS = (Status.MATCH, Status.NO_MATCH, Status.NO_FACE, Status.OK, Status.POOR)
@@ -35,15 +34,16 @@ RESULTS = (Status.MATCH, Status.NO_MATCH, Status.NO_FACE, Status.OK, Status.POOR
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lab:
     settings: Settings
     callers: CallerChecks
     agents: Agents
     camera: SharedCamera
+    _looks: dict[str, str] = field(default_factory=dict)  # what the latest sender has sent of one
 
     def handlers(self) -> dict[str, Handler]:
-        return {"LabEnroll": self.enroll, "LabAttempt": self.attempt}
+        return {"LabEnroll": self.enroll, "LabLook": self.add_to_look, "LabAttempt": self.attempt}
 
     async def enroll(self, call: Call, user: str, display: Sequence[Any]) -> Outcome:
         with recorded_attempt(call, self.settings.state) as (recorder, path):
@@ -52,10 +52,18 @@ class Lab:
             recorder.begin_enrolment(enrolment, chosen.display)
             return await self._film(call, enrolment, chosen, recorder, path)
 
-    async def attempt(self, call: Call, user: str, look: bytes, display: Sequence[Any]) -> Outcome:
+    async def add_to_look(self, call: Call, part: str) -> Outcome:
+        """A look is longer than one message may be."""
+        require_may_record(call)
+        if len(text := self._looks.pop(call.sender, "") + part) > MOST_LOOK_CHARACTERS:
+            raise RefusedError(f"A look has at most {MOST_LOOK_CHARACTERS:,} characters.", Status.INVALID)
+        self._looks = {call.sender: text}
+        return Outcome(Status.OK, "")
+
+    async def attempt(self, call: Call, user: str, display: Sequence[Any]) -> Outcome:
         with recorded_attempt(call, self.settings.state) as (recorder, path):
             chosen = await self._display(call, user, display)
-            looks, policy = [_usable(look)], LEVELS[self.settings.security]
+            looks, policy = [_usable(self._looks.pop(call.sender, ""))], LEVELS[self.settings.security]
             login = Login(looks, chosen.display, policy, recorder.choose)
             recorder.begin(login, looks, chosen.display, policy, tracker=False)
             return await self._film(call, login, chosen, recorder, path)
@@ -84,11 +92,11 @@ class Lab:
         return Outcome(Status.OK, "Recorded.", {"file": str(path), **setup})
 
 
-def _usable(content: bytes) -> Look:
+def _usable(text: str) -> Look:
     try:
-        look = look_from_bytes(content)
-    except (zlib.error, zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise RefusedError("That is no look.", Status.INVALID) from error
+        look = Look.from_arrays(json.loads(text))
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
+        raise RefusedError("LabLook has sent no look.", Status.INVALID) from error
     if not STANDARD.usable([look]):
         raise RefusedError("That look is from another version of gazekey than the engine.", Status.OUTDATED)
     return look

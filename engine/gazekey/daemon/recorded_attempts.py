@@ -17,11 +17,15 @@ from gazekey.common.files import DRAFT
 KEPT_SECONDS = 60
 
 
+def require_may_record(call: Call) -> None:
+    if call.caller.uid not in (ROOT, os.geteuid()):
+        raise RefusedError("Only root may record. Run it with sudo.")
+
+
 @contextlib.contextmanager
 def recorded_attempt(call: Call, folder: Path) -> Iterator[tuple[AttemptRecorder, Path]]:
     """The file is named as a draft, so that the next start removes it if the engine is killed."""
-    if call.caller.uid not in (ROOT, os.geteuid()):
-        raise RefusedError("Only root may record. Run it with sudo.")
+    require_may_record(call)
     path = folder / f"{DRAFT}{secrets.token_hex(8)}.zip"
     path.touch(0o600, exist_ok=False)
     try:
