@@ -94,6 +94,7 @@ def test_the_owner_passes_also_on_a_faster_display(seed, fps, delay):
         pytest.param(Subject(lit=0, veil=0.05), "skin", id="a glossy tablet"),
         pytest.param(Subject(delay=DELAY + 0.04, lit=0.02, veil=0.05), "skin", id="both"),
         pytest.param(Subject(turn_deg=2), "relief", id="a flat print"),
+        pytest.param(Subject(turn_deg=2, nose=4), "relief", id="a fit that goes astray"),
         pytest.param(Subject(nose=0.3, turn_deg=25), "relief", id="a bent print"),
         pytest.param(Subject(turned_face=1.1), "relief", id="a look-alike for the shake"),
         pytest.param(Subject(depth_mm=DEPTH_MM + 4.5), "eyes", id="a mask"),

@@ -42,6 +42,12 @@ def test_each_real_turn_shows_relief(clip, networks):
     assert all(turned), turned
 
 
+def test_a_real_head_shows_relief_only_when_it_turns(corpus, networks):
+    frames = itertools.islice(read_frames(corpus / "webcam/clips/live.mp4"), 0, None, 3)
+    samples = observe(networks, (image for _, image in frames), Need.GAZE | Need.RELIEF)
+    assert min(abs(sample.relief.turned) for sample in samples if shows_relief(sample)) >= 4
+
+
 def test_a_real_portrait_on_tilted_paper_shows_none(corpus, networks):
     for file in sorted(corpus.glob("faces/london/**/*.jpg"))[::12]:
         portrait = cv2.resize(cv2.imread(str(file)), (480, 480), interpolation=cv2.INTER_AREA)

@@ -9,12 +9,16 @@ from gazekey.common.sample import Need, Relief, Sample
 # Both limits lie between simulated faces and simulated bent prints.
 MIN_RELIEF_DEG = 3.5
 MIN_RELIEF_SHARE = 0.48  # of the whole turn
+# On real clips a fit can go astray, and show relief without a turn. Real turns give a share of 0.5 to 0.9.
+MIN_TURN_DEG = 4.0
+MAX_RELIEF_SHARE = 1.3
 
 
 def relief_margin(relief: Relief) -> float:
     """Degrees."""
-    turned, by_nose = relief
-    return by_nose * math.copysign(1, turned) - max(MIN_RELIEF_DEG, MIN_RELIEF_SHARE * abs(turned))
+    turned, by_nose = abs(relief.turned), relief.by_nose * math.copysign(1, relief.turned)
+    least, most = max(MIN_RELIEF_DEG, MIN_RELIEF_SHARE * turned), MAX_RELIEF_SHARE * turned
+    return min(by_nose - least, most - by_nose, turned - MIN_TURN_DEG)
 
 
 def shows_relief(sample: Sample) -> bool:
