@@ -39,7 +39,7 @@ class Enrolment:
         self.look: Look | None = None
         self.outcome: Outcome | None = None
         self.due = 0.0
-        self.wait = FaceWait(awaits_key=display.asks_for_key)
+        self.wait = FaceWait(awaits_key=display.asks_for_key, min_fps=policy.min_fps)
         self._display, self._policy, self._extra = display, policy, extra
         self._plan = deque(
             [(Dot(*place), Hint.NONE, DOT_SECONDS) for place in TOUR]

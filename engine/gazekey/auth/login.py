@@ -48,7 +48,7 @@ class Login:
         self._face = FaceMatch(self._looks, policy.face_threshold)
         self._one_track = True
         self.phase = Phase.WAITING
-        self.wait = FaceWait(awaits_key=display.asks_for_key)
+        self.wait = FaceWait(awaits_key=display.asks_for_key, min_fps=policy.min_fps)
         self.liveness: LivenessChecks | None = None
         self.due = 0.0
         self.outcome = None if self._looks else Outcome(Status.OUTDATED, OUTDATED)

@@ -14,6 +14,7 @@ from gazekey.common.stimulus import Area, Dot
 
 LIGHT_CHECKS = ("light", "prompt", "skin")
 TURN_CHECKS = ("relief", "eyes")
+MIN_FPS = 12  # simulated owners pass the light checks at 15, and none does at 10
 STRICT_ALPHA = 1e-7  # a replay's chance in one attempt
 ALL_DOTS = tuple(Dot(*place) for place in DOTS.tolist())
 
@@ -45,6 +46,10 @@ class Policy:
     @property
     def needs(self) -> Capability:
         return Capability.DOT | Capability.TINT | Capability.COLOUR if self.checks else Capability.DOT
+
+    @property
+    def min_fps(self) -> float:
+        return MIN_FPS if self.checks else 0
 
     def usable(self, looks: Sequence[Look]) -> list[Look]:
         return [look for look in looks if not look.is_outdated and (look.has_baselines or not self.checks)]

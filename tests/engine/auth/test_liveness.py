@@ -144,6 +144,7 @@ def test_no_tint_is_near_a_saturated_red(tint):
         ({"look": replace(LOOK, eye_depth_mm=None)}, Status.OUTDATED),
         ({"look": replace(LOOK, face_model=FIRST_FACE_MODEL)}, Status.OUTDATED),
         ({"subject": Subject(colourless=True)}, Status.NO_CAMERA),
+        ({"fps": 10}, Status.NO_CAMERA),
         ({"display": replace(DISPLAY, offers=Capability.DOT)}, Status.NO_DISPLAY),
     ],
 )

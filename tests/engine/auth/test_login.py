@@ -12,6 +12,7 @@ from gazekey.auth.evidence import Reason
 from gazekey.auth.login import Login
 from gazekey.auth.procedure import Notice
 from gazekey.common.outcome import Status
+from gazekey.common.sample import GAZE_FEATURES, Need, Sample
 from gazekey.common.stimulus import Dot
 from support.eyes import DISPLAY, LOOK, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
@@ -157,3 +158,18 @@ def test_a_look_alike_who_matches_in_every_other_window_is_refused(rng):
     faces = itertools.cycle([OWNER, face_at(1.1)])
     outcome, _ = attempt(noisy(1.5, rng), rng, face=lambda now: next(faces))
     assert outcome.details["reason"] == Reason.NOT_RECOGNISED
+
+
+def test_a_window_waits_for_a_frame_that_is_stamped_within_it(rng):
+    """At 15 fps, each frame arrives 130 ms after its stamp."""
+    login, shown, stamp = Login([LOOK], DISPLAY, NO_CHECKS, choose_with(rng)), [], 0.0
+    while login.outcome is None:
+        now = min(stamp + 0.13, login.due)
+        if now == stamp + 0.13:
+            features = np.pad(follower(stamp, shown), (0, GAZE_FEATURES - 2))
+            face = OWNER if Need.FACE in login.needs(stamp) else None
+            login.see(Sample(stamp, 1, gaze_features=features, embedding=face))
+            stamp += 1 / 15
+        shown += [(now, event) for event in login.advance(now) if isinstance(event, Dot)]
+    assert login.outcome.status is Status.MATCH
+    assert login.outcome.details["jumps"] <= 4

@@ -19,6 +19,7 @@ from gazekey.common.stimulus import Dot
 
 FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()  # seconds into a window
 EVEN_CHANCES = np.full(len(FACE_DELAYS), 1 / len(FACE_DELAYS))
+LATE_FRAME_SECONDS = 0.15  # uvcvideo stamps a frame at its first packet, up to an interval before it arrives
 HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
 
 
@@ -47,6 +48,7 @@ class DotChallenge:
         self._look, self._pool, self._face, self._choose = look, pool, face, choose
         self._windows: deque[_Window] = deque()
         self._next_jump = -math.inf
+        self._latest_frame = self._next_frame = -math.inf  # stamps: seen, and expected
         self._answer: Answer | None = None
 
     def answer(self) -> Answer | None:
@@ -59,20 +61,25 @@ class DotChallenge:
         return Need.GAZE | Need.FACE if window.embedding is None and time >= window.face_due else Need.GAZE
 
     def see(self, sample: Sample) -> None:
+        self._latest_frame, self._next_frame = sample.time, 2 * sample.time - self._latest_frame
         if (window := self._open_window(sample.time)) and sample.gaze_features is not None:
             window.gaze_features.append(sample.gaze_features)
             if window.embedding is None:
                 window.embedding = sample.embedding
 
     def advance(self, now: float) -> list[Dot]:
-        while self._windows and now >= self._windows[0].closes:
+        while self._windows and now >= self._complete_at(self._windows[0]):
             self._score(self._windows.popleft())
             if self._answer or self._face.answer() is Answer.FAILED:
                 self._windows.clear()
                 return []
         dots = [self._jump(now)] if now >= self._next_jump else []
-        self.due = min(self._next_jump, self._windows[0].closes if self._windows else math.inf)
+        self.due = min(self._next_jump, self._complete_at(self._windows[0]) if self._windows else math.inf)
         return dots
+
+    def _complete_at(self, window: _Window) -> float:
+        """A frame that is stamped within the window may still be on its way."""
+        return window.closes + (LATE_FRAME_SECONDS if self._next_frame < window.closes - 1e-6 else 0)
 
     def _open_window(self, time: float) -> _Window | None:
         for window in self._windows:
