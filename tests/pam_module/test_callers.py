@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 from gazekey.auth.admission import Limits
+from gazekey.common.outcome import Outcome, Status
 from gazekey.store.counters import AttemptCounters
 from gazekey_attacks.actors import impostor
-from gazekey_pam.request import Request
+from gazekey_pam import client, stock
+from gazekey_pam.request import Options, Request
 from gazekey_sim.sandbox import pam
 from support.outside import AREA, call, eventually, join, ledger, me, needs_root
 from support.pam_program import GAZE_ALONE, PASSWORD, SECOND_FACTOR, call_pam
@@ -157,3 +159,36 @@ def test_a_locker_without_root_that_has_checked_the_password_outlasts_the_72_hou
     result = locker("second_factor")
     assert result.returncode == 0, result
     assert ledger(box).read(box.alice).password_at == pytest.approx(long_ago, abs=1)
+
+
+@needs_root
+def test_the_claim_to_have_checked_the_password_cannot_end_a_watch(box):
+    async def scene():
+        alice = await join(box, box.alice.uid)
+        alice.draw_on(box)
+        assert (await alice.call("VerifyAfterPassword", "alice", me(), AREA))["status"] == "match"
+        watch = asyncio.create_task(alice.call("Watch", "alice"))
+        await asyncio.to_thread(eventually, lambda: call(box, "Status", "alice").get("watch"))
+        assert (await alice.call("StopWatch", "alice"))["status"] == "denied"
+        watch.cancel()
+
+    box.desktop.polkit_agrees = False
+    AttemptCounters(box.vault, Limits(), lambda: time.time() - 73 * 3600).record_password(box.alice)
+    asyncio.run(scene())
+
+
+def test_a_scripts_enter_draws_nothing_on_the_terminal_should_the_window_leave(monkeypatch):
+    async def check(*_):
+        return Outcome(Status.OK, "", {"window": True})
+
+    async def verify(request, options, screen, seconds):
+        return screen
+
+    monkeypatch.setattr(client, "_check", check)
+    monkeypatch.setattr(client, "_verify", verify)
+    request = Request("alice", 1000, 1, "sudo", "", "")
+    for typed, offered in ((True, "terminal"), (False, None)):
+        monkeypatch.setattr(Request, "reads_a_terminal", lambda _, typed=typed: typed)
+        assert (
+            asyncio.run(client._authenticate(request, Options(), stock.Conversation(), "terminal")) == offered
+        )

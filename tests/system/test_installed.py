@@ -91,7 +91,7 @@ def test_setup_changes_pam_only_after_a_passed_trial(system, laptop):
     laptop.seat(impostor)
     system.type(key, key, key)
     assert system.expect(r"<<(\d+)>>")[1] == "1"
-    assert pam_is_untouched(system)
+    assert (pam_is_untouched(system), failures(system)) == (True, 0)
     laptop.seat(genuine)
     assert system.shell(setup, ONLY_PASSWORD, key)[0] == 0
     assert system.shell("gazekey doctor")[0] == 0
@@ -212,6 +212,11 @@ def test_another_user_can_do_nothing_to_alice(system):
     assert (status, "Enter for gaze" in shown, failures(system)) == (1, False, 0)
 
 
+def test_a_root_service_is_refused_and_root_among_the_users_programs_is_not(system):
+    assert "cannot tell for whom" in system.root("gazekey status --user alice", check=False)
+    assert system.shell("systemd-run --user --pty --wait --quiet sudo -k gazekey status", PASSWORD)[0] == 0
+
+
 def test_the_engine_may_lock_the_session(system):
     system.root("dbus-monitor --system \"type='signal',member='Lock'\" >/signals 2>&1 &")
     system.shell("timeout --foreground 3 gazekey watch")
@@ -225,6 +230,7 @@ def test_a_cold_engine_is_started_by_the_bus(system):
 
 def test_second_factor_mode_spares_the_console(system, laptop):
     assert system.shell("sudo -k gazekey setup --second-factor", PASSWORD, ("any key", " "))[0] == 0
+    assert "gaze besides the password" in system.root("gazekey setup --dry-run --user alice")
     assert system.shell("su alice -c true", ONLY_PASSWORD, GAZE)[0] == 0
     assert system.shell("su alice -c true", ("Password: ", "\n"))[0] == 1
     laptop.seat(impostor)
@@ -252,6 +258,15 @@ def test_a_broken_python_leaves_the_password(system):
     system.root("mv /usr/lib/gazekey/lib /usr/lib/gazekey/lib.away")
     assert system.shell(SUDO, ONLY_PASSWORD)[0] == 0
     system.root("mv /usr/lib/gazekey/lib.away /usr/lib/gazekey/lib")
+
+
+def test_an_offline_upgrade_succeeds_and_gaze_returns_with_the_models(system):
+    said = system.root("rm /var/lib/gazekey/models/*sface*; dpkg -i /gazekey.deb")
+    assert "tried again" in said
+    assert "models fetch" in system.shell("gazekey status")[1]
+    system.root("gazekey setup --upgrade --models-from /models; systemctl restart gazekey-upgrade")
+    eventually(lambda: "upgrade-pending" not in system.root("ls /var/lib/gazekey"))
+    assert system.shell("gazekey status")[0] == 0
 
 
 def test_an_upgrade_keeps_the_template_and_a_purge_restores_pam(system):

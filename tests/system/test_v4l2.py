@@ -16,7 +16,8 @@ import cv2
 from gazekey.common.errors import CameraError
 from gazekey.sensors import drained, v4l2
 from gazekey.sensors.choose import open_camera
-from gazekey.sensors.devices import _usb_port
+from gazekey.sensors.devices import usb_device
+from gazekey.sensors.formats import Offer, offer_of
 
 drained.SILENCE_SECONDS = 20  # the processor is emulated
 first, second = pathlib.Path("/dev/video0"), pathlib.Path("/dev/video1")
@@ -52,7 +53,8 @@ for name in ("YUYV", "GREY"):
     agreed = camera._capture.get(cv2.CAP_PROP_FOURCC) == code
     print("CHECK", name, agreed and frames(camera, 2)[1].image.shape[2] == 3)
     camera.close()
-print("CHECK virtual", _usb_port(first) is None)
+print("CHECK virtual", usb_device(first) is None)
+print("CHECK colour", offer_of(first) is Offer.COLOUR_AND_GREY)
 camera = open_camera([first], 0)
 frames(camera, 1)
 import fcntl, struct
@@ -109,5 +111,5 @@ def test_a_kernel_device_streams_is_busy_and_vanishes(tmp_path):
             -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap </dev/null""",
         tmp_path,
     )
-    names = ["frames", "stamps", "fresh", "busy", "next", "YUYV", "GREY", "virtual", "vanished"]
+    names = ["frames", "stamps", "fresh", "busy", "next", "YUYV", "GREY", "virtual", "colour", "vanished"]
     assert dict(re.findall(r"CHECK (\w+) (\w+)", output)) == dict.fromkeys(names, "True"), output[-3000:]

@@ -9,4 +9,5 @@ POLKIT = "polkit-1"
 SCREENS = (
     "gdm-password", "lightdm", "greetd", "sddm", "kde", "swaylock", "hyprlock", "i3lock", "gtklock",
     "waylock", "xscreensaver", "cinnamon-screensaver", "mate-screensaver", "xfce4-screensaver",
+    "plasmalogin", "cosmic-greeter", "lxdm", "slim", "xdm",
 )  # fmt: skip

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from gazekey.cli import daily, main
+from gazekey.cli import daily, main, system
 from gazekey.common import settings
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
@@ -77,6 +77,15 @@ def test_running_setup_again_keeps_the_mode(files, mode):
     assert files.mode() is mode
     assert f"gaze {mode.value}\n" in plan()[1]
     assert f"gaze {Mode.FIRST_FACTOR.value}\n" in plan("--no-second-factor")[1]
+
+
+def test_the_trial_is_the_one_that_is_not_counted(monkeypatch):
+    asked, answers = [], [Outcome(Status.OK, "Recognised."), Outcome(Status.NO_MATCH, "")]
+    monkeypatch.setattr(system, "ask_with_dot", lambda _, method, *__: asked.append(method) or answers.pop())
+    monkeypatch.setattr(system.os, "geteuid", lambda: 0)
+    monkeypatch.setattr(setup.Setup, "steps", lambda self: [setup.Step("Try", self._try)])
+    assert CliRunner().invoke(main, ["setup", "--no-second-factor"]).exit_code == 0
+    assert asked == ["Trial"] * 2
 
 
 def test_a_line_written_by_hand_counts_and_a_leftover_file_does_not(files):
