@@ -22,7 +22,7 @@ THRESHOLD = 2.5
 TRAIT_WEIGHT = 0.3  # a score of 1 is worth about 3 in log odds
 SLOWEST_HZ = 45.0
 LEAST_SACCADES = 4
-GLANCE_S = 1 + 2 * REACH_S  # in windows this long, one a second, each saccade counts once
+SHORT_WINDOW_S = 1 + 2 * REACH_S  # in windows this long, one a second, each saccade counts once
 SACCADES_TO_HALF_STEP = 10
 LARGEST_STEP = 0.3  # the share of the way to a new recording that one adaptation may go
 LARGEST_SHAPE_DRIFT = 0.5  # from the enrolment, between unit vectors; strangers lie about 1.4 apart
@@ -56,8 +56,8 @@ class DefaultMethod:
             "enrolled_shape": whole.shape[0],
             "enrolled_traits": whole.traits[0],
         }
-        glances = seen.windows(seen.saccade_times + GLANCE_S / 2, GLANCE_S)
-        usual = self.compare([profile], glances, recording.rate_hz)[0] @ glances.weight / glances.weight.sum()
+        windows = seen.windows(seen.saccade_times + SHORT_WINDOW_S / 2, SHORT_WINDOW_S)
+        usual = self.compare([profile], windows, recording.rate_hz)[0] @ windows.weight / windows.weight.sum()
         return profile | {"usual_score": np.array(usual)}
 
     def score(self, profiles: Sequence[Profile], recording: Recording, ends: Array, window: float) -> Array:

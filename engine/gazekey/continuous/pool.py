@@ -1,4 +1,4 @@
-"""The latest glances taken together, which tell people apart far better than each alone."""
+"""The latest short windows taken together, which tell people apart far better than each alone."""
 
 import numpy as np
 
@@ -10,16 +10,16 @@ FULL_WEIGHT = 15.0  # about ten seconds of reading
 
 class Pool:
     def __init__(self) -> None:
-        self._glances: list[Summary] = []
+        self._windows: list[Summary] = []
 
-    def add(self, glance: Summary) -> Summary:
+    def add(self, window: Summary) -> Summary:
         """Takes one window, and returns the pool as one. It counts no saccades until it is full."""
-        if glance.weight[0] > 0:
-            self._glances.append(glance)
-        saccades, weight, shape, traits = stacked(self._glances or [glance])
+        if window.weight[0] > 0:
+            self._windows.append(window)
+        saccades, weight, shape, traits = stacked(self._windows or [window])
         since = weight[::-1].cumsum()[::-1]
         first = max(0, int((since >= FULL_WEIGHT).sum()) - 1)
-        del self._glances[:first]
+        del self._windows[:first]
         return Summary(
             saccades[first:].sum(keepdims=True) * (since[first] >= FULL_WEIGHT),
             since[[first]],

@@ -16,7 +16,7 @@ FINEST = 1.2  # finer detail is mostly the sensor's noise
 COARSEST = 5.0  # coarser detail is mostly the light
 
 MEAN_OVER_MEDIAN = 2.2  # of the squares of Gaussian noise
-NOISE_ALLOWANCE = 2.0  # times the noise; with it no pair of 2,691 from 13 real stills changed by over zero
+NOISE_ALLOWANCE = 2.0  # times the noise; chosen on photos made of 13 real stills, which then stay under 0.003
 ALIGNMENT_STOPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)  # steps; gain in correlation
 
 

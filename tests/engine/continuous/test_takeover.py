@@ -67,7 +67,7 @@ def test_restarting_the_clock_or_changing_tracker_does_not_clear_doubt():
     assert any(doubt.feed(reading(STRANGER, seed, seconds=1, eyes=1 + seed % 3 // 2)) for seed in range(15))
 
 
-def test_one_who_passes_every_glance_is_doubted_by_their_pool():
+def test_one_who_passes_every_window_is_doubted_by_their_pool():
     class Lookalike:
         check, observe = METHOD.check, METHOD.observe
 
@@ -78,14 +78,14 @@ def test_one_who_passes_every_glance_is_doubted_by_their_pool():
 
 
 def test_the_pool_waits_until_it_is_full_and_then_forgets_the_oldest():
-    def glance(weight, axis):
+    def window(weight, axis):
         return Summary(np.array([4]), np.array([weight]), np.eye(2)[[axis]], np.full((1, len(Trait)), axis))
 
     pool = Pool()
-    filling = [pool.add(glance(FULL_WEIGHT / 3, 0)) for _ in range(3)]
+    filling = [pool.add(window(FULL_WEIGHT / 3, 0)) for _ in range(3)]
     assert [each.saccades[0] for each in filling] == [0, 0, 12]
-    assert pool.add(glance(0, 1)).shape.tolist() == [[1, 0]]
-    mixed, replaced = (pool.add(glance(FULL_WEIGHT / 2, 1)) for _ in range(2))
+    assert pool.add(window(0, 1)).shape.tolist() == [[1, 0]]
+    mixed, replaced = (pool.add(window(FULL_WEIGHT / 2, 1)) for _ in range(2))
     assert mixed.shape[0] == pytest.approx([0.8, 0.6])
     assert replaced.shape.tolist() == [[0, 1]]
     assert replaced.traits[0, Trait.OFFSET_X] == 1
