@@ -8,20 +8,21 @@ MIN_CHANGE = 0.01  # as `eye_change` gives it; docs/results.md has real people's
 
 
 class EyeMotion:
-    """Compares one face check's first picture with an earlier check's, and its later ones with that first."""
+    """Compares a face check's first picture with an earlier check's, and later ones with those before."""
 
     def __init__(self, earlier: Array | None) -> None:
         self.moved = False
-        self.picture: Array | None = None
-        self._earlier = earlier
+        self.picture: Array | None = None  # the first
+        self._before = [] if earlier is None else [earlier]
         self._track: int | None = None
 
     def see(self, sample: Sample) -> None:
         """The face must have been compared with the enrolment by the first picture, and never lost since."""
-        if sample.eye_picture is None or self.moved:
+        if (picture := sample.eye_picture) is None or self.moved:
             return
         if self.picture is None and sample.embedding is not None:
-            self.picture, self._track, before = sample.eye_picture, sample.track, self._earlier
-        else:
-            before = self.picture if sample.track == self._track else None
-        self.moved = before is not None and eye_change(before, sample.eye_picture) > MIN_CHANGE
+            self.picture, self._track = picture, sample.track
+        if self.picture is None or sample.track != self._track:
+            return
+        self.moved = any(eye_change(before, picture) > MIN_CHANGE for before in self._before)
+        self._before = [self.picture, picture]  # against the latest, a moving head hides a blink least

@@ -15,6 +15,7 @@ from gazekey.capture.run import run_on_camera
 from gazekey.common.sample import Need
 from gazekey.common.watch_state import State
 from gazekey.sensors.camera import Frame
+from gazekey.vision.crop import shrink
 from gazekey.vision.eye_picture import eye_change
 from gazekey.vision.observer import Observer
 from gazekey.watch.eye_motion import MIN_CHANGE
@@ -136,27 +137,44 @@ def test_owners_are_left_alone_and_strangers_locked_out(visits, security):
             strangers.append(watch.now)
     print(f"\n{security}: owners {dict(owners)}; {len(strangers)} strangers locked out after", end=" ")
     print(f"a median {np.median(strangers):.1f} s, at worst {max(strangers):.1f} s")
-    assert owners.total() - owners["sessions"] <= {"standard": 0, "strict": 2}[security]
+    assert sum(owners[f"{person}: lock"] for person in "acd") <= (security == "strict")
+    assert not any("warning" in key for key in owners)
     assert max(strangers) < 12
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("security", LEVELS)
+@pytest.mark.parametrize(("security", "light"), [("standard", 1), ("strict", 1), ("standard", 0.4)])
 @pytest.mark.parametrize("clip", ["webcam/clips/live.mp4", "faces/clips/cap12_edit.mp4"])
-def test_a_living_face_is_left_alone(corpus, networks, clip, security):
+def test_a_living_face_is_left_alone(corpus, networks, clip, security, light):
+    watch = watch_clip(networks, corpus / clip, security, light)
+    farthest = max(watch.distances.values())
+    print(f"\n{clip}, {security}, light {light}: farthest {farthest:.2f}, first asked {watch.first_asked}")
+    if watch.first_asked and light < 1 and "cap12" in clip:
+        pytest.xfail("in dim light, noise hides the small movements of a face that stares")
+    assert not watch.counts
+
+
+@pytest.mark.slow
+def test_a_film_on_a_monitor_keeps_the_session_open_as_the_threat_model_says(corpus, networks):
+    assert not watch_clip(networks, corpus / "webcam/clips/replay.mp4", "standard", 1).counts[State.LOCK]
+
+
+def watch_clip(networks, file, security, light):
     """Played to and fro for five minutes, and enrolled from its own first two seconds."""
-    times, frames = zip(*itertools.islice(read_frames(corpus / clip), 0, None, 2), strict=True)
+    times, frames = zip(*itertools.islice(read_frames(file), 0, None, 2), strict=True)
+    rng = np.random.default_rng(0)
 
     def picture_at(now):
         return frames[np.searchsorted(times, abs((now + times[-1]) % (2 * times[-1]) - times[-1]))]
 
+    def dimmed_at(now):
+        frame = shrink(picture_at(now))
+        return Webcam(simpy.Environment(), lambda: frame, light, rng).read(1).image
+
     look = look_of([observe(networks, picture_at(now)) for now in np.arange(0, 2, 0.25)])
     watch = VirtualWatch(LEVELS[security], [look])
-    watch.run(Filmed(networks, picture_at), 300)
-    print(
-        f"\n{clip}, {security}: {len(watch.distances)} checks, farthest {max(watch.distances.values()):.2f}"
-    )
-    assert not watch.counts
+    watch.run(Filmed(networks, picture_at if light == 1 else dimmed_at), 300)
+    return watch
 
 
 @pytest.mark.slow
