@@ -1,10 +1,8 @@
 """One short session in the sandbox, and what becomes of its folder."""
 
-import functools
 import json
 import os
 import shutil
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -14,8 +12,8 @@ from gazekey.cli import main
 from gazekey.common.face_model import FIRST_FACE_MODEL
 from gazekey.common.outcome import Outcome, Status
 from gazekey_attacks.lab import session
-from gazekey_sim.sandbox import rig, sandbox, seating
-from support.attempts import altered, facts_of
+from gazekey_sim.sandbox import sandbox, seating
+from support.attempts import altered, facts_of, hurry_the_sandbox
 
 PLAN = ("--genuine", 1, "--attack", "impostor", "--attempts", 1)
 
@@ -26,15 +24,14 @@ def gazekey(*words, typed=None, environment=None):
 
 @pytest.fixture(scope="module")
 def done(tmp_path_factory, enrolled_look):
-    """It is cancelled after the enrolment, and then carried on. The camera is slow, and does not wait."""
+    """It is cancelled after the enrolment, and then carried on."""
     folder, film = tmp_path_factory.mktemp("lab"), session.film
 
     def cancelling(user, look):
         return Outcome(Status.CANCELLED, "Cancelled.") if look else film(user, look)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sandbox, "Visit", functools.partial(sandbox.Visit, fps=12))
-        patch.setattr(rig, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda seconds: None))
+        hurry_the_sandbox(patch)
         with sandbox.Sandbox(look=enrolled_look) as box:
             patch.setattr(session, "film", cancelling)
             first = gazekey("lab", "run", folder, *PLAN, typed="y\n", environment=box.environment)

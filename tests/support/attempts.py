@@ -1,8 +1,11 @@
 """Attempt files, recorded in virtual time and then altered."""
 
+import functools
 import io
 import json
+import time
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,10 +16,18 @@ from gazekey.auth.procedure import Notice
 from gazekey.capture.attempt_file import AttemptRecorder
 from gazekey.capture.fetch import pack
 from gazekey.capture.run import run_on_camera
+from gazekey.capture.spare_dots import WithSpareDots
 from gazekey.vision.observer import Observer
+from gazekey_sim.sandbox import rig, sandbox
 
 
-def record_login(path, visit, look, networks, policy=STANDARD, key_at=None):
+def hurry_the_sandbox(patch):
+    """Its camera gives half the frames, and does not wait for the wall clock."""
+    patch.setattr(sandbox, "Visit", functools.partial(sandbox.Visit, fps=15))
+    patch.setattr(rig, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda seconds: None))
+
+
+def record_login(path, visit, look, networks, policy=STANDARD, key_at=None, spare=False):
     """Returns the login. With `key_at`, a window waits that many seconds for its key."""
     raw, display = io.BytesIO(), Display(visit.screen.area, asks_for_key=key_at is not None)
     with zipfile.ZipFile(raw, "w") as archive:
@@ -28,7 +39,12 @@ def record_login(path, visit, look, networks, policy=STANDARD, key_at=None):
                 lambda _: setattr(login.wait, "awaits_key", False)
             )
         show = recorder.noting(lambda event: isinstance(event, Notice) or visit.screen.show(event))
-        run_on_camera(login, recorder.filming(visit.camera), Observer(networks), show)
+        run_on_camera(
+            WithSpareDots(login, display) if spare else login,
+            recorder.filming(visit.camera),
+            Observer(networks),
+            show,
+        )
         recorder.finish()
     with path.open("wb") as file:
         pack(raw, file)

@@ -109,7 +109,7 @@
 
     <!--
       For `gazekey lab`, and only for those who may call Record. `user` must be at the seat. An enrolment
-      and a login as usual, on video, that neither read nor change any user's looks, failures or watch.
+      and a login with spare dots, on video, that neither read nor change any user's looks, failures or watch.
       "ok" means only that it was filmed: the result is in the file. Before each LabAttempt, the same
       connection sends the look from LabEnroll's file with LabLook: as JSON, in parts that fit a message.
       Details: file (s), as for Record; simulated (b); security (s).

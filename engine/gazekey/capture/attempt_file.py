@@ -15,7 +15,7 @@ from gazekey.auth.challenge.freshness import Chooser, DrawKind, choose_secretly
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
-from gazekey.auth.policy import Display, Policy
+from gazekey.auth.policy import ALL_DOTS, Display, Policy
 from gazekey.auth.procedure import Event, Notice
 from gazekey.common.arrays import Array, Image
 from gazekey.common.errors import CameraError, RefusedError
@@ -65,6 +65,8 @@ class AttemptRecorder:
             "strictness": {"alpha": policy.alpha, "face_threshold": policy.face_threshold},
             "tracker": tracker,
         }
+        if display.dots != ALL_DOTS:
+            self.facts["dots"] = display.dots
 
     def begin_enrolment(self, enrolment: Enrolment, display: Display) -> None:
         self._procedure = enrolment

@@ -18,6 +18,7 @@ from gazekey.auth.look import Look
 from gazekey.auth.policy import LEVELS, STANDARD
 from gazekey.bus.server import Call, Handler
 from gazekey.capture.attempt_file import AttemptRecorder
+from gazekey.capture.spare_dots import WithSpareDots
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Detail, Outcome, Status
 from gazekey.common.settings import Settings
@@ -66,7 +67,7 @@ class Lab:
             looks, policy = [_usable(self._looks.pop(call.sender, ""))], LEVELS[self.settings.security]
             login = Login(looks, chosen.display, policy, recorder.choose)
             recorder.begin(login, looks, chosen.display, policy, tracker=False)
-            return await self._film(call, login, chosen, recorder, path)
+            return await self._film(call, WithSpareDots(login, chosen.display), chosen, recorder, path)
 
     async def _display(self, call: Call, user: str, display: Sequence[Any]) -> ChosenDisplay:
         account = self.callers.account(call, user)
@@ -75,7 +76,7 @@ class Lab:
     async def _film(
         self,
         call: Call,
-        procedure: Login | Enrolment,
+        procedure: WithSpareDots | Enrolment,
         chosen: ChosenDisplay,
         recorder: AttemptRecorder,
         path: Path,

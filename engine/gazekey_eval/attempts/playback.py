@@ -9,14 +9,17 @@ from gazekey.auth.challenge.freshness import DrawKind, choose_with
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login, Phase
 from gazekey.capture.attempt_file import Shown, as_shown
+from gazekey.capture.spare_dots import hold_turn, needs_of, start_turn
 from gazekey.common.arrays import Array, Image
 from gazekey.common.sample import Need, Sample
 from gazekey_eval.attempts.reader import AttemptFile
-from gazekey_eval.attempts.script import TURN, Script
+from gazekey_eval.attempts.script import Script
 
 Observe: TypeAlias = Callable[[Image, float, Need], Sample]
 
 UNSEEN = (DrawKind.FACE_DELAY, DrawKind.FACE_WAIT)  # these only pick frames, so the video suits any of them
+ALL_KINDS = ("dot", "tint", "hint")
+LAST_WINDOW_SECONDS = 0.2  # into the recorded turn, for which a login may still wait for a late frame
 ENDS_EARLY = "The recording ends before this version reaches a verdict."
 NO_FACE_YET = "This version has found no face yet when the recorded dots begin."
 MORE_DOTS = "This version needs more dots than were shown."
@@ -32,11 +35,11 @@ class Playback:
 
     def __init__(self, file: AttemptFile, script: Script) -> None:
         self.samples: list[Sample] = []
-        self.held_seconds = 0.0  # for which a login that needed fewer dots waited for the recorded turn
         self._file, self._script = file, script
         self._draws = {kind: iter(drawn) for kind, drawn in script.draws.items()}
         self._choose_further = choose_with(np.random.default_rng(0))
-        self._turn: int | None = None
+        self._held_since: float | None = None
+        self._has_turned = False
 
     def choose(self, chances: Array, kind: DrawKind) -> int:
         if (recorded := next(self._draws.get(kind, iter(())), None)) is None:
@@ -56,7 +59,8 @@ class Playback:
         began = self._script.began
         for number, (time, image) in enumerate(self._file.frames()):
             if image is not None:
-                self.samples.append(observe(image, time, procedure.needs(time)))
+                need = needs_of(procedure, time) if isinstance(procedure, Login) else procedure.needs(time)
+                self.samples.append(observe(image, time, need))
                 procedure.see(self.samples[-1])
             if number < (began or 0):  # as while a window waited for its key
                 continue
@@ -73,28 +77,38 @@ class Playback:
 
     def _keep_in_step(self, procedure: Login | Enrolment, number: int, wanted: list[Shown]) -> None:
         recorded = self._script.shown.get(number, [])
-        if isinstance(procedure, Login):
-            if procedure.phase is Phase.TURN and self._turn is None:
-                self._wait_for_turn(procedure, number)
-            if TURN in recorded and self._turn is None:
-                raise NoVerdictError(MORE_DOTS)
-            if procedure.liveness is None:
-                wanted, recorded = _only("dot", wanted), _only("dot", recorded)
-            elif self._turn is not None and number <= self._turn:
-                wanted, recorded = _only("tint", wanted), _only("tint", recorded)
-        for kind in ("dot", "tint", "hint"):
+        for kind in self._follow(procedure, number) if isinstance(procedure, Login) else ALL_KINDS:
             if _only(kind, wanted) != _only(kind, recorded):
                 raise NoVerdictError(
                     f"This version would show other {kind}s, or at other times, than were shown."
                 )
 
-    def _wait_for_turn(self, login: Login, number: int) -> None:
-        """Eyes that still follow the recorded dots would fail the checks on the turn."""
-        if (turn := self._script.turn) is None:
+    def _follow(self, login: Login, number: int) -> tuple[str, ...]:
+        """Starts the turn when the recorded one began. Returns the kinds of stimulus that must agree now."""
+        times, turn = self._file.times, self._script.turn
+        is_turning = turn is not None and number >= turn
+        if login.liveness is None:
+            return () if is_turning else ("dot",)
+        if self._has_turned or (login.phase is Phase.DOTS and not is_turning):
+            return ALL_KINDS
+        if turn is None:
             raise NoVerdictError(NO_TURN)
-        assert login.liveness is not None
-        self._turn, self.held_seconds = turn, self._file.times[turn] - self._file.times[number]
-        login.liveness.turn.start(login.liveness.turn.opens + self.held_seconds)
+        if login.phase is Phase.DOTS:
+            if times[number] > times[turn] + LAST_WINDOW_SECONDS:
+                raise NoVerdictError(MORE_DOTS)
+        elif is_turning:
+            self._has_turned = True
+            start_turn(login, times[turn])
+        elif self._held_since is None:
+            self._held_since = times[number]
+            hold_turn(login)
+        return ("tint",)
+
+    def held_seconds(self, until: float) -> float:
+        """For which a login that needed fewer dots waited for the recorded turn."""
+        if self._held_since is None or self._script.turn is None:
+            return 0.0
+        return min(until, self._file.times[self._script.turn]) - self._held_since
 
 
 def _only(kind: str, shown: Sequence[Shown]) -> list[Shown]:

@@ -16,19 +16,19 @@ import numpy as np
 import PIL.Image
 
 from gazekey.auth.look import Look
-from gazekey.auth.policy import Policy
+from gazekey.auth.policy import ALL_DOTS, Display, Policy
 from gazekey.capture.attempt_file import FACTS, FORMAT, MOST_FRAME_BYTES, MOST_READS, MOST_VIDEO_BYTES
 from gazekey.common.arrays import Image
 from gazekey.common.errors import BadInputError
 from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
 from gazekey.common.inputs import require_regular
 from gazekey.common.outcome import Status
-from gazekey.common.stimulus import Area
+from gazekey.common.stimulus import Area, Dot
 from gazekey.sensors.camera import Frame
 from gazekey_eval.attempts.script import Script, script_of
 
 MOST_FACTS_BYTES = 8_000_000
-MOST_LOOKS = 5
+MOST_LOOKS, MOST_PLACES = 5, 1_000
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, cv2.error, PIL.Image.DecompressionBombError, OSError, EOFError),
     *(ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError),
@@ -64,6 +64,9 @@ class AttemptFile:
         self.area = Area(*map(float, self.facts["area"]))
         if not min(self.area) > 0:
             raise ValueError("its display has no size")
+        self.display = Display(self.area, dots=tuple(Dot(*each) for each in self.facts.get("dots", ALL_DOTS)))
+        if len(self.display.dots) > MOST_PLACES:
+            raise ValueError(f"its dot has over {MOST_PLACES:,} places")
         self.told = str(self.facts["told"])
         self.is_enrolment = bool(self.facts.get("enrolment"))
 

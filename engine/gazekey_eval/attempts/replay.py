@@ -7,7 +7,7 @@ import numpy as np
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
-from gazekey.auth.policy import Display, Policy
+from gazekey.auth.policy import Policy
 from gazekey.common.arrays import Image
 from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.sample import Need, Sample
@@ -49,14 +49,14 @@ def replay_with(file: AttemptFile, look: Look, policy: Policy, networks: Network
 def enrol_again(file: AttemptFile, networks: Networks) -> Enrolment:
     """It has an outcome. Raises `NoVerdictError`."""
     playback = Playback(file, file.script(None))
-    enrolment = Enrolment(Display(file.area), choose=playback.choose)
+    enrolment = Enrolment(file.display, choose=playback.choose)
     playback.play(enrolment, Observer(networks).observe)
     return enrolment
 
 
 def _log_in(file: AttemptFile, looks: list[Look], policy: Policy, observe: Observe) -> Replay:
     playback = Playback(file, file.script(looks[0]))
-    login = Login(looks, Display(file.area), policy, playback.choose)
+    login = Login(looks, file.display, policy, playback.choose)
     try:
         playback.play(login, observe)
     except NoVerdictError as reason:
@@ -67,7 +67,8 @@ def _log_in(file: AttemptFile, looks: list[Look], policy: Policy, observe: Obser
         return Replay(verdict, f"No verdict. {message}", login, playback.samples)
     seconds = details["seconds"]
     assert isinstance(seconds, float)
-    return Replay(verdict, message, login, playback.samples, seconds - playback.held_seconds)
+    held = playback.held_seconds(until=(login.dots.first_dot_at or 0.0) + seconds)
+    return Replay(verdict, message, login, playback.samples, seconds - held)
 
 
 def _without_face(file: AttemptFile, look: Look, networks: Networks) -> Replay:

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from gazekey.auth.challenge.targets import TargetPool
-from gazekey.auth.policy import STANDARD
+from gazekey.auth.policy import STANDARD, Policy
 from gazekey.cli import main
 from gazekey.common.errors import BadInputError
 from gazekey.common.outcome import Status
@@ -95,6 +95,17 @@ def test_a_version_that_needs_more_dots_gives_no_verdict(change, networks):
     again = judge(change(strictness=with_alpha(1e-12)), networks)
     assert (again["verdict"], again["changed"]) == ("no verdict", True)
     assert "needs more dots" in again["message"]
+
+
+def test_spare_dots_serve_a_version_that_needs_more(tmp_path, enrolled_look, networks):
+    visit, lenient = Visit(genuine, FIRST_OWNER, [0], fps=15), Policy(alpha=0.01)
+    login = record_login(path := tmp_path / "spare.zip", visit, enrolled_look, networks, lenient, spare=True)
+    assert judge(path, networks)["measures"] == measures_of(login)
+    later = judge(altered(path, tmp_path / "later.zip", strictness=with_alpha(1e-4)), networks)
+    assert later["verdict"] != "no verdict"
+    assert later["measures"]["freshness"] > -np.log(1e-4) > login.dots.test.evidence
+    tints = login.liveness.tints
+    assert np.diff(tints.times).max() > 2  # the light checks did not see the spare dots' tints
 
 
 def test_another_pace_gives_no_verdict(recorded, change, networks):
