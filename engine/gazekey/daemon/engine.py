@@ -165,7 +165,7 @@ class Engine:
         seat = await self._callers.require_presence(requester, account)
         after_password = purpose is Purpose.SECOND_FACTOR
         if after_password and call.caller.uid == ROOT:  # only root is believed
-            self._require_no_renewal(account)
+            self._renew_if_outdated(account)
         else:
             self._callers.require_no_password_prompt(account)
         looks = self._templates.usable(account)
@@ -180,7 +180,8 @@ class Engine:
             find_tracker(self._settings)
         return looks, seat
 
-    def _require_no_renewal(self, account: Account) -> None:
+    def _renew_if_outdated(self, account: Account) -> None:
+        """Refuses this login, and allows one enrolment."""
         looks = self._templates.read(account).values()
         if looks and all(look.is_outdated for look in looks):
             self._renewals.allow(account)
