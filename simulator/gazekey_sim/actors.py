@@ -12,6 +12,7 @@ from gazekey.common.errors import BadInputError
 from gazekey_sim.faces.model import Face, roster_face
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
 from gazekey_sim.faces.render import Renderer
+from gazekey_sim.people.habits import Habits
 from gazekey_sim.people.person import Person
 from gazekey_sim.traits import Sitting, Traits
 from gazekey_sim.video.screen import Screen
@@ -35,7 +36,7 @@ Actor: TypeAlias = Callable[[Setting], Scene]
 
 
 def seat(setting: Setting, traits: Traits, face: Face) -> Scene:
-    body = Person(setting.screen, traits, setting.sitting, setting.rng)
+    body = Person(setting.screen, traits, setting.sitting, setting.rng, Habits.of(traits.face))
     renderer = Renderer(face, setting.sitting.light)
     return lambda: renderer.draw(body.posture())
 

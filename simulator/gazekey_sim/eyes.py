@@ -10,6 +10,7 @@ import simpy
 
 from gazekey.common.arrays import Array
 from gazekey.common.stimulus import Dot
+from gazekey_sim.people.habits import ATTENTIVE, Habits
 from gazekey_sim.people.saccade import SETTLING_SECONDS, Saccade, kinds, model, path
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.screen import Screen
@@ -20,6 +21,8 @@ CORRECTED_BEYOND_DEG = 0.8
 FIRST_DOT_DELAY = 0.05  # a dot that appears takes longer to find than one that jumps
 REST_SECONDS = 0.15  # the least between a microsaccade and any other
 MICROSACCADE_DEG = 0.25  # on each axis
+GLANCE_DEG = 5.0  # away from a dot, on each axis
+GLANCE_AFTER_SECONDS, GLANCE_SECONDS = (0.1, 0.5), (0.2, 0.6)
 SHUT_AT_CLOSURE = 0.45  # no sensor sees past such lids
 BLINK_PHASES, BLINK_CLOSURES = (0, 0.3, 0.45, 1), (0, 1, 1, 0)
 
@@ -42,12 +45,14 @@ class Eyes:
         self._blinks = [Blink(env.now - 10, 1)]
         self._next_blink = env.now + self._pause(traits.blinks_per_second)
         self._dots_seen = self._chasing = 0
+        self.habits = ATTENTIVE
 
     @classmethod
-    def before(cls, screen: Screen, distance_mm: float, traits: Traits, rng: np.random.Generator) -> "Eyes":
+    def before(cls, screen: Screen, distance_mm: float, traits: Traits, rng: np.random.Generator, habits: Habits = ATTENTIVE) -> "Eyes":
         """Eyes that follow the screen's dot, from wherever the prompt was."""
         prompt = screen.degrees(Dot(*rng.uniform(-0.6, 0.6, 2).tolist()), distance_mm)
         eyes = cls(screen.env, traits, rng, prompt)
+        eyes.habits = habits
         screen.viewers.append(lambda dot: eyes.notice(screen.degrees(dot, distance_mm)))
         return eyes
 
@@ -100,14 +105,29 @@ class Eyes:
         if self.chance.random() < self.traits.lapse_chance:
             delay += self.chance.uniform(0.15, 0.7)
         yield self.env.timeout(delay + FIRST_DOT_DELAY * (number == 1))
+        if self._happens(self.habits.miss_chance):
+            return
         self._chasing = max(self._chasing, number)
-        aim = dot + self.scatter(self.traits.aim_scatter_deg)
-        while self._chasing == number:
+        aim = dot + self.scatter(math.hypot(self.traits.aim_scatter_deg, self.habits.aim_deg))
+        yield from self._reach(aim, number)
+        if self._happens(self.habits.leave_chance):
+            yield self.env.timeout(self.chance.uniform(*GLANCE_AFTER_SECONDS))
+            yield from self._reach(aim + self.scatter(GLANCE_DEG), number)
+            yield self.env.timeout(self.chance.uniform(*GLANCE_SECONDS))
+            yield from self._reach(aim, number)
+        if self._chasing == number:
+            yield from self._fixate(math.inf, number)
+
+    def _reach(self, aim: complex, chasing: int) -> Process:
+        """A saccade and its corrections, unless a newer dot takes over."""
+        while self._chasing == chasing:
             saccade = self.saccade(aim)
             if abs(aim - saccade.origin - saccade.jump) < CORRECTED_BEYOND_DEG:
-                yield from self._fixate(math.inf, number)
                 return
             yield self.env.timeout(saccade.seconds + 0.13 * self.chance.lognormvariate(0, 0.3))
+
+    def _happens(self, chance: float) -> bool:
+        return chance > 0 and self.chance.random() < chance
 
     def _fixate(self, until: float, chasing: int) -> Process:
         """Microsaccades keep returning to where the last saccade landed."""

@@ -1,5 +1,7 @@
 """Paints one eye into a face's texture: lids that move, and an eyeball traced from the camera."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,12 @@ LID_SKIN = 9.0  # how far from its edge a lid drags the skin along
 LASHES = 2.0  # these ride on the upper lid, unstretched
 UNFOLDING = 2.0, 6.0  # the fall of the upper lid over which it unfolds
 PATCH_HALF = np.array([19, 18])
+
+
+class Lids(NamedTuple):
+    droop: float  # of the upper lid, in millimetres; the lower lid goes a third as far
+    rise: float  # of the lower lid alone
+    blink: float  # 1 is shut
 
 
 class Eyeball:
@@ -34,7 +42,8 @@ class Eyeball:
         lids = face.lids[side]
         self._upper, self._lower = (self._edge(lids, lid) for lid in (UPPER_LID, LOWER_LID))
         gap = np.maximum(self._lower - self._upper, 0)
-        self._arch = gap / gap.max()
+        self.opening_mm = float(gap.max())
+        self._arch = gap / self.opening_mm
         self._lid_skin = np.full_like(self._skin, 0.85 * skin_colour(face.texture))
         white = np.array([140, 140, 150]) + 0.22 * skin_colour(face.texture)
         off_centre = np.hypot(self._x - self.centre[0], self._y - self.centre[1]) / 15
@@ -47,11 +56,10 @@ class Eyeball:
         x, y = points[points[:, 0].argsort()].T
         return np.asarray(np.interp(self._x, x, y), np.float32)
 
-    def paint(self, direction: Array, camera: Array, droop: float, blink: float, pupil_mm: float) -> Image:
-        """`droop` lowers the upper lid, in millimetres; the lower lid goes a third as far."""
-        lower = self._lower + self._arch * np.float32(droop / 3)
-        upper = np.minimum(self._upper + self._arch * np.float32(droop), lower)
-        upper += np.float32(blink) * (lower - upper)
+    def paint(self, direction: Array, camera: Array, lids: Lids, pupil_mm: float) -> Image:
+        lower = self._lower + self._arch * np.float32(lids.droop / 3 - lids.rise)
+        upper = np.minimum(self._upper + self._arch * np.float32(lids.droop), lower)
+        upper += np.float32(lids.blink) * (lower - upper)
         skin = self._dragged_skin(upper, lower)
         rows = slice(*np.searchsorted(self._y[:, 0], (upper.min() - 0.5, lower.max() + 0.5)))
         y = self._y[rows]

@@ -1,55 +1,143 @@
-"""Glasses: rims, and the screen's reflection, which slides as the head turns. They do not refract."""
+"""Glasses: rims and lenses that stand off the face, bend what lies behind, and mirror the screen."""
 
+import math
 import zlib
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
-from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid
+from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, to_pixels
+from gazekey_sim.faces.relief import Placement
 from gazekey_sim.video.room_light import GAMMA, Glow
 
-# Millimetres.
-BAND = (-22, 26)  # of the face, from brow to cheek
-LENS_HALF = (23, 28), (14, 21)  # least and most: across, then down
+# Millimetres. A pair of numbers is the least and the most. All are assumed, from opticians' usual ranges.
+BAND = (-28, 40), (-76, 76)  # the rows and columns of the face that glasses may hide
+LENS_HALF = (23, 28), (14, 21)  # across, then down
 RIM = 0.8, 2.2
-GLARE_HALF = np.array([7, 4])
-GLARE_PER_DEGREE = 1.2
+BEFORE_EYE = 11.0, 16.0
+LENS_CENTRE_BELOW = 2.0  # the pupil
+EYEBALL_RADIUS = 13.0
+GLARE_EDGE = 2.0
 SQUARENESS = 2.0, 5.0
 RIM_COLOURS = ((35, 32, 30), (35, 32, 30), (30, 50, 85), (150, 150, 150), (90, 150, 185))
-GLARE_COLOUR = np.array([255, 235, 215])  # of the room, while the screen is dark
+
+DIOPTRES = -2.5, 2.5  # mean and spread: most who wear glasses at a screen are short-sighted
+STRONGEST_DIOPTRES = -9.0, 5.0
+CYLINDER_DIOPTRES = 0.75  # mean, and mostly in the vertical
+GLASS_INDEX = 1.55
+TILT_DEG = 2.0, 10.0  # the lenses face down by this much
+WRAP_DEG = 0.0, 5.0  # and outward
+SCREEN_SHAPE = np.array([4 / 3, 3 / 4])  # the sides of a 16:9 screen of area 1
+# A coating's share of wearers, the BGR colour of what it mirrors, and how much that hides.
+COATINGS = (
+    (0.5, (150, 215, 150), (0.05, 0.25)),  # against reflection
+    (0.3, (255, 240, 225), (0.15, 0.45)),  # none
+    (0.2, (250, 110, 95), (0.35, 0.7)),  # against blue light
+)
+
+
+@dataclass(frozen=True)
+class Lenses:
+    dioptres: Array  # across and down. Below zero they shrink the eye.
+    before_eye_mm: float
+    tilt_deg: float
+    wrap_deg: float
+    glare_colour: Array
+    glare: float  # 1 hides the eye
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator) -> "Lenses":
+        sphere = np.clip(rng.normal(*DIOPTRES), *STRONGEST_DIOPTRES)
+        _, colour, glare = COATINGS[rng.choice(len(COATINGS), p=[share for share, *_ in COATINGS])]
+        dioptres = np.array([sphere, sphere - rng.exponential(CYLINDER_DIOPTRES)])
+        before_eye, tilt, wrap = (rng.uniform(*each) for each in (BEFORE_EYE, TILT_DEG, WRAP_DEG))
+        return cls(dioptres, before_eye, tilt, wrap, np.array(colour), rng.uniform(*glare))
+
+    @property
+    def front_radius_mm(self) -> float:
+        """By Vogel's rule. The stronger a short-sighted person's lens, the flatter, and the wider its glare."""
+        power = float(self.dioptres.mean())
+        return 1000 * (GLASS_INDEX - 1) / max(6 + (power if power > 0 else power / 2), 2)
+
+    def aim(self, way: Array) -> Array:
+        """Where an eye must point to see what lies that way. Behind a lens that shrinks, it turns less."""
+        return np.asarray(way / np.append(1 - self.dioptres * (self.before_eye_mm + EYEBALL_RADIUS) / 1000, 1))
 
 
 class Glasses:
     """Each face has its own pair."""
 
-    def __init__(self, face: Face) -> None:
+    def __init__(self, face: Face, lenses: Lenses | None = None) -> None:
         taste = np.random.default_rng(
             zlib.crc32(face.pupils.round(3).tobytes() + face.lids.round(1).tobytes())
         )
         wide, high, rim, power = (taste.uniform(*each) for each in (*LENS_HALF, RIM, SQUARENESS))
-        self._rim_colour, self._glare = taste.choice(RIM_COLOURS), face.glare
-        points = grid(PIXELS_PER_MM)
-        self._rows = slice(*np.searchsorted(points[:, 0, 1], BAND))
-        x, y = points[self._rows].transpose(2, 0, 1)
-        centre = face.pupils.astype(np.float32)[(x > 0).astype(int) ^ int(face.pupils[0, 0] > 0)]
-        self._x, self._y = x - centre[..., 0], y - centre[..., 1] - 2
-        outside = ((abs(self._x / wide) ** power + abs(self._y / high) ** power) ** (1 / power) - 1) * high
-        bridge = np.where(outside > 0, np.abs(self._y + 7), np.inf)  # and the arms
+        rim_colour = taste.choice(RIM_COLOURS)
+        self.lenses = lenses or Lenses.draw(taste)
+        self._glare = self.lenses.glare if face.glare is None else face.glare
+
+        (left, top), (right, bottom) = to_pixels(np.transpose(BAND[::-1]), PIXELS_PER_MM).astype(int)
+        self._band = np.s_[top:bottom, left:right]
+        self._x, self._y = cv2.split(grid(PIXELS_PER_MM)[self._band])
+        self._z = cv2.resize(face.depth, None, fx=PIXELS_PER_MM, fy=PIXELS_PER_MM)[self._band].copy()
+        eye_depths = cv2.remap(face.depth, to_pixels(face.pupils[None], 1), None, cv2.INTER_LINEAR)
+        self._plane = float(eye_depths.mean()) - self.lenses.before_eye_mm
+        self._half_spacing = float(np.abs(face.pupils[:, 0]).mean())
+        self._height = float(face.pupils[:, 1].mean()) + LENS_CENTRE_BELOW
+
+        x, y = np.abs(self._x) - self._half_spacing, self._y - self._height
+        outside = ((abs(x / wide) ** power + abs(y / high) ** power) ** (1 / power) - 1) * high
+        bridge = np.where(outside > 0, np.abs(y + 7), np.inf)  # and the arms
         self._rim = np.clip(rim - np.minimum(np.abs(outside), bridge), 0, 1).astype(np.float32)
         self._lens = (outside < 0).astype(np.float32)
+        self._rim_colour = np.full((*x.shape, 4), (*rim_colour, 255), np.uint8)
 
-    def put_on(self, texture: Image, turn: Array, glow: Glow | None = None) -> Image:
-        """Without `glow` they are printed, and reflect nothing."""
-        pitch, yaw, _ = (GLARE_PER_DEGREE * turn).tolist()
-        wide, high = GLARE_HALF.tolist()
-        beyond = np.maximum(np.abs(self._x - yaw) - wide, np.abs(self._y + pitch) - high)
-        glare = (self._glare if glow else 0) * self._lens * np.clip(0.5 - beyond / 2, 0, 1)
-        reflected = 255 * glow.colour ** (1 / GAMMA) if glow and glow.colour.any() else GLARE_COLOUR
+    def put_on(self, texture: Image, placement: Placement, slip_mm: float, glow: Glow | None = None) -> Image:
+        """As the camera sees them, `slip_mm` down the nose. Without `glow` they mirror nothing."""
+        x, y, z = placement.camera.tolist()
+        slopes = (self._x - x) / (self._z - z), (self._y - y) / (self._z - z)
+        gap = np.maximum(self._z - self._plane, 0)
+        # Where the ray to each point of the face passes the glasses.
+        across, down = self._x - gap * slopes[0], self._y - gap * slopes[1] - slip_mm
+        at = (across - self._x[0, 0]) * PIXELS_PER_MM, (down - self._y[0, 0]) * PIXELS_PER_MM
+        lens, rim = (cv2.remap(each, *at, cv2.INTER_LINEAR) for each in (self._lens, self._rim))
+        side = np.sign(across)
+        off_centre = across - side * self._half_spacing, down - self._height
+
+        # Prentice's rule: a lens bends a ray by its power, times the distance from its centre.
+        bent = (
+            (place - lens * gap * (power / 1000) * off - float(place[0, 0])) * PIXELS_PER_MM
+            for place, power, off in zip(
+                (self._x, self._y), self.lenses.dioptres.tolist(), off_centre, strict=True
+            )
+        )
+        band = cv2.remap(texture[self._band], *bent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        if glow and glow.area_mm2:
+            glare = self._glare * lens * self._mirrored(placement, glow, side, off_centre)
+            # A dark screen is taken to glare like a white one, which stands in for windows and lamps.
+            colour = self.lenses.glare_colour * (glow.colour ** (1 / GAMMA) if glow.colour.any() else 1)
+            plain = cv2.add(np.zeros_like(band), (*colour.tolist(), 255))  # type: ignore[call-overload]
+            band = cv2.blendLinear(plain, band, glare, 1 - glare)
+        band = cv2.blendLinear(self._rim_colour, band, rim, 1 - rim)
         worn = texture.copy()
-        band = worn[self._rows, :, :3].copy()
-        for colour, cover in ((reflected, glare), (self._rim_colour, self._rim)):
-            plain = np.tile(colour.astype(np.uint8), (band.shape[1], 1))[None].repeat(len(band), axis=0)
-            band = cv2.blendLinear(plain, band, cover, 1 - cover)
-        worn[self._rows, :, :3] = band
+        band[..., 3] = texture[self._band][..., 3]
+        worn[self._band] = band
         return worn
+
+    def _mirrored(
+        self, placement: Placement, glow: Glow, side: Array, off_centre: tuple[Array, Array]
+    ) -> Array:
+        """1 where the lens, as a convex mirror, faces half-way between the camera and the screen."""
+        camera, screen = placement.camera, (glow.centre - placement.origin) @ placement.rotation
+        halfway = ((camera[:2] / -camera[2] + screen[:2] / -screen[2]) / 2).tolist()
+        half_size = (SCREEN_SHAPE * math.sqrt(glow.area_mm2) / 4 / np.linalg.norm(screen)).tolist()
+        outward = math.radians(self.lenses.wrap_deg) + self._half_spacing / -float(camera[2])
+        facing = side * outward, math.radians(self.lenses.tilt_deg)
+        radius = self.lenses.front_radius_mm
+        across, down = (
+            np.abs(off_centre[axis] + radius * (facing[axis] - halfway[axis])) - radius * half_size[axis]
+            for axis in (0, 1)
+        )
+        return np.asarray(np.clip(0.5 - np.maximum(across, down) / GLARE_EDGE, 0, 1))

@@ -43,7 +43,7 @@ class Face:
     iris_colour: Array
     eyeball_depth_mm: float  # from the lids to the centre of rotation
     left_eye: Literal["usable", "glass", "shut"] = "usable"
-    glare: float = 0.3  # of their glasses, if they wear any
+    glare: float | None = None  # of their glasses, in place of the coating's own
 
     @classmethod
     def of(cls, shape: Array, colours: Array, iris_colour: Array, eyeball_depth_mm: float) -> "Face":

@@ -7,14 +7,17 @@ import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
-from gazekey_sim.faces.eyeball import Eyeball
+from gazekey_sim.faces.eyeball import Eyeball, Lids
 from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, skin_colour, to_pixels
 from gazekey_sim.faces.relief import HEIGHT, WIDTH, Placement, Relief, project
+from gazekey_sim.faces.smile import LOWER_LID_RISE, smiling
 from gazekey_sim.video.room_light import Glow, Light
 
 NECK = np.array([0.0, 40.0, 85.0])  # the pivot, in head coordinates
 USUAL_DISTANCE_MM = 550.0
+USUAL_OPENING_MM = 10.0  # between the lids
+SMILE_STEP = 0.125  # the cheeks are drawn anew at each
 AROUND_EYES = np.array([(x, y, z) for x in (-66, 66) for y in (-40, 45) for z in (-5, 25)])
 
 
@@ -29,6 +32,8 @@ class Posture:
     pupil_mm: float = 3.4
     glasses: bool = False
     glow: Glow = field(default_factory=Glow)
+    slip_mm: float = 0.0  # of the glasses, down the nose
+    smile: float = 0.0  # 1 is broad
 
     def placement(self, light: Light) -> Placement:
         rotation = cv2.Rodrigues(np.radians(self.turn))[0]
@@ -41,7 +46,7 @@ class Renderer:
         """A `mask` hides all of the head but what shows through holes near the eyes."""
         self._face, self._light, self._mask = face, light, mask
         self._glasses = functools.cache(lambda: Glasses(face))
-        self._bare = face.texture.copy()
+        self._bare, self._smile = face.texture.copy(), 0.0
         self._head = Relief(self._bare, face.depth)
         self._neck_colour = (skin_colour(face.texture) * 0.7).tolist()
         self._eyes = [Eyeball(face, side) for side in (0, 1)]
@@ -50,10 +55,12 @@ class Renderer:
 
     def draw(self, posture: Posture) -> Image:
         frame, placement = self.backdrop(posture.position), posture.placement(self._light)
+        if (smile := round(posture.smile / SMILE_STEP) * SMILE_STEP) != self._smile:
+            self._bare, self._smile = smiling(self._face.texture, smile), smile
         self._paint_eyes(posture, placement)
         self._head.texture = self._bare
         if posture.glasses:
-            self._head.texture = self._glasses().put_on(self._bare, posture.turn, posture.glow)
+            self._head.texture = self._glasses().put_on(self._bare, placement, posture.slip_mm, posture.glow)
         if self._mask:
             self._head.draw(frame, placement, AROUND_EYES)
         (self._mask or self._head).draw(frame, placement)
@@ -62,8 +69,9 @@ class Renderer:
     def printed(self, depth: Array, *, glasses: bool) -> Relief:
         """A copy on a surface of any shape, which from the usual seat looks just like the face."""
         ahead = Posture(np.array([0, 0, USUAL_DISTANCE_MM]), np.zeros(3), np.zeros(3))
-        self._paint_eyes(ahead, ahead.placement(self._light))
-        texture = self._glasses().put_on(self._bare, ahead.turn) if glasses else self._bare
+        placement = ahead.placement(self._light)
+        self._paint_eyes(ahead, placement)
+        texture = self._glasses().put_on(self._bare, placement, 0) if glasses else self._bare
         further = (USUAL_DISTANCE_MM + self._face.depth) / (USUAL_DISTANCE_MM + depth)
         source = grid(PIXELS_PER_MM) * cv2.resize(further, texture.shape[1::-1])[..., None]
         return Relief(cv2.remap(texture, to_pixels(source, PIXELS_PER_MM), None, cv2.INTER_CUBIC), depth)
@@ -82,7 +90,9 @@ class Renderer:
         looking_at = (posture.looking_at - placement.origin) @ placement.rotation
         for eye, state in zip(self._eyes, ("usable", self._face.left_eye), strict=True):
             way = np.array([0, 0, -1.0]) if state == "glass" else looking_at - eye.centre
+            way = self._glasses().lenses.aim(way) if posture.glasses else way
             direction = way / np.linalg.norm(way)
-            droop = posture.lid_mm_per_radian * direction[1] + posture.squint_mm
-            blink = 1.0 if state == "shut" else posture.blink
-            self._bare[eye.patch] = eye.paint(direction, placement.camera, droop, blink, posture.pupil_mm)
+            size = eye.opening_mm / USUAL_OPENING_MM  # or a squint would shut narrow eyes
+            droop = posture.lid_mm_per_radian * direction[1] + posture.squint_mm * size
+            lids = Lids(droop, LOWER_LID_RISE * posture.smile * size, 1.0 if state == "shut" else posture.blink)
+            self._bare[eye.patch] = eye.paint(direction, placement.camera, lids, posture.pupil_mm)
