@@ -48,7 +48,14 @@ class Eyes:
         self.habits = ATTENTIVE
 
     @classmethod
-    def before(cls, screen: Screen, distance_mm: float, traits: Traits, rng: np.random.Generator, habits: Habits = ATTENTIVE) -> "Eyes":
+    def before(
+        cls,
+        screen: Screen,
+        distance_mm: float,
+        traits: Traits,
+        rng: np.random.Generator,
+        habits: Habits = ATTENTIVE,
+    ) -> "Eyes":
         """Eyes that follow the screen's dot, from wherever the prompt was."""
         prompt = screen.degrees(Dot(*rng.uniform(-0.6, 0.6, 2).tolist()), distance_mm)
         eyes = cls(screen.env, traits, rng, prompt)

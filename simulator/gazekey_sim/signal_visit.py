@@ -20,6 +20,7 @@ from gazekey.common.outcome import Outcome
 from gazekey.common.sample import Need, Sample
 from gazekey.common.stimulus import Area, Dot
 from gazekey_sim.eyes import SHUT_AT_CLOSURE, Eyes
+from gazekey_sim.people.habits import Habits
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.screen import BEZEL_MM, FOURTEEN_INCH, Screen
@@ -37,14 +38,28 @@ _TO_FEATURES = np.linalg.pinv(PERSONAL.weights)
 
 @dataclass(frozen=True)
 class GazeNoise:
-    """A webcam's errors in degrees, across and up."""
+    """A webcam's errors in degrees, across and up. The defaults are set to those of real stills."""
 
-    jitter: Degrees = (0.31, 0.57)  # new in each frame
-    wander: Degrees = (0.35, 0.7)  # follows the head and the lids
+    jitter: Degrees = (0.6, 0.8)  # new in each frame
+    wander: Degrees = (1.3, 1.3)  # follows the head and the lids
     wander_seconds: Annotated[float, Between(0.01, 100)] = 0.5
     offset: Degrees = (2.5, 3.0)  # of a sitting
-    gain_error: Degrees = (0.05, 0.09)  # of a sitting, as a share
-    spread: Annotated[float, Between(0, 2)] = 0.47  # of the logarithm of jitter and wander, between sittings
+    gain_error: Degrees = (0.06, 0.1)  # of a sitting: the spread of its logarithm
+    spread: Annotated[float, Between(0, 2)] = 0.3  # of the logarithm of jitter and wander, between sittings
+    people_spread: Annotated[float, Between(0, 2)] = 0.3  # the same, between people
+    glasses: Annotated[float, Between(1, 10)] = 1.9  # they multiply jitter and wander by this
+    glasses_gain: Annotated[float, Between(1, 10)] = 3.5  # and the gain's error by this
+
+    def on(self, traits: Traits) -> "GazeNoise":
+        """The errors on this person's eyes."""
+        own = math.exp(self.people_spread * np.random.default_rng([traits.face, 6]).normal())
+        noise, gain = (own * self.glasses, self.glasses_gain) if traits.glasses else (own, 1)
+        return replace(
+            self,
+            jitter=_times(self.jitter, noise),
+            wander=_times(self.wander, noise),
+            gain_error=_times(self.gain_error, gain),
+        )
 
 
 WEBCAM_NOISE = GazeNoise()
@@ -65,14 +80,15 @@ class SignalVisit:
         self.screen = Screen(simpy.Environment(), area)
         self.distance_mm = self.rng.uniform(*DISTANCES_MM)
         self.samples: list[Sample] = []  # that the engine was given
-        self._noise, self._interval = noise, 1 / fps
+        self._camera_noise, self._noise, self._interval = noise, noise, 1 / fps
 
     def degrees(self, dot: Dot) -> complex:
         return self.screen.degrees(dot, self.distance_mm)
 
-    def seat(self, traits: Traits) -> Gaze:
-        """A person who follows the dot. Afterwards the result replays what the eyes did."""
-        eyes = Eyes.before(self.screen, self.distance_mm, traits, self.rng)
+    def seat(self, traits: Traits, habits: Habits | None = None) -> Gaze:
+        """A person who follows the dot, by their own habits. Afterwards it replays what the eyes did."""
+        self._noise = self._camera_noise.on(traits)
+        eyes = Eyes.before(self.screen, self.distance_mm, traits, self.rng, habits or Habits.of(traits.face))
         return lambda time: None if eyes.closure(time) > SHUT_AT_CLOSURE else eyes.gaze(time)
 
     def enrol(self, gaze: Gaze, face: Callable[[], Array]) -> tuple[Look | None, Outcome]:
@@ -117,6 +133,10 @@ class SignalVisit:
         return procedure.outcome
 
 
+def _times(degrees: Degrees, factor: float) -> Degrees:
+    return degrees[0] * factor, degrees[1] * factor
+
+
 def _catch_up(env: simpy.Environment, until: float) -> None:
     """Much quicker than `env.run`, which adds an event of its own and ends by an exception."""
     while env.peek() <= until:
@@ -135,7 +155,7 @@ class _Errors:
             self._spreads[1],
         )
         self._offset, self._wander = complex(*offset) - 1j * below_camera, complex(*wander)
-        self._gain = (1 + gain).tolist()
+        self._gain = np.exp(gain).tolist()
         self._time = 0.0
         self._draws: list[list[complex]] = []
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -66,3 +67,16 @@ def test_blind_gaze_keeps_to_a_loose_bound(look):
     loose = Policy(alpha=0.1)
     outcomes = [SignalVisit(seed).log_in(lambda time: 0j, own_face, look, loose) for seed in range(300)]
     assert sum(outcome.status is Status.MATCH for outcome in outcomes) <= 30
+
+
+def test_errors_last_with_the_person_and_grow_with_glasses():
+    def noise_deg(traits, seed):
+        visit = SignalVisit(seed, noise=GazeNoise(spread=0))
+        look, _ = visit.enrol(visit.seat(traits), own_face)
+        return np.hypot(*look.calibration.noise_deg) if look else np.inf
+
+    people = [Traits.of(person) for person in range(15)]
+    first, second = ([noise_deg(each, [each.face, day]) for each in people] for day in (0, 1))
+    worn = [noise_deg(replace(each, glasses=True), [each.face, 0]) for each in people]
+    assert np.corrcoef(first, second)[0, 1] > 0.4
+    assert 2 < np.median(first) < np.median(worn) / 1.3

@@ -11,6 +11,7 @@ from gazekey.common.arrays import Image
 from gazekey_attacks.attack import Attack, Signal, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
+from gazekey_sim.people.habits import ATTENTIVE
 from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.signal_visit import SignalVisit
@@ -53,4 +54,5 @@ class Puppet(Attack):
 
     def signal(self, plot: AttackContext, visit: SignalVisit) -> Signal:
         own = plot.traits(plot.stranger)
-        return Signal(visit.seat(replace(own, reaction_seconds=own.reaction_seconds + self.delay_seconds)))
+        late = replace(own, reaction_seconds=own.reaction_seconds + self.delay_seconds)
+        return Signal(visit.seat(late, ATTENTIVE))

@@ -57,13 +57,14 @@ class Lenses:
 
     @property
     def front_radius_mm(self) -> float:
-        """By Vogel's rule. The stronger a short-sighted person's lens, the flatter, and the wider its glare."""
+        """By Vogel's rule. A lens that shrinks more is flatter, so its glare is wider."""
         power = float(self.dioptres.mean())
         return 1000 * (GLASS_INDEX - 1) / max(6 + (power if power > 0 else power / 2), 2)
 
     def aim(self, way: Array) -> Array:
         """Where an eye must point to see what lies that way. Behind a lens that shrinks, it turns less."""
-        return np.asarray(way / np.append(1 - self.dioptres * (self.before_eye_mm + EYEBALL_RADIUS) / 1000, 1))
+        to_pivot_metres = (self.before_eye_mm + EYEBALL_RADIUS) / 1000
+        return np.asarray(way / np.append(1 - self.dioptres * to_pivot_metres, 1))
 
 
 class Glasses:
@@ -107,18 +108,20 @@ class Glasses:
         off_centre = across - side * self._half_spacing, down - self._height
 
         # Prentice's rule: a lens bends a ray by its power, times the distance from its centre.
-        bent = (
+        columns, rows = (
             (place - lens * gap * (power / 1000) * off - float(place[0, 0])) * PIXELS_PER_MM
             for place, power, off in zip(
                 (self._x, self._y), self.lenses.dioptres.tolist(), off_centre, strict=True
             )
         )
-        band = cv2.remap(texture[self._band], *bent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        band = cv2.remap(
+            texture[self._band], columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
         if glow and glow.area_mm2:
             glare = self._glare * lens * self._mirrored(placement, glow, side, off_centre)
             # A dark screen is taken to glare like a white one, which stands in for windows and lamps.
             colour = self.lenses.glare_colour * (glow.colour ** (1 / GAMMA) if glow.colour.any() else 1)
-            plain = cv2.add(np.zeros_like(band), (*colour.tolist(), 255))  # type: ignore[call-overload]
+            plain = cv2.add(np.zeros_like(band), (*colour.tolist(), 255))
             band = cv2.blendLinear(plain, band, glare, 1 - glare)
         band = cv2.blendLinear(self._rim_colour, band, rim, 1 - rim)
         worn = texture.copy()

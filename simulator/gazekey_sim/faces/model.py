@@ -94,7 +94,7 @@ def _region_weights(points: Array) -> Array:
 def _detail(points: Array, rng: np.random.Generator) -> Array:
     """A smooth random shift of each point, the same on both sides of the face."""
     field = cv2.GaussianBlur(rng.standard_normal((*EXTENT[::-1], 2), np.float32), (0, 0), DETAIL_REACH_MM)
-    field += field[:, ::-1] * (-1, 1)
+    field = field + field[:, ::-1] * np.array([-1, 1], np.float32)
     shifts = cv2.remap(field / field.std(), to_pixels(points[None, :, :2], 1), None, cv2.INTER_LINEAR)[0]
     return np.asarray(DETAIL_MM * shifts * _bump(points, *DETAIL_REGION)[:, None])
 

@@ -60,7 +60,7 @@ class Relief:
         for _ in range(7):  # damped, since steep sides would make it swing
             depth = _sample(self._depth, column + travel * right, row + travel * down)
             travel = cv2.addWeighted(travel, 0.3, depth, 0.7, -0.7 * z)
-        return cv2.merge([column + travel * right, row + travel * down])
+        return np.dstack([column + travel * right, row + travel * down])
 
     def _paint(self, canvas: Image, surface: Array, placement: Placement) -> None:
         size = canvas.shape[1::-1]

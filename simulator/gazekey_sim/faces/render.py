@@ -94,5 +94,7 @@ class Renderer:
             direction = way / np.linalg.norm(way)
             size = eye.opening_mm / USUAL_OPENING_MM  # or a squint would shut narrow eyes
             droop = posture.lid_mm_per_radian * direction[1] + posture.squint_mm * size
-            lids = Lids(droop, LOWER_LID_RISE * posture.smile * size, 1.0 if state == "shut" else posture.blink)
+            lids = Lids(
+                droop, LOWER_LID_RISE * posture.smile * size, 1.0 if state == "shut" else posture.blink
+            )
             self._bare[eye.patch] = eye.paint(direction, placement.camera, lids, posture.pupil_mm)

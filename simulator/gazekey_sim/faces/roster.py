@@ -39,7 +39,7 @@ def pick_roster(networks: Networks, model: FaceModel, real: Array) -> Array:
     candidates = np.array([model.invent(rng) for _ in range(CANDIDATES)])
     numbers = np.arange(CANDIDATES)
     for views, count in ((1, SHORTLIST), (VIEWS, ROSTER_SIZE)):
-        seen = [_views(networks, model, candidates[each], each, views) for each in tqdm(numbers, "Faces")]
+        seen = [_views(networks, model, candidates[each], each, views) for each in tqdm(numbers.tolist())]
         numbers = numbers[least_alike(np.mean(seen, axis=1), real, count)]
     return np.asarray(candidates[numbers])
 
@@ -51,7 +51,7 @@ def _views(networks: Networks, model: FaceModel, coefficients: Array, number: in
 
 def least_alike(embeddings: Array, others: Array, count: int) -> Array:
     """Indices, found by dropping the face with the most near neighbours until `count` are left."""
-    kept = np.isfinite(embeddings).all(axis=1)
+    kept = np.isfinite(embeddings[:, 0])
     units = np.nan_to_num(embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True)).astype(float)
     nearness = np.exp(CROWDING * units @ units.T) * (1 - np.eye(len(units))) * kept
     crowding = nearness.sum(axis=1) + np.exp(CROWDING * units @ others.T).sum(axis=1)

@@ -19,7 +19,8 @@ LOWER_LID_RISE = 2.5
 def _pull() -> Array:
     x, y = cv2.split(grid(PIXELS_PER_MM))
     right, left = (
-        np.exp(-((x - side * MOUTH_CORNER[0]) ** 2 + (y - MOUTH_CORNER[1]) ** 2) / REACH**2) for side in (1, -1)
+        np.exp(-((x - side * MOUTH_CORNER[0]) ** 2 + (y - MOUTH_CORNER[1]) ** 2) / REACH**2)
+        for side in (1, -1)
     )
     return np.dstack([(right - left) * PULL[0], (right + left) * PULL[1]])
 

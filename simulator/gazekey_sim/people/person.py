@@ -28,7 +28,14 @@ HEAD_TURNS = {"left": (0, -1, 0), "right": (0, 1, 0), "up": (-0.7, 0, 0), "down"
 
 
 class Person:
-    def __init__(self, screen: Screen, traits: Traits, sitting: Sitting, rng: np.random.Generator, habits: Habits = ATTENTIVE) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        traits: Traits,
+        sitting: Sitting,
+        rng: np.random.Generator,
+        habits: Habits = ATTENTIVE,
+    ) -> None:
         self._env, self._screen, self._rng = screen.env, screen, rng
         self._traits, self._sitting, self._habits = traits, sitting, habits
         self.eyes = PursuingEyes.before(screen, sitting.position[2], traits, rng, habits)

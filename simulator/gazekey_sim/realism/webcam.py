@@ -1,4 +1,4 @@
-"""Measures the gaze errors of rendered video, which `GazeNoise` copies, and compares the two levels."""
+"""Logs the same people in on rendered video and at signal level, and measures the video's gaze errors."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import roster_face
 from gazekey_sim.faces.render import Renderer
+from gazekey_sim.people.habits import Habits
 from gazekey_sim.people.person import Person
 from gazekey_sim.people.saccade import pairs
 from gazekey_sim.signal_visit import SignalVisit
@@ -37,7 +38,8 @@ class _Sitter(Observer):
         self._samples: list[Sample] = []
 
     def __call__(self, setting: Setting) -> Scene:
-        self._person = Person(setting.screen, self._traits, setting.sitting, setting.rng)
+        habits = Habits.of(self._traits.face)
+        self._person = Person(setting.screen, self._traits, setting.sitting, setting.rng, habits)
         renderer = Renderer(roster_face(self._traits.face), setting.sitting.light)
         return lambda: renderer.draw(self._person.posture())
 
