@@ -29,8 +29,8 @@ from gazekey.daemon.shared_camera import SharedCamera
 
 MOST_LOOK_CHARACTERS = 1_000_000
 TITLE = "gazekey is RECORDING a lab session"
-# The rest are faults of the set-up or interruptions, and no part of the results.
-RESULTS = (Status.MATCH, Status.NO_MATCH, Status.NO_FACE, Status.OK, Status.POOR)
+# Faults of the set-up and interruptions, which are no part of the results.
+NO_RESULTS = (Status.CANCELLED, Status.NO_CAMERA, Status.NO_DISPLAY, Status.OUTDATED)
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ class Lab:
         recorder.facts |= {"gazekey": importlib.metadata.version("gazekey"), **setup}
         with chosen.taken(call, procedure.wait, TITLE) as routed:
             outcome = await self.camera.run(procedure, routed, recorder=recorder)
-        if outcome.status not in RESULTS:
+        if outcome.status in NO_RESULTS:
             raise RefusedError(outcome.message, outcome.status)
         log.info("recorded video for a lab session")
         return Outcome(Status.OK, "Recorded.", {"file": str(path), **setup})

@@ -1,5 +1,6 @@
 """What this version makes of a recorded login or enrolment."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.sample import Need, Sample
 from gazekey.models.networks import Networks
 from gazekey.vision.observer import Observer
-from gazekey_eval.attempts.playback import NoVerdictError, Observe, Playback
+from gazekey_eval.attempts.playback import MORE_DOTS, NoVerdictError, Observe, Playback
 from gazekey_eval.attempts.reader import AttemptFile, Verdict
 
 ANY_FACE = np.ones(1, np.float32)
@@ -72,6 +73,22 @@ def _log_in(file: AttemptFile, looks: list[Look], policy: Policy, observe: Obser
 
 
 def _without_face(file: AttemptFile, look: Look, networks: Networks) -> Replay:
+    anybody = [replace(look, embeddings=ANY_FACE[None], face_model=FACE_MODEL)]
+    policy = file.policy if look.has_baselines else replace(file.policy, checks=())
+    rest = _log_in(file, anybody, policy, _seeing_any_face(networks))
+    found = f"On {'the dots and the checks for spoofs' if policy.checks else 'the dots alone'}: {_told(rest)}"
+    without_face = rest.verdict
+    if policy.checks and rest.message.endswith(MORE_DOTS) and (evidence := rest.login.dots.test.evidence) > 0:
+        # The checks come after the dots, so take the dots that there are for enough.
+        enough = replace(policy, alpha=math.exp(-0.999 * evidence))
+        checked = _log_in(file, anybody, enough, _seeing_any_face(networks))
+        found, rest = f"On the dots: {_told(rest)} On the checks for spoofs: {_told(checked)}", checked
+    return replace(
+        rest, verdict=Verdict.NONE, message=f"No verdict. {OTHER_MODEL} {found}", without_face=without_face
+    )
+
+
+def _seeing_any_face(networks: Networks) -> Observe:
     observer = Observer(networks)
 
     def observe(image: Image, time: float, need: Need) -> Sample:
@@ -80,13 +97,11 @@ def _without_face(file: AttemptFile, look: Look, networks: Networks) -> Replay:
         has_face = Need.FACE in need and sample.track is not None and not blinks
         return replace(sample, embedding=ANY_FACE) if has_face else sample
 
-    anybody = replace(look, embeddings=ANY_FACE[None], face_model=FACE_MODEL)
-    policy = file.policy if look.has_baselines else replace(file.policy, checks=())
-    rest = _log_in(file, [anybody], policy, observe)
-    judged = "the dots and the checks for spoofs" if policy.checks else "the dots alone"
-    found = "Passed." if rest.verdict is Verdict.ACCEPTED else rest.message
-    message = f"No verdict. {OTHER_MODEL} On {judged}: {found}"
-    return replace(rest, verdict=Verdict.NONE, message=message, without_face=rest.verdict)
+    return observe
+
+
+def _told(part: Replay) -> str:
+    return "Passed." if part.verdict is Verdict.ACCEPTED else part.message.removeprefix("No verdict. ")
 
 
 def _progress(each: Replay) -> tuple[bool, bool, float]:

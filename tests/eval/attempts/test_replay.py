@@ -147,6 +147,12 @@ def test_an_old_file_whose_other_checks_now_fail_is_no_refusal(tmp_path, models)
     assert (status, printed["refused"], printed["files"][0]["verdict_without_face"]) == (1, 0, "refused")
 
 
+def test_an_old_file_with_too_few_dots_still_has_its_checks_judged(tmp_path, networks):
+    again = judge(altered(OLD, tmp_path / "old.zip", strictness=with_alpha(1e-10)), networks)
+    assert again["verdict_without_face"] == "no verdict"
+    assert again["message"].endswith("needs more dots than were shown. On the checks for spoofs: Passed.")
+
+
 def test_an_old_file_is_judged_with_the_look_that_fits_it(tmp_path, networks):
     (look,) = facts_of(OLD)["looks"]
     again = judge(altered(OLD, tmp_path / "old.zip", looks=[look | {"opens": 0.8}, look]), networks)
