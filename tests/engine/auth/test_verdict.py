@@ -64,12 +64,9 @@ def test_no_other_code_makes_a_match():
     """Elsewhere `Status.MATCH` is only compared, or is a key."""
     root, makers = Path(__file__).parents[3], []
     for file in [*root.glob("engine/**/*.py"), *root.glob("pam_module/**/*.py")]:
-        for parent in ast.walk(ast.parse(file.read_text())):
-            harmless = parent.keys if isinstance(parent, ast.Dict) else []
-            if not isinstance(parent, ast.Compare):
-                makers += [
-                    file.name
-                    for node in ast.iter_child_nodes(parent)
-                    if isinstance(node, ast.Attribute) and node.attr == "MATCH" and node not in harmless
-                ]
+        nodes = list(ast.walk(ast.parse(file.read_text())))
+        compared = [part for node in nodes if isinstance(node, ast.Compare) for part in ast.walk(node)]
+        keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
+        uses = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "MATCH"]
+        makers += [file.name for node in uses if node not in compared + keys]
     assert makers == ["verdict.py"]
