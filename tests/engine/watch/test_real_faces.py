@@ -126,17 +126,20 @@ def test_real_eyes_change_between_stills_and_a_photo_of_them_does_not(stills, ne
 @pytest.mark.parametrize("security", LEVELS)
 def test_owners_are_left_alone_and_strangers_locked_out(visits, security):
     """Each visit is enrolled in turn, and every other one is shown for as long as its stills last."""
-    owners, strangers = Counter(), []
+    owners, strangers, own, others = Counter(), [], [], []
     for (enrolled, first), (shown, samples) in itertools.permutations(visits.items(), 2):
         watch = VirtualWatch(LEVELS[security], [look_of(first)])
         sitter = Sitter(lambda now, samples=samples: samples[int(now / STILLS_APART_SECONDS) % len(samples)])
         watch.run(sitter, len(samples) * STILLS_APART_SECONDS)
         if enrolled[0] == shown[0]:
             owners.update(["sessions", *(f"{enrolled[0]}: {state}" for state in watch.counts)])
+            own += watch.distances.values()
         else:
             strangers.append(watch.now)
+            others += watch.distances.values()
     print(f"\n{security}: owners {dict(owners)}; {len(strangers)} strangers locked out after", end=" ")
     print(f"a median {np.median(strangers):.1f} s, at worst {max(strangers):.1f} s")
+    print(f"farthest owner {max(own):.3f}, nearest stranger {min(others):.3f}")
     assert sum(owners[f"{person}: lock"] for person in "acd") <= (security == "strict")
     assert not any("warning" in key for key in owners)
     assert max(strangers) < 12
