@@ -23,7 +23,7 @@ FACE_LIMITS = FaceLimits(
     standard=1.0,  # cosine 0.50: about 2 strangers in a million on LFW
     strict=0.95,  # cosine 0.55: about a quarter as many
     stranger=1.225,  # cosine 0.25: 97% of LFW's strangers lie beyond, and 0.3% of its owners
-    neutral=1.08,  # cosine 0.42: the webcam stills' strangers reach 0.38
-    step=0.04,
+    neutral=1.08,  # cosine 0.42: in the webcam stills, owners reach 1.055 and strangers come to 1.19
+    step=0.04,  # so 1.2, beyond which 98% of LFW's strangers lie, is the most that one check can add
     tail=0.08,  # the shallowest slope on LFW, between distances 1.0 and 1.2
 )

@@ -52,8 +52,9 @@ def _inner(picture: Array) -> Array:
 def _aligned(picture: Array, onto: Array) -> Array | None:
     """By a homography, which is all that moving a flat picture can do."""
     start = np.array([[1, 0, MARGIN], [0, 1, MARGIN], [0, 0, 1]], np.float32)
+    whole = np.ones(picture.shape, np.uint8)
     try:
-        _, move = cv2.findTransformECC(onto, picture, start, cv2.MOTION_HOMOGRAPHY, ALIGNMENT_STOPS, None, 1)
+        _, move = cv2.findTransformECC(onto, picture, start, cv2.MOTION_HOMOGRAPHY, ALIGNMENT_STOPS, whole, 1)
     except cv2.error:  # its way of saying that it did not converge
         return None
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

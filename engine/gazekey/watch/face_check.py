@@ -19,7 +19,7 @@ from gazekey.watch.results import FaceSeen
 MAX_SECONDS = 1.2  # chosen so that a camera can find its exposure
 FRAMES_IF_UNSURE = 3  # the fewest whose median outvotes one bad frame
 # Past these two, a mismatch may be the view's fault, and counts as no face. Both are from real clips.
-MAX_TURN_DEG = 30  # the owner lies within 0.81 up to here, and as far as 1.09 beyond
+MAX_TURN_DEG = 30  # the owner lies within 0.80 up to here, and as far as 1.08 beyond
 MIN_CONFIDENCE = 12  # log odds; the owner lies as far as 1.31 below it, and 302 of 304 stills reach it
 MIN_BRIGHTNESS = 15  # of 255; chosen to skip a camera's first, black frames
 

@@ -153,8 +153,9 @@ def test_strict_security_reaches_the_face_check(box, watch):
     picture = box.seat(genuine).camera.read(1).image
     face = Observer(box.networks).observe(picture, 0, Need.FACE).embedding
     aside = np.linalg.svd(face[None])[2][-1]  # at right angles to it
-    # Between the neutral distances of the two levels.
-    Templates(box.vault).write(box.alice, {"far": replace(box.look, embeddings=(face + 1.07 * aside)[None])})
+    angle = 2 * np.arcsin(1.07 / 2)  # a distance between the two levels' neutral ones
+    far = replace(box.look, embeddings=(np.cos(angle) * face + np.sin(angle) * aside)[None])
+    Templates(box.vault).write(box.alice, {"far": far})
     box.rig.camera_for = lambda visit: SimpleNamespace(
         read=lambda until: Frame(time.monotonic(), picture), close=lambda: None
     )

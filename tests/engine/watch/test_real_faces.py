@@ -140,8 +140,7 @@ def test_owners_are_left_alone_and_strangers_locked_out(visits, security):
     print(f"\n{security}: owners {dict(owners)}; {len(strangers)} strangers locked out after", end=" ")
     print(f"a median {np.median(strangers):.1f} s, at worst {max(strangers):.1f} s")
     print(f"farthest owner {max(own):.3f}, nearest stranger {min(others):.3f}")
-    assert sum(owners[f"{person}: lock"] for person in "acd") <= (security == "strict")
-    assert not any("warning" in key for key in owners)
+    assert list(owners) == ["sessions"]
     assert max(strangers) < 12
 
 
