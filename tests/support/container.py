@@ -88,9 +88,9 @@ class Container(contextlib.ExitStack):
         assert not (check and result.returncode), result.stdout
         return result.stdout
 
-    def expect(self, pattern):
+    def expect(self, pattern, seconds=60):
         try:
-            found = eventually(lambda: re.compile(pattern).search(self.transcript, self._read), 60)
+            found = eventually(lambda: re.compile(pattern).search(self.transcript, self._read), seconds)
         except AssertionError:
             raise AssertionError(f"no {pattern!r} in {self.transcript[self._read :][-1500:]!r}") from None
         self._read = found.end()
@@ -103,12 +103,12 @@ class Container(contextlib.ExitStack):
             time.sleep(0.2)  # a prompt throws away what was typed before echo went off
             self._monitor.type(keys)
 
-    def shell(self, line, *dialogue):
+    def shell(self, line, *dialogue, seconds=60):
         """Types a command at the console. Returns its status and all that was shown meanwhile."""
         start = self._read = len(self.transcript)
         self._monitor.type(f'{line}; echo "<<$?>>"\n')
         self.type(*dialogue)
-        status = int(self.expect(r"<<(\d+)>>")[1])
+        status = int(self.expect(r"<<(\d+)>>", seconds)[1])
         assert "Traceback" not in self.transcript[start:]
         return status, self.transcript[start:]
 

@@ -8,62 +8,36 @@ import pytest
 from gazekey_attacks.actors import impostor, replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox.sandbox import Sandbox
-from support.container import BUILD, Container
+from support.installed import (
+    ANY_KEY,
+    DOT,
+    GAZE,
+    ONLY_PASSWORD,
+    PASSWORD,
+    POLKIT_AGENT,
+    SUDO,
+    failures,
+    installed,
+    package,
+)
 from support.outside import eventually
 
 pytestmark = pytest.mark.system
 
-GAZE = ("Enter for gaze: ", "\n")
-PASSWORD = ("Enter for gaze: ", "secret\n")
-ONLY_PASSWORD = (r"(?:\[sudo\] password for alice|Password): ", "secret\n")
 CTRL_C = ("Enter for gaze: ", "\x03")
 OWN_KEY = ("Press Enter and", "\n")
-DOT = re.escape("\x1b[7m")
-# pkexec's own text agent loses its cookie in this polkit, whatever PAM says.
-POLKIT_AGENT = "setpriv --pdeathsig TERM pkttyagent --process $$ & sleep 1"
-SUDO = "sudo -k true"
 ENGINE = "org.gazekey.Engine1 /org/gazekey/Engine1 org.gazekey.Engine1"
-# A PAM caller that is not root, as a screen locker is.
-LOCKER = """
-import ctypes as c
-pam, misc, handle = c.CDLL("libpam.so.0"), c.CDLL("libpam_misc.so.0"), c.c_void_p()
-pam.pam_start(b"locker", b"alice", (c.c_void_p * 2)(c.cast(misc.misc_conv, c.c_void_p)), c.byref(handle))
-raise SystemExit(pam.pam_authenticate(handle, 0))
-"""
 
 
 @pytest.fixture(scope="module")
 def laptop(enrolled_look):
     with Sandbox(look=enrolled_look) as box:
-        (box.folder / "camera").chmod(0o666)
         yield box
 
 
 @pytest.fixture(scope="module")
 def system(laptop, models, tmp_path_factory):
-    (package,) = BUILD.glob("gazekey_*.deb")
-    mounts = {package: "/gazekey.deb", models: "/models", laptop.folder / "camera": "/camera"}
-    with Container(tmp_path_factory.mktemp("system") / "root", laptop.monitor, mounts) as system:
-        system.root(f"""
-            useradd -m -s /bin/bash -G sudo alice; useradd -m -s /bin/bash bob
-            printf 'alice:secret\\nbob:secret\\n' | chpasswd
-            echo 127.0.0.1 $(hostname) >>/etc/hosts
-            cp /etc/pam.d/common-auth /common-auth.before
-            dpkg -i /gazekey.deb
-            echo 'sensor_uid = 0' >/etc/gazekey/engine.toml
-            echo '{LOCKER}' >/locker.py
-            # A container has no virtual terminals, so its console is declared the seat's active one.
-            echo XDG_SEAT=seat0 >/seat
-            sed -i '1i session required pam_env.so envfile=/seat' /etc/pam.d/login
-            mkdir /etc/systemd/system/gazekey.service.d /vt; echo pts/0 >/vt/active
-            printf '[Service]\\nTemporaryFileSystem=/sys/class/tty\\n%s\\n' \\
-                BindReadOnlyPaths=/vt:/sys/class/tty/tty0 \\
-                >/etc/systemd/system/gazekey.service.d/console.conf
-            systemctl daemon-reload
-        """)
-        laptop.rig.engine_uid = int(system.root("id -u gazekey"))
-        system.type(("", "alice\n"), ONLY_PASSWORD)
-        system.expect(r"\$ ")
+    with installed(laptop, tmp_path_factory.mktemp("system"), package(), {models: "/models"}) as system:
         yield system
 
 
@@ -72,28 +46,22 @@ def _alice_is_there(laptop):
     laptop.seat(genuine)
 
 
-def failures(system):
-    return int(
-        re.search(r'"failures": (\d)', system.root("gazekey status --user alice --json", check=False))[1]
-    )
-
-
 def pam_is_untouched(system):
     return not system.root("diff /common-auth.before /etc/pam.d/common-auth", check=False)
 
 
 def test_setup_changes_pam_only_after_a_passed_trial(system, laptop):
-    setup, key = "sudo -k gazekey setup --camera /camera --models-from /models", ("any key", " ")
+    setup = "sudo -k gazekey setup --camera /camera --models-from /models"
     assert "FAIL" in system.shell("gazekey doctor")[1]
     assert system.shell("gazekey setup --dry-run")[0] == 0
-    system.type(("", f'{setup}; echo "<<$?>>"\n'), ONLY_PASSWORD, key)
+    system.type(("", f'{setup}; echo "<<$?>>"\n'), ONLY_PASSWORD, ANY_KEY)
     system.expect("Enrolment was good")
     laptop.seat(impostor)
-    system.type(key, key, key)
+    system.type(ANY_KEY, ANY_KEY, ANY_KEY)
     assert system.expect(r"<<(\d+)>>")[1] == "1"
     assert (pam_is_untouched(system), failures(system)) == (True, 0)
     laptop.seat(genuine)
-    assert system.shell(setup, ONLY_PASSWORD, key)[0] == 0
+    assert system.shell(setup, ONLY_PASSWORD, ANY_KEY)[0] == 0
     assert system.shell("gazekey doctor")[0] == 0
 
 
@@ -184,7 +152,7 @@ def test_a_second_caller_is_told_to_wait_and_costs_nothing(system):
     _, shown = system.shell(
         f"(sleep 10; {second} >second) & sudo -k gazekey enroll --add; wait; cat second",
         PASSWORD,
-        ("any key", " "),
+        ANY_KEY,
     )
     assert '"busy"' in shown
     assert failures(system) == 0
@@ -229,7 +197,7 @@ def test_a_cold_engine_is_started_by_the_bus(system):
 
 
 def test_second_factor_mode_spares_the_console(system, laptop):
-    assert system.shell("sudo -k gazekey setup --second-factor", PASSWORD, ("any key", " "))[0] == 0
+    assert system.shell("sudo -k gazekey setup --second-factor", PASSWORD, ANY_KEY)[0] == 0
     assert "gaze besides the password" in system.root("gazekey setup --dry-run --user alice")
     assert system.shell("su alice -c true", ONLY_PASSWORD, GAZE)[0] == 0
     assert system.shell("su alice -c true", ("Password: ", "\n"))[0] == 1
@@ -243,7 +211,7 @@ def test_second_factor_mode_spares_the_console(system, laptop):
     system.root("gazekey setup --undo")
     assert pam_is_untouched(system)
     laptop.seat(genuine)
-    assert system.shell("sudo -k gazekey setup", ONLY_PASSWORD, ("any key", " "))[0] == 0
+    assert system.shell("sudo -k gazekey setup", ONLY_PASSWORD, ANY_KEY)[0] == 0
 
 
 def test_the_unit_is_hardened(system):
@@ -278,7 +246,5 @@ def test_an_upgrade_keeps_the_template_and_a_purge_restores_pam(system):
 
 
 def test_lintian_finds_no_error():
-    result = subprocess.run(
-        ["lintian", "--fail-on", "error", *BUILD.glob("gazekey_*.deb")], capture_output=True, text=True
-    )
+    result = subprocess.run(["lintian", "--fail-on", "error", package()], capture_output=True, text=True)
     assert result.returncode == 0, [line for line in result.stdout.splitlines() if line.startswith("E:")]
