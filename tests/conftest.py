@@ -1,4 +1,6 @@
+import fcntl
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -22,15 +24,32 @@ def corpus():
 
 
 @pytest.fixture(scope="session")
-def gaze_manifest(corpus, tmp_path_factory):
-    """Unpacks a set of the corpus, once, and returns its manifest."""
-    folder = tmp_path_factory.mktemp("gaze")
+def once(tmp_path_factory):
+    """`once(name, make)` gives what `make(folder)` returns. One worker makes it, and the others wait."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "once"
+    folder.mkdir(exist_ok=True)
 
-    def unpack(name):
+    def once(name, make):
+        with (folder / f"{name}.pickle").open("a+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            if not file.seek(0, os.SEEK_END):
+                file.write(pickle.dumps(make(folder)))
+            file.seek(0)
+            return pickle.load(file)
+
+    return once
+
+
+@pytest.fixture(scope="session")
+def gaze_manifest(corpus, once):
+    """Unpacks a set of the corpus, and returns its manifest."""
+
+    def unpack(folder, name):
         subprocess.run([sys.executable, corpus / "unpack.py", folder, name], check=True)
         return folder / name / "manifest.csv"
 
-    return unpack
+    return lambda name: once(name, lambda folder: unpack(folder, name))
 
 
 @pytest.fixture(scope="session")
@@ -50,10 +69,10 @@ def networks(models):
 
 
 @pytest.fixture(scope="session")
-def enrolled_look(models):
+def enrolled_look(models, once):
     from gazekey_sim.sandbox.sandbox import Sandbox
 
-    return Sandbox().look
+    return once("look", lambda folder: Sandbox().look)
 
 
 @pytest.fixture

@@ -48,9 +48,9 @@ def run_campaign():
 
 
 @pytest.fixture(scope="session")
-def ci(models, run_campaign, tmp_path_factory):
+def ci(models, run_campaign, once):
     """The built-in campaign, run once."""
-    return run_campaign("ci", tmp_path_factory.mktemp("ci"), "--jobs", "2")
+    return Run(**once("ci", lambda folder: vars(run_campaign("ci", folder / "ci", "--jobs", "2"))))
 
 
 @pytest.fixture(scope="session")

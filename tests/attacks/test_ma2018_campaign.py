@@ -19,6 +19,7 @@ absent = 1
 """
 
 
+@pytest.mark.slow
 def test_a_short_repeat_prints_its_tables_beside_the_published_ones(write, run_campaign, tmp_path):
     file = write(f"{SHORT}compared = 0")
     assert run_campaign(file, tmp_path / "run", "--max-seconds", "0").failed_gates == [

@@ -63,6 +63,7 @@ def test_two_cores_give_the_same_files(file, prepared, run_campaign, on_one_core
     assert results(run_campaign(file, prepared(file, tmp_path), "--jobs", "2")) == on_one_core
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_files(file, prepared, run_campaign, on_one_core, tmp_path):
     with cluster(n_workers=2, threads_per_worker=1) as dask:
         run = run_campaign(file, prepared(file, tmp_path), "--scheduler", dask.scheduler_address)

@@ -58,6 +58,7 @@ def test_pupils_are_the_size_of_real_ones_in_light_and_follow_it_as_steeply(corp
     assert simulated == pytest.approx(real, rel=0.15)
 
 
+@pytest.mark.slow
 def test_noise_and_the_pupils_difference_wander_as_real_ones_do(data):
     real, simulated = (
         [measures.of_tracking(side.read(entry.file)) for entry in side.of("1")[:15]]

@@ -45,6 +45,7 @@ def test_a_person_is_in_one_fold_across_sets(tmp_path):
         assert np.ptp(sizes) <= 1
 
 
+@pytest.mark.slow
 def test_all_of_gazebase_is_told_apart(gaze_manifest, tmp_path):
     facts, _ = evaluate(gaze_manifest("gazebase"), "r2s1", "r2s2", tmp_path)
     assert facts["eer"] < 0.02
@@ -56,6 +57,7 @@ def test_a_noisy_tracker_with_two_eyes_and_gaps(gaze_manifest, tmp_path):
     assert facts["eer"] < 0.035
 
 
+@pytest.mark.slow
 def test_sharing_a_trackers_noise_does_not_make_strangers_alike(gaze_manifest):
     method, random = load_method(), np.random.default_rng(0)
 
@@ -71,6 +73,7 @@ def test_sharing_a_trackers_noise_does_not_make_strangers_alike(gaze_manifest):
     assert passed[~own].mean() < 0.1
 
 
+@pytest.mark.slow
 def test_takeovers_are_doubted_and_owners_are_not(gaze_manifest):
     enrolments, later = (recordings(gaze_manifest("gazebase"), visit, 14) for visit in ("r2s1", "r2s2"))
     splices = Splices()

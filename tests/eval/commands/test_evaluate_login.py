@@ -51,7 +51,10 @@ def test_bad_input_is_named(tmp_path):
     assert "jumps in a row" in run("evaluate", "freshness", tmp_path / "manifest.csv", status=2)
 
 
-@pytest.mark.parametrize(("noise", "jumps", "rejects"), [("0,0", 4, 0.01), ("1.2,2.0", 6, 0.015)])
+@pytest.mark.parametrize(
+    ("noise", "jumps", "rejects"),
+    [("0,0", 4, 0.01), pytest.param("1.2,2.0", 6, 0.015, marks=pytest.mark.slow)],
+)
 def test_real_eyes(gaze_manifest, noise, jumps, rejects):
     facts = run("evaluate", "freshness", gaze_manifest("bioeye"), "--noise", noise, "--replays", 1000)
     assert facts["median_jumps"] <= jumps
@@ -78,6 +81,7 @@ def test_real_poses_cover_real_distances(corpus, models, tmp_path):
     assert [row["accepted"] for row in scores] == ["1"] * 4
 
 
+@pytest.mark.slow
 def test_gaze_is_found_in_a_real_clip(corpus, models):
     assert run("inspect", next(corpus.glob("faces/clips/*.mp4")))["valid_fraction"] >= 0.95
 
