@@ -12,6 +12,7 @@ START_SECONDS = 0.028  # of each step: before a machine could add to a veil
 USUAL_CONTRASTS = (0.75, 0.92)  # an enrolled one is taken to lie between these
 VEIL_LOSS = 0.42  # less than the enrolled one by this much is a veil
 MOST_CONTRAST_ERROR = 0.25
+PASSING_ERRORS = 2  # standard errors on the right side that pass; each new tint is another try
 SURE_ERRORS = 3  # standard errors on the wrong side that end the attempt
 
 
@@ -32,7 +33,7 @@ class SkinCheck:
         if (echoes := self._reflection.echoes) is None:
             return None
         spare, error = self._spare(echoes)
-        if error < min(spare, MOST_CONTRAST_ERROR):
+        if error < min(spare / PASSING_ERRORS, MOST_CONTRAST_ERROR):
             return Answer.PASSED
         return Answer.FAILED if spare < -SURE_ERRORS * error else None
 
@@ -40,7 +41,7 @@ class SkinCheck:
         if (echoes := self._reflection.echoes) is None:
             return None
         spare, error = self._spare(echoes)
-        return min(spare, MOST_CONTRAST_ERROR) - error
+        return min(spare / PASSING_ERRORS, MOST_CONTRAST_ERROR) - error
 
     def _spare(self, echoes: Echoes) -> tuple[float, float]:
         """The contrast beyond a veil's, and its standard error."""
