@@ -142,6 +142,7 @@ class TestGazeInPlaceOfThePasswordOffline:
         laptop.seat(impostor)
         for _ in range(2):
             assert system.shell("su alice -c true", GAZE)[0] == 1
+        assert system.shell(PASSWORDS.replace("secret", "wrong"))[0] != 0
         before = settings_and_pam(system), counters(system)
         for script in ("dpkg --unpack /new.deb", "dpkg --configure gazekey"):
             said, statuses = passwords_during(system, script)
@@ -152,6 +153,7 @@ class TestGazeInPlaceOfThePasswordOffline:
         assert failures(system) == 2
         assert ENROL in said
         assert "tried again" in said
+        assert re.search("Cannot download.*--models-from", said), "setup has no --from"
 
     def test_nothing_of_the_release_is_left(self, system):
         assert not re.search("dlib|resnet", system.root("ls /var/lib/gazekey/models"))
