@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -27,13 +28,17 @@ def call_pam(box, stack, *answers, service="sudo", stdin=subprocess.DEVNULL, **m
     gaze = f"{box.module} [python={sys.executable}] {box.module_arguments}"
     (box.pam_folder / service).write_text(stack.format(gaze=gaze, folder=box.pam_folder))
     wishes = {"folder": str(box.pam_folder), "service": service, "answers": list(answers), **more}
-    output = subprocess.check_output([sys.executable, __file__, json.dumps(wishes)], stdin=stdin)
+    environment = {**os.environ, "LD_PRELOAD": os.environ.get("GAZEKEY_SANITIZERS", "")}  # see sanitized.py
+    command = [sys.executable, __file__, json.dumps(wishes)]
+    output = subprocess.check_output(command, stdin=stdin, env=environment)
     return Result(*json.loads(output))
 
 
 def _main(folder, service, answers, silent=False, name=None, accounts=None):
     """`accounts` is a folder whose passwd and shadow stand in for the machine's, in this process alone."""
     libc, shown = ctypes.CDLL(None), []
+    # Not pamela's, which would pass a sanitizer by.
+    libc.calloc.restype, libc.strdup.restype = ctypes.c_void_p, pamela.STRDUP.restype
 
     @pamela.CONV_FUNC
     def converse(count, messages, responses, data):
@@ -43,8 +48,8 @@ def _main(folder, service, answers, silent=False, name=None, accounts=None):
             return 0
         if not answers:
             return 19  # PAM_CONV_ERR
-        responses[0] = ctypes.cast(pamela.CALLOC(1, ctypes.sizeof(pamela.PamResponse)), type(responses[0]))
-        responses[0][0].resp = pamela.STRDUP(answers.pop(0).encode())
+        responses[0] = ctypes.cast(libc.calloc(1, ctypes.sizeof(pamela.PamResponse)), type(responses[0]))
+        responses[0][0].resp = libc.strdup(answers.pop(0).encode())
         return 0
 
     if accounts:

@@ -7,6 +7,8 @@ import sys
 from importlib.resources import files
 
 CHECKS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# ASan wraps calls into the other two, and finds them only if they load with it. pam_unix needs libcrypt.
+RUNTIMES = ("libasan.so", "libstdc++.so", "libcrypt.so.1")
 
 
 def build_module(folder):
@@ -22,9 +24,10 @@ if __name__ == "__main__":
     if "libasan" not in os.environ.pop("LD_PRELOAD", ""):
         runtimes = [
             subprocess.check_output(["cc", f"-print-file-name={name}"], text=True).strip()
-            for name in ("libasan.so", "libstdc++.so")
+            for name in RUNTIMES
         ]
         options = {"LD_PRELOAD": " ".join(runtimes), "ASAN_OPTIONS": "detect_leaks=0"}  # Python frees little
+        options["GAZEKEY_SANITIZERS"] = options["LD_PRELOAD"]  # for the children that load the shim
         os.execve(sys.executable, [sys.executable, "-P", *sys.argv], os.environ | options)
     # The PAM bindings must allocate answers through the runtime, not straight from libc.
     find_library = ctypes.util.find_library
