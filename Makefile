@@ -58,7 +58,7 @@ deb:
 	$(MAKE) install DESTDIR="$(CURDIR)/build/root"
 	packaging/build-deb build/root build
 
-# Needs root. Boots a container and a virtual machine of its own, and changes nothing outside build/.
+# Needs root, and installs the tools below on this machine. The tests run in a container and a virtual machine under build/.
 system-test: .venv/installed deb test-tools
 	$(call need,command -v debootstrap && command -v systemd-nspawn && command -v lintian,debootstrap systemd-container lintian)
 	$(call need,command -v qemu-system-x86_64 && command -v cpio && command -v depmod,qemu-system-x86 cpio kmod)

@@ -13,7 +13,8 @@ from gazekey.display.terminal import Terminal
 from gazekey_pam.request import Options, Request
 
 # A sick engine must not hold up the password.
-ANSWER_SECONDS, CONFIRM_SECONDS = 0.45, 0.15
+ANSWER_SECONDS = 0.45  # before the prompt
+CONFIRM_SECONDS = 0.15  # after the password
 SILENCE_SECONDS = 7  # the engine sends a dot or a verdict more often than this
 WINDOW_SECONDS = 42  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10

@@ -8,7 +8,6 @@ from dataclasses import replace
 import psutil
 
 from gazekey.bus.calls import DAEMON
-from support.outside import ledger
 
 
 def _bus(box):
@@ -62,9 +61,9 @@ def camera_clock_stepped(trial):
 
 def clock_stepped(trial):
     """The engine compares the calendar only with the last password, so that moves in its place."""
-    book, alice = ledger(trial.box), trial.box.alice
-    counters, step = book.read(alice), trial.chance.choice([-3600, 73 * 3600])
-    book._write(alice, replace(counters, password_at=counters.password_at - step))
+    book, alice = counters(trial.box), trial.box.alice
+    before, step = book.read(alice), trial.chance.choice([-3600, 73 * 3600])
+    book._write(alice, replace(before, password_at=before.password_at - step))
     trial.may_draw = counters.failures > 0
 
 
@@ -74,7 +73,7 @@ def disk_full(trial):
     limits = resource.prlimit(engine, resource.RLIMIT_FSIZE)
     resource.prlimit(engine, resource.RLIMIT_FSIZE, (0, limits[1]))
     trial.callback(resource.prlimit, engine, resource.RLIMIT_FSIZE, limits)
-    trial.may_draw = ledger(trial.box).read(trial.box.alice).failures > 0
+    trial.may_draw = counters(trial.box).read(trial.box.alice).failures > 0
 
 
 def display_gone(trial):

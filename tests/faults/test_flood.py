@@ -6,7 +6,7 @@ import sys
 
 from gazekey_sim.sandbox import pam
 from support import flood
-from support.outside import eventually, ledger, needs_root
+from support.outside import counters, eventually, needs_root
 
 BOB = 1
 CALLS_A_SECOND = os.environ.get("GAZEKEY_FLOOD_RATE", "2000")
@@ -19,7 +19,7 @@ def test_a_flood_neither_blocks_a_login_nor_fills_the_disk(box):
     files, tries = sorted((box.folder / "state").iterdir()), []
 
     def logs_in():
-        ledger(box).record_password(box.alice)
+        counters(box).record_password(box.alice)
         tries.append(pam.log_in(box.pam_folder, "alice"))
         return tries[-1].granted or box.engine.poll() is not None
 

@@ -12,7 +12,7 @@ from gazekey.sensors.camera import Frame
 from gazekey_sim.actors import genuine, nobody
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.monitor import Monitor
-from support.outside import eventually, ledger
+from support.outside import counters, eventually
 
 BEFORE, PROMPT = "before", "prompt"
 MOMENTS = [BEFORE] * 2 + [PROMPT] * 2 + list(range(1, 9))  # or at this frame; the dot comes after the third
@@ -54,7 +54,7 @@ class Trial(contextlib.ExitStack):
         between, reached = time.monotonic(), self.struck
         assert not granted or self.fault is injection.no_fault, "a wrong accept"
         assert self.may_draw or not self.drew, "a dot was drawn that could not be counted"
-        assert granted or not self.drew or ledger(box).read(box.alice).failures, "an attempt went uncounted"
+        assert granted or not self.drew or counters(box).read(box.alice).failures, "an attempt went uncounted"
         self._reach(self.moment)
         assert self.campaign.caller.authenticate(box.pam_folder, lambda _: box.password) == 0, "no password"
         eventually(lambda: not any(map(_lives, self.orphans)))
@@ -65,7 +65,7 @@ class Trial(contextlib.ExitStack):
 
     def _set_up(self):
         box, self._monitor = self.box, self.box.monitor
-        ledger(box).record_password(box.alice)
+        counters(box).record_password(box.alice)
         if self.fault is injection.no_fault:
             box.seat(genuine)
         else:

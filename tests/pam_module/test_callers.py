@@ -17,7 +17,7 @@ from gazekey_attacks.actors import impostor
 from gazekey_pam import client, stock
 from gazekey_pam.request import Options, Request
 from gazekey_sim.sandbox import pam
-from support.outside import AREA, call, eventually, join, ledger, me, needs_root
+from support.outside import AREA, call, counters, eventually, join, me, needs_root
 from support.pam_program import GAZE_ALONE, PASSWORD, SECOND_FACTOR, call_pam
 
 AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
@@ -47,9 +47,9 @@ def test_only_a_password_that_pam_unix_accepted_counts(box, tmp_path):
 
     def log_in(stack, typed):
         code = call_pam(box, stack, typed, accounts=str(tmp_path)).code
-        return code, ledger(box).read(box.alice).failures
+        return code, counters(box).read(box.alice).failures
 
-    ledger(box).count_attempt(box.alice)
+    counters(box).count_attempt(box.alice)
     assert log_in(debian(before="pam_permit.so"), "junk") == (0, 1)
     assert log_in(debian(after="pam_permit.so"), "junk") == (0, 1)
     second_factor = "auth optional pam_unix.so nodelay\nauth required {gaze} second_factor\n"
@@ -93,7 +93,7 @@ def test_under_sudos_silence_the_reason_stands_where_the_dot_was(box):
     assert (code, len(shown)) == (AUTH_ERR, 1)
     eventually(lambda: "gazekey: " in box.monitor.written.partition("\x1b[?1049l")[2], 5)
     for _ in range(4):
-        ledger(box).count_attempt(box.alice)
+        counters(box).count_attempt(box.alice)
     assert call_pam(box, GAZE_ALONE, silent=True) == (AUTHINFO_UNAVAIL, [])
     eventually(lambda: "failed too often" in box.monitor.written, 5)
 
@@ -158,7 +158,7 @@ def test_a_locker_without_root_that_has_checked_the_password_outlasts_the_72_hou
     assert "72 hours" in locker().stdout
     result = locker("second_factor")
     assert result.returncode == 0, result
-    assert ledger(box).read(box.alice).password_at == pytest.approx(long_ago, abs=1)
+    assert counters(box).read(box.alice).password_at == pytest.approx(long_ago, abs=1)
 
 
 @needs_root

@@ -10,7 +10,7 @@ import pytest
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.monitor import Monitor
-from support.outside import call, eventually, join, ledger, me
+from support.outside import call, counters, eventually, join, me
 
 ANY = ["any", 0.0, 0.0]
 
@@ -56,7 +56,7 @@ def test_the_window_draws_nothing_before_its_own_key_and_nothing_on_a_locked_scr
         assert {signal.member for signal in agent.signals} == {"Asking", "Hint"}
         await agent.call("AnswerDisplay", False)
         assert (await attempt)["status"] == "cancelled"
-        assert (ledger(box).read(box.alice).failures, caller.signals) == (0, [])
+        assert (counters(box).read(box.alice).failures, caller.signals) == (0, [])
         box.desktop.locked = True
         assert (await caller.call("Check", "alice", me(), ANY))["status"] == "no-display"
         serving.cancel()
@@ -77,7 +77,7 @@ def test_median_login_in_a_small_terminal_in_virtual_seconds(box, monkeypatch):
     box.rig.sight = small
     seconds = []
     for _ in range(15):
-        ledger(box).record_password(box.alice)
+        counters(box).record_password(box.alice)
         visit = box.seat(genuine)
         passed = as_service(box, "sudo", monkeypatch)[0] == 0
         seconds.append(visit.screen.env.now - visit.screen.history[0][0] if passed else float("inf"))

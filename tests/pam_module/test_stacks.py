@@ -15,7 +15,7 @@ from gazekey.bus.calls import DAEMON
 from gazekey.common.bus_names import NAME
 from gazekey_attacks.actors import impostor
 from gazekey_sim.sandbox import pam
-from support.outside import eventually, ledger, needs_root
+from support.outside import counters, eventually, needs_root
 
 AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 
@@ -67,7 +67,7 @@ def client_pid():
 
 def test_gaze_or_the_password_lets_alice_in_and_nobody_else(box, log_in):
     assert any(log_in().granted for _ in range(3))
-    assert ledger(box).read(box.alice).failures == 0
+    assert counters(box).read(box.alice).failures == 0
     assert log_in(box.password).granted
     assert not log_in("wrong").granted
     box.seat(impostor)
@@ -78,21 +78,21 @@ def test_gaze_or_the_password_lets_alice_in_and_nobody_else(box, log_in):
 def test_five_failures_turn_gaze_off_until_a_right_password(box, log_in):
     box.seat(impostor)
     for _ in range(4):
-        ledger(box).count_attempt(box.alice)
+        counters(box).count_attempt(box.alice)
     assert not log_in().granted
     box.restart_engine()
     answer = pam.log_in(alone(box), "alice")
     assert answer.code == AUTHINFO_UNAVAIL
     assert answer.messages == ["gazekey: Gaze failed too often. It is off until you log in by password."]
     assert not log_in("wrong").granted
-    assert ledger(box).read(box.alice).failures == 5
+    assert counters(box).read(box.alice).failures == 5
     assert log_in(box.password).granted
-    assert ledger(box).read(box.alice).failures == 0
+    assert counters(box).read(box.alice).failures == 0
 
 
 @needs_root
 def test_a_gaze_pass_is_not_reported_as_a_password(box):
-    before = ledger(box).read(box.alice).password_at
+    before = counters(box).read(box.alice).password_at
     stack = box.pam_folder / pam.SERVICE
     # A later module, such as a keyring's, asks for a token and checks nothing.
     stack.write_text(
@@ -103,7 +103,7 @@ def test_a_gaze_pass_is_not_reported_as_a_password(box):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pamela, "PAM_START", pam.starter(box.pam_folder))
         pamela.authenticate("alice", ["", "anything"], pam.SERVICE, resetcred=0)
-    assert ledger(box).read(box.alice).password_at == before
+    assert counters(box).read(box.alice).password_at == before
 
 
 def absent(box):
@@ -219,7 +219,7 @@ def test_an_open_prompt_holds_no_connection_and_outlasts_the_engine(box, monkeyp
 def test_an_engine_killed_mid_challenge_counts_the_attempt(box, log_in):
     at_first_dot(box, box.engine.kill)
     assert not log_in().granted
-    assert ledger(box).read(box.alice).failures == 1
+    assert counters(box).read(box.alice).failures == 1
     assert log_in(box.password).granted
 
 

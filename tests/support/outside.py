@@ -96,7 +96,7 @@ def cli(box, *words):
     return process.returncode, output
 
 
-def ledger(box):
+def counters(box):
     return AttemptCounters(box.vault, Limits())
 
 

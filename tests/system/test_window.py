@@ -11,7 +11,7 @@ from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from support.container import BUILD
 from support.desktops import Desktop
-from support.outside import call, eventually, ledger, start
+from support.outside import call, counters, eventually, start
 
 pytestmark = pytest.mark.system
 
@@ -45,7 +45,7 @@ def test_a_login_follows_the_dot_in_screenshots_after_a_key(box, desktop):
         try:
             eventually(lambda: call(box, "Status", "alice")["agent"])
             assert not attempt("Escape")
-            assert ledger(box).read(box.alice).failures == 0
+            assert counters(box).read(box.alice).failures == 0
             assert any(attempt("Return") for _ in range(3))
             cv2.imwrite(str(BUILD / f"{desktop.kind}-dot.png"), desktop.shots[1])
         finally:

@@ -11,7 +11,10 @@ from gazekey.auth.admission import ROOT, Requester
 from gazekey.bus.calls import DAEMON
 from gazekey.common.allowance import Allowance
 
-BURST, CALLS_PER_SECOND, LONGEST_WAIT_SECONDS = 256, 50, 5
+# For each uid. A login takes three calls, so only a flood meets these.
+BURST = 256  # calls
+CALLS_PER_SECOND = 50
+LONGEST_WAIT_SECONDS = 5
 MAX_UNIDENTIFIED = 128  # the bus lets a connection await no more replies than this
 ON_BEHALF = "s(uusss)"  # the methods that name a requester
 

@@ -15,7 +15,9 @@ BACKLIGHTS = Path("/sys/class/backlight")
 ANSWER_SECONDS = 0.5
 # Only changes matter, and only in proportion, so a rough scale will do where there are no lux.
 LUX_PER_VENDOR_PERCENT = 10
-USUAL_FACE, USUAL_LUX, GAMMA = 110, 50, 2.2
+USUAL_FACE = 110  # brightness, of 255; assumed
+USUAL_LUX = 50  # at that brightness; assumed
+GAMMA = 2.2
 
 
 class LightMeter:

@@ -15,7 +15,8 @@ from gazekey.recordings.recording import Recording
 
 LAG_S = 0.008  # most trackers can resolve it, and the eye itself drifts little in it
 # As `Shapes.tracker` has it; three in four of the fitted EyeLink's people are quieter.
-QUIET, NOISY = 0.5, 0.9
+QUIET = 0.5
+NOISY = 0.9
 RATE_HZ = 500
 SACCADES = 300
 FILTER_S = 0.002

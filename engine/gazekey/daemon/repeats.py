@@ -5,7 +5,8 @@ import time
 
 from gazekey.common.allowance import Allowance
 
-BURST, INTERVAL_SECONDS = 30, 60
+BURST = 30  # identical lines
+INTERVAL_SECONDS = 60  # between further ones
 
 
 class Repeats(logging.Filter):

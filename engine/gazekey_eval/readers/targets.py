@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gazekey.common.stimulus import Area, Dot
-from gazekey_eval.readers.listing import Listing
+from gazekey_eval.readers.listing import Listing, fold
 
 NAMES, NUMBERS = ("person", "visit"), ("order", "target_x", "target_y", "width_mm", "height_mm")
 RANGES = {"target_x": (0, 1), "target_y": (0, 1), "width_mm": (20, 2000), "height_mm": (20, 2000)}
@@ -31,9 +31,11 @@ def read_targets(path: Path) -> list[StillVisit]:
     """Targets are fractions of the area, with right and down positive. Files are relative to the table."""
     listing = Listing(path, (*NAMES, "file", *NUMBERS), most_rows=MAX_STILLS)
     visits: dict[tuple[str, str], tuple[Area, dict[float, Still]]] = {}
+    spellings: dict[str, str] = {}
     for line, row in listing.rows(names=NAMES):
         order, x, y, width, height = (_number(listing, row, name, line) for name in NUMBERS)
-        area, stills = visits.setdefault((row["person"], row["visit"]), (Area(width, height), {}))
+        names = row["person"], spellings.setdefault(fold(row["visit"]), row["visit"])
+        area, stills = visits.setdefault(names, (Area(width, height), {}))
         if area != (width, height):
             raise listing.source.fault("the screen's size changes within a visit.", line)
         if order in stills:

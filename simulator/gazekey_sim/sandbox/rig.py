@@ -13,6 +13,7 @@ from gazekey.common.stimulus import NO_TINT, Dot, Tint
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
+from gazekey_sim.sandbox.listener import Listener
 from gazekey_sim.visit import Visit
 
 DRAWING_SECONDS, SLOWEST_DRAWING_SECONDS = 0.05, 0.8
@@ -76,18 +77,12 @@ class Rig:
         self.engine_uid = os.geteuid()
         self.sight, self._next_visit = monitor, next_visit
         self.camera_for: Callable[[Visit], Camera] = lambda visit: _Sitting(visit, self.sight, self.on_frame)
-        self._listener = socket.create_server(str(path), family=socket.AF_UNIX)
-        threading.Thread(target=self._accept, daemon=True).start()
+        self._listener = Listener(path, self._serve)
 
     def close(self) -> None:
-        self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
-    def _accept(self) -> None:
-        with contextlib.suppress(OSError):  # closed
-            while True:
-                connection, _ = self._listener.accept()
-                with connection, contextlib.suppress(ConnectionError):
-                    if peer_uid(connection) == self.engine_uid:
-                        with contextlib.closing(self.camera_for(self._next_visit())) as camera:
-                            serve(connection, camera)
+    def _serve(self, connection: socket.socket) -> None:
+        if peer_uid(connection) == self.engine_uid:
+            with contextlib.closing(self.camera_for(self._next_visit())) as camera:
+                serve(connection, camera)

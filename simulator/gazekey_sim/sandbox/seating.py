@@ -1,12 +1,11 @@
 """Lets a command in the sandbox put another actor before the camera: one line asks, and one answers."""
 
-import contextlib
 import socket
-import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from gazekey.common.errors import GazekeyError
+from gazekey_sim.sandbox.listener import Listener
 
 VARIABLE = "GAZEKEY_SANDBOX_SEAT"
 SEATED = "seated"
@@ -16,23 +15,14 @@ MOST_NAME_CHARACTERS = 200
 class Seating:
     def __init__(self, path: Path, seat: Callable[[str], object]) -> None:
         self.path, self._seat = path, seat
-        self._listener = socket.create_server(str(path), family=socket.AF_UNIX)
-        threading.Thread(target=self._accept, daemon=True).start()
+        self._listener = Listener(path, self._serve)
 
     def close(self) -> None:
-        self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
-    def _accept(self) -> None:
-        with contextlib.suppress(OSError):  # closed
-            while True:
-                connection, _ = self._listener.accept()
-                with (
-                    contextlib.suppress(ConnectionError),
-                    connection,
-                    connection.makefile("rw", errors="replace") as lines,
-                ):
-                    print(self._answer(lines.readline(MOST_NAME_CHARACTERS).strip()), file=lines)
+    def _serve(self, connection: socket.socket) -> None:
+        with connection.makefile("rw", errors="replace") as lines:
+            print(self._answer(lines.readline(MOST_NAME_CHARACTERS).strip()), file=lines)
 
     def _answer(self, name: str) -> str:
         try:

@@ -10,7 +10,7 @@ from gazekey_attacks.actors import impostor
 from gazekey_attacks.lab.filming import parts_of
 from gazekey_sim.actors import genuine
 from support.attempts import facts_of, hurry_the_sandbox
-from support.outside import AREA, call, join, ledger, needs_root
+from support.outside import AREA, call, counters, join, needs_root
 
 
 def stored(box):
@@ -40,7 +40,7 @@ async def until_accepted(box):
 def test_a_pass_and_a_failure_get_the_same_answer_and_change_nothing(box, monkeypatch):
     hurry_the_sandbox(monkeypatch)
     for _ in range(5):  # so gaze is off
-        ledger(box).count_attempt(box.alice)
+        counters(box).count_attempt(box.alice)
     before = stored(box)
     box.seat(impostor)
     refused, status = asyncio.run(attempt(box))

@@ -11,7 +11,7 @@ from gazekey.common.bus_names import NAME, PATH
 from gazekey.store.templates import Templates
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine, nobody
-from support.outside import AREA, call, cli, eventually, join, ledger, me, needs_root
+from support.outside import AREA, call, cli, counters, eventually, join, me, needs_root
 
 BOB = 1
 
@@ -47,7 +47,7 @@ def test_the_attempt_is_on_disk_before_a_dot_which_only_the_caller_gets(box):
         await snoop.bus.call(Message(*bus, "AddMatch", signature="s", body=["type='signal'"]))
         attempt = asyncio.create_task(caller.call("Verify", "alice", me(), AREA))
         await until(lambda: any(signal.member == "Dot" for signal in caller.signals))
-        assert ledger(box).read(box.alice).failures == 1
+        assert counters(box).read(box.alice).failures == 1
         assert (await snoop.call("Verify", "alice", me(), AREA))["status"] == "busy"
         attempt.cancel()
         caller.bus.disconnect()
@@ -55,7 +55,7 @@ def test_the_attempt_is_on_disk_before_a_dot_which_only_the_caller_gets(box):
         assert not snoop.signals
 
     asyncio.run(scene())
-    assert ledger(box).read(box.alice).failures == 1
+    assert counters(box).read(box.alice).failures == 1
 
 
 def test_the_seat_and_the_arguments_are_checked(box):
@@ -93,9 +93,9 @@ def test_setups_trial_is_roots_alone_is_not_counted_and_grants_nothing(box):
 
     assert call(box, "Trial", "alice", AREA, uid=box.alice.uid)["status"] == "denied"
     for _ in range(5):
-        ledger(box).count_attempt(box.alice)
-    assert (asyncio.run(trial(impostor)), ledger(box).read(box.alice).failures) == ("no-match", 5)
-    assert (asyncio.run(trial(genuine)), ledger(box).read(box.alice).failures) == ("ok", 0)
+        counters(box).count_attempt(box.alice)
+    assert (asyncio.run(trial(impostor)), counters(box).read(box.alice).failures) == ("no-match", 5)
+    assert (asyncio.run(trial(genuine)), counters(box).read(box.alice).failures) == ("ok", 0)
 
 
 def test_introspection_shows_the_interface_file(box):

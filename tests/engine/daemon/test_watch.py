@@ -25,7 +25,7 @@ from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine, nobody
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.world import record
-from support.outside import AREA, call, cli, eventually, join, ledger, me, needs_root, start
+from support.outside import AREA, call, cli, counters, eventually, join, me, needs_root, start
 
 
 def state(box):
@@ -75,7 +75,7 @@ def test_a_stranger_who_ignores_the_challenge_is_locked_out_at_no_cost_to_alice(
     eventually(lambda: state(box) == "locked")
     assert mock_logind()
     assert "Is it still you?" in box.monitor.written
-    assert ledger(box).read(box.alice).failures == 0
+    assert counters(box).read(box.alice).failures == 0
 
 
 def test_a_passed_challenge_clears_suspicion_and_a_failed_one_locks(box, watch):
@@ -90,7 +90,7 @@ def test_a_passed_challenge_clears_suspicion_and_a_failed_one_locks(box, watch):
     eventually(lambda: "Is it still you?" in box.monitor.written)
     box.monitor.type("\n")
     eventually(lambda: box.desktop.locked)
-    assert ledger(box).read(box.alice).failures == 1
+    assert counters(box).read(box.alice).failures == 1
     box.seat(genuine)
     box.desktop.locked = False
     eventually(lambda: state(box) == "watching")
@@ -232,7 +232,7 @@ def test_relaxing_the_watch_takes_ones_own_fresh_pass_or_the_password(box, watch
 
         async def passes():
             while (await alice.call("Verify", "alice", me(), AREA))["status"] != "match":
-                assert ledger(box).read(box.alice).failures < 3
+                assert counters(box).read(box.alice).failures < 3
 
         assert (await alice.call("StopWatch", "alice"))["status"] == "denied"
         await passes()

@@ -15,7 +15,7 @@ from gazekey_attacks.actors import replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.video.screen import Screen
-from support.outside import AREA, call, ledger, me, start
+from support.outside import AREA, call, counters, me, start
 
 AUTH_ERR = 7
 
@@ -45,7 +45,7 @@ def test_an_old_enrolment_does_not_get_round_the_setting(box):
     for method in ("Check", "Verify"):
         assert call(box, method, "alice", me(), AREA)["status"] == "not-enrolled"
     assert call(box, "Status", "alice")["status"] == "not-enrolled"
-    assert ledger(box).read(box.alice).failures == 0
+    assert counters(box).read(box.alice).failures == 0
     box.vault.path(box.alice, KIND).write_bytes(b"damaged")
     assert call(box, "Verify", "alice", me(), AREA)["status"] == "damaged"
     assert call(box, "Delete", "alice", "")["status"] == "ok"
@@ -85,4 +85,4 @@ def test_an_owner_who_passes_only_the_default_is_refused(box):
     visit = box.seat(blind_to_glides)
     assert pam.log_in(box.pam_folder, "alice").code == AUTH_ERR
     assert len(visit.screen.history) > 100, "the default refused first"
-    assert ledger(box).read(box.alice).failures == 1
+    assert counters(box).read(box.alice).failures == 1

@@ -95,25 +95,25 @@ def test_failures_outlast_a_restart_and_a_new_enrolment_until_a_password(vault):
     AttemptCounters(vault, Limits()).open(ALICE)
     for _ in range(5):
         AttemptCounters(vault, Limits()).count_attempt(ALICE)
-    ledger = AttemptCounters(vault, Limits())
-    ledger.open(ALICE)
+    counters = AttemptCounters(vault, Limits())
+    counters.open(ALICE)
     with pytest.raises(RefusedError):
-        ledger.count_attempt(ALICE)
-    ledger.record_password(ALICE)
-    assert ledger.require_attempt_left(ALICE).failures == 0
+        counters.count_attempt(ALICE)
+    counters.record_password(ALICE)
+    assert counters.require_attempt_left(ALICE).failures == 0
 
 
 def test_a_pass_clears_the_failures_but_not_the_clock(vault):
     now = 1e9
-    ledger = AttemptCounters(vault, Limits(), lambda: now)
-    ledger.open(ALICE)
+    counters = AttemptCounters(vault, Limits(), lambda: now)
+    counters.open(ALICE)
     now += 71 * 3600
-    ledger.count_attempt(ALICE)
-    ledger.record_pass(ALICE)
-    assert ledger.read(ALICE).failures == 0
+    counters.count_attempt(ALICE)
+    counters.record_pass(ALICE)
+    assert counters.read(ALICE).failures == 0
     now += 3600
     with pytest.raises(RefusedError, match="72 hours"):
-        ledger.count_attempt(ALICE)
+        counters.count_attempt(ALICE)
 
 
 def test_a_sealed_file_that_is_no_archive_is_refused_by_name(vault, monkeypatch):

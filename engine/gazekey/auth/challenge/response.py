@@ -13,13 +13,15 @@ import numpy as np
 
 from gazekey.common.arrays import Array
 
+# These were set on BioEye's dot task at a tracker, and on real webcam stills.
 HYPOTHESES = 12
 NOISE_SCALES = {0.6: 0.3, 1.0: 0.4, 1.6: 0.2, 2.6: 0.1}  # each with its prior weight
 # The spread of the offset in degrees and of the gain. The wide one is a display of unknown place and size.
 PLACEMENTS = {(3.0, 0.2): 0.7, (12.0, 0.4): 0.3}
 SKEW_SPREAD = 0.08  # a tilted head mixes the axes
-UNDERSHOOT, UNDERSHOOT_SPREAD = 0.02, 0.025
-SCATTER_PER_DEGREE = 0.025
+UNDERSHOOT = 0.02  # of a jump
+UNDERSHOOT_SPREAD = 0.025  # between people
+SCATTER_PER_DEGREE = 0.025  # of a jump, between landings
 DRIFT_DEG = 0.15  # a step
 LAPSE_CHANCE = 0.03
 DEGREES_OF_FREEDOM = 6

@@ -6,10 +6,12 @@ import numpy as np
 
 from gazekey.common.arrays import Array
 
-FASTEST_PACE = 0.4
-WINDOW = 0.15
+# Seconds.
+FASTEST_PACE = 0.4  # real recordings have one jump a second, so nothing faster is risked
+WINDOW = 0.15  # two frames at 15 a second
 SETTLING = 0.1  # from the middle of a slowish saccade to a steady eye
-EARLIEST, LATEST = 0.35, 0.8
+EARLIEST = 0.35  # that a window opens: by then real eyes at a tracker have arrived
+LATEST = 0.8  # twice the fastest pace
 # A window may run into the next dot by the eyes' shortest reaction, and by as much again
 # for the display's and the camera's delay, which are part of every measured reaction.
 OVERLAP = 0.2
