@@ -8,6 +8,7 @@ from dataclasses import replace
 import psutil
 
 from gazekey.bus.calls import DAEMON
+from support.outside import counters
 
 
 def _bus(box):
@@ -64,7 +65,7 @@ def clock_stepped(trial):
     book, alice = counters(trial.box), trial.box.alice
     before, step = book.read(alice), trial.chance.choice([-3600, 73 * 3600])
     book._write(alice, replace(before, password_at=before.password_at - step))
-    trial.may_draw = counters.failures > 0
+    trial.may_draw = before.failures > 0
 
 
 def disk_full(trial):
