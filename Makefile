@@ -19,7 +19,7 @@ demo: .venv/installed bus
 
 test: lint test-tools
 	$(BIN)/gazekey models fetch --allow-copy
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@ import pytest
 from gazekey_attacks.eberz import lamp
 
 
+@pytest.mark.slow
 def test_a_small_repeat_prints_its_tables_beside_the_published_ones(write, run_campaign, tmp_path):
     file = write("people = 3\n[eberz2019]\ntask_seconds = 30\nwindow_fixations = 10\nattackers = 1")
     assert run_campaign(file, tmp_path / "run", "--max-seconds", "0").failed_gates == [

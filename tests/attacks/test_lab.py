@@ -86,6 +86,7 @@ def test_a_real_cameras_figures_say_so_and_the_summary_names_nobody(copy):
     assert len(text) < 4000
 
 
+@pytest.mark.slow
 def test_under_another_face_model_the_subject_is_enrolled_again(done, copy):
     for file in list(copy.glob("*/*/*.zip")):
         looks = [

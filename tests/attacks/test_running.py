@@ -143,6 +143,7 @@ def test_batches_hold_each_trial_once_and_share_them_evenly(trials, victims):
     assert max(shares) - min(shares) <= 1
 
 
+@pytest.mark.slow
 def test_a_report_takes_no_more_memory_for_more_trials(file, tmp_path, monkeypatch):
     monkeypatch.setattr(report, "page", lambda *_: "")  # its charts would hide the growth
     campaign = read_campaign(file)

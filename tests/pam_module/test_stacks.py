@@ -30,7 +30,9 @@ def through_pamela(folder, user, *answers):
     return pam.Answer(True, 0, [])
 
 
-@pytest.fixture(params=[pam.log_in, through_pamela], ids=["python-pam", "pamela"])
+@pytest.fixture(
+    params=[pam.log_in, pytest.param(through_pamela, marks=pytest.mark.slow)], ids=["python-pam", "pamela"]
+)
 def log_in(request, box, capfd):
     assert box.module, "these tests need a compiler and PAM's headers"
 

@@ -11,12 +11,14 @@ def run(line):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_an_unseen_person_logs_in(models):
     facts = run("evaluate logins --people 1 --jobs 1")
     assert facts["accepted"] == 1
     assert facts["median_seconds"] < 4
 
 
+@pytest.mark.slow
 def test_a_watch_spares_the_owner_and_locks_strangers_out(models):
     facts = run("evaluate watch --people 1 --hours 0.03 --takeovers 1 --jobs 1")
     assert facts["locks"] == 0

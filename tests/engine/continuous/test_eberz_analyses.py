@@ -135,6 +135,7 @@ def real(gaze_manifest, name, enroll, probe):
     return analyse(read_manifest(gaze_manifest(name)), enroll, probe, use_pupil=True, window=100)
 
 
+@pytest.mark.slow
 def test_real_binocular_recordings_reach_the_papers_error_rates(gaze_manifest):
     found = real(gaze_manifest, "tobii120", "1", "2")
     assert len(found.relative_mutual_information) == 25

@@ -97,6 +97,7 @@ def test_a_version_that_needs_more_dots_gives_no_verdict(change, networks):
     assert "needs more dots" in again["message"]
 
 
+@pytest.mark.slow
 def test_spare_dots_serve_a_version_that_needs_more(tmp_path, enrolled_look, networks):
     visit, lenient = Visit(genuine, FIRST_OWNER, [0], fps=15), Policy(alpha=0.01)
     login = record_login(path := tmp_path / "spare.zip", visit, enrolled_look, networks, lenient, spare=True)

@@ -53,8 +53,9 @@ def test_bad_input_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("noise", "jumps", "rejects"),
-    [("0,0", 4, 0.01), pytest.param("1.2,2.0", 6, 0.015, marks=pytest.mark.slow)],
+    [("0,0", 4, 0.01), ("1.2,2.0", 6, 0.015)],
 )
+@pytest.mark.slow
 def test_real_eyes(gaze_manifest, noise, jumps, rejects):
     facts = run("evaluate", "freshness", gaze_manifest("bioeye"), "--noise", noise, "--replays", 1000)
     assert facts["median_jumps"] <= jumps
