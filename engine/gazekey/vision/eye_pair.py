@@ -15,6 +15,7 @@ REMEMBERED_FRAMES = 30
 SHUT_OPENNESS = 0.14  # height over width
 NARROW_SHARE = 0.72  # of the recent openness
 HIDDEN_SHARE = 0.5  # of the iris's recent contrast
+GONE_SHARE = 0.2  # of the same; then they are shut however wide they seem, as from low lids
 LEAST_CONTRAST = 0.02
 
 _IRIS_MM, _WHITE_MM = (-3, -1.5, 0, 1.5, 3), (-9, -7.5, 7.5, 9)
@@ -43,8 +44,8 @@ class EyePair:
         self._openness.append(openness := statistics.fmean(eye.openness for eye in eyes))
         self._contrast.append(contrast := statistics.fmean(contrasts))
         is_narrow = openness < NARROW_SHARE * statistics.median_high(self._openness)
-        is_hidden = contrast < HIDDEN_SHARE * statistics.median_high(self._contrast)
-        return openness < SHUT_OPENNESS or (is_narrow and is_hidden)
+        least_share = HIDDEN_SHARE if is_narrow else GONE_SHARE
+        return openness < SHUT_OPENNESS or contrast < least_share * statistics.median_high(self._contrast)
 
     def merge(self, right: Array, left: Array, contrasts: Sequence[float]) -> Array:
         """The eyes' usual difference is taken out first, so that a change of weights is no movement."""

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -9,6 +11,12 @@ from gazekey.vision.track import FaceTracker
 from gazekey_sim.faces.model import roster_face
 from gazekey_sim.faces.render import Posture, Renderer
 from gazekey_sim.video.room_light import Light
+
+
+def test_eyes_whose_irises_vanish_are_shut_though_they_seem_little_narrower():
+    pair, eyes = EyePair(), [SimpleNamespace(openness=0.2)] * 2
+    assert not any(pair.are_shut(eyes, (0.6, 0.6)) for _ in range(5))
+    assert pair.are_shut([SimpleNamespace(openness=0.17)] * 2, (0.04, 0.04))
 
 
 def test_an_eye_whose_iris_is_hidden_drops_out_without_moving_the_reading():
