@@ -65,6 +65,7 @@ def run(victim, run_campaign, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_failure_names_its_line_and_keeps_the_finished_trials(campaign, run):
     body = f"def signal{ARGUMENTS} return Signal(lambda time: 0j / (plot.stranger - 3))"
     file = campaign(body, "signal", "trials = 2500")

@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 LOG_IN = """
 import os, pathlib, sys
 from gazekey_sim.sandbox.pam import log_in
@@ -18,6 +20,7 @@ def sandbox(*words):
     )
 
 
+@pytest.mark.slow
 def test_it_needs_no_terminal_exits_as_its_command_and_leaves_nothing(models):
     result = sandbox("--actor", "replay", "--seed", "3", "--", sys.executable, "-c", LOG_IN)
     assert (result.returncode, result.stderr) == (7, "")

@@ -1,9 +1,11 @@
 """A private PAM folder, and logins through the real libpam against it."""
 
 import ctypes
+import functools
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
@@ -27,11 +29,24 @@ session required  pam_permit.so
 
 def build_module(folder: Path) -> Path | None:
     """None without a compiler or PAM's headers."""
-    module, source = folder / "pam_gazekey.so", files("gazekey_pam") / "pam_gazekey.c"
+    if (library := _compiled()) is None:
+        return None
+    (module := folder / "pam_gazekey.so").write_bytes(library)
+    return module
+
+
+@functools.cache
+def _compiled() -> bytes | None:
     if not shutil.which("cc"):
         return None
-    command = ["cc", "-O2", "-shared", "-fPIC", "-o", str(module), str(source), "-lpam"]
-    return None if subprocess.run(command, capture_output=True, check=False).returncode else module
+    with tempfile.TemporaryDirectory(prefix="gazekey-") as scratch:
+        module, source = Path(scratch, "pam_gazekey.so"), files("gazekey_pam") / "pam_gazekey.c"
+        command = ["cc", "-O2", "-shared", "-fPIC", "-o", str(module), str(source), "-lpam"]
+        return (
+            None
+            if subprocess.run(command, capture_output=True, check=False).returncode
+            else module.read_bytes()
+        )
 
 
 def write_stack(

@@ -18,6 +18,7 @@ def gazekey(*arguments, box=None, typed=""):
     return subprocess.run(command, env=environment, input=typed, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_recorded_attempts_are_judged_alike_again(box, tmp_path):
     folder = tmp_path / "attempts"
     told = []
