@@ -32,7 +32,7 @@ class FaceWait:
         self.awaits_key = awaits_key  # the driver clears it once the user has agreed
         self._min_fps = min_fps
         self._started_at: float | None = None
-        self._steady_since = math.inf
+        self._slow_since = math.inf
         self._frame_times = deque[float](maxlen=2 * STEADY_FRAMES)
         self._steady = deque[Sample](maxlen=STEADY_FRAMES)
         self._hint = Hint.NONE
@@ -58,8 +58,8 @@ class FaceWait:
             if now >= self._started_at + KEY_WAIT_SECONDS:
                 self.outcome = Outcome(Status.CANCELLED, NO_KEY)
         elif is_steady and self._is_too_slow():
-            self._steady_since = min(self._steady_since, now)
-            if now >= min(self._steady_since + SLOW_WAIT_SECONDS, self.due):
+            self._slow_since = min(self._slow_since, now)
+            if now >= min(self._slow_since + SLOW_WAIT_SECONDS, self.due):
                 self.outcome = Outcome(Status.NO_CAMERA, TOO_SLOW)
         elif is_steady and self._steady[-1].embedding is not None:
             self.face, self.due = self._steady[-1], now

@@ -134,7 +134,9 @@ class Login:
         self.due = self.dots.due
         if self.dots.answer() is None:
             return events
-        if self.dots.answer() is not Answer.PASSED or self.liveness is None:
+        if self.dots.answer() is not Answer.PASSED:
+            return None
+        if self.liveness is None:
             return self._start_extra(now)
         events = self.liveness.turn.start(now + self.look.timing.opens)
         self.phase, self.due = Phase.TURN, self.liveness.turn.closes
