@@ -10,7 +10,7 @@ from gazekey.auth.evidence import Answer
 from gazekey.auth.look import Look
 from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Area, Dot
+from gazekey.common.stimulus import Area, DisplayKind, Dot
 
 LIGHT_CHECKS = ("light", "prompt", "skin")
 TURN_CHECKS = ("relief", "eyes")
@@ -35,6 +35,7 @@ class Display:
     offers: Capability = Capability.DOT | Capability.TINT
     asks_for_key: bool = False  # nothing starts until the user has pressed one there
     dots: tuple[Dot, ...] = ALL_DOTS  # the places that it can show
+    kind: DisplayKind = DisplayKind.TERMINAL
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,32 @@ class Tint(NamedTuple):
 NO_TINT = Tint(0, 0, 0)  # the display's own background
 
 
+class Guide(NamedTuple):
+    """An arrow beside the dot, which fills as the head turns its way. Right and up are positive."""
+
+    x: float
+    y: float
+    share: float  # 0 to 1
+
+
+NO_GUIDE = Guide(0.0, 0.0, 0.0)
+
+
+class Progress(NamedTuple):
+    """A ring round the dot."""
+
+    share: float  # 0 to 1
+
+
+class DisplayKind(StrEnum):
+    """Each takes its own time to put a tint on the screen."""
+
+    TERMINAL = "terminal"
+    X11 = "x11"
+    WAYLAND = "wayland"
+    GNOME_SHELL = "gnome-shell"
+
+
 class Drawer(StrEnum):
     """Who shows the dot."""
 
