@@ -16,8 +16,8 @@ from gazekey.recordings.recording import Recording
 from gazekey.vision.observer import Observer
 from gazekey.watch.eyes import EyeWatch
 from gazekey.watch.face_check import FaceCheck
+from gazekey.watch.face_sense import CHECK_SECONDS
 from gazekey.watch.loop import TICK_SECONDS
-from gazekey.watch.senses import CHECK_SECONDS
 from gazekey_attacks.attack import Role
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.levels.logins import Presenter

@@ -267,6 +267,19 @@
       <arg name="message" type="s"/>
     </signal>
 
+    <!--
+      Sent to the user's agent alone, outside any request, while a watch runs: cover the camera's screen at
+      once with this sRGB colour, at an `opacity` from 0 to 1. The veil takes no focus and no click, and 0
+      takes it away. A black one warns of a lock. A coloured one lasts about a second, and the engine looks
+      for its light on the face, so do not fade it. Take it away if the engine leaves, and on Asking.
+    -->
+    <signal name="Veil">
+      <arg name="red" type="y"/>
+      <arg name="green" type="y"/>
+      <arg name="blue" type="y"/>
+      <arg name="opacity" type="d"/>
+    </signal>
+
     <!-- Sent to the display alone: draw the dot here at once. From -1 to 1; right and up are positive. -->
     <signal name="Dot">
       <arg name="x" type="d"/>

@@ -29,6 +29,18 @@ class Tint(NamedTuple):
 NO_TINT = Tint(0, 0, 0)  # the display's own background
 
 
+class Veil(NamedTuple):
+    """A colour over all that the screen shows, in sRGB. It takes no focus and no click."""
+
+    red: int
+    green: int
+    blue: int
+    opacity: float  # 0 to 1
+
+
+NO_VEIL = Veil(0, 0, 0, 0.0)
+
+
 class Guide(NamedTuple):
     """An arrow beside the dot, which fills as the head turns its way. Right and up are positive."""
 

@@ -29,9 +29,9 @@ from gazekey.store.leases import Leases
 from gazekey.store.templates import Templates
 from gazekey.watch import results
 from gazekey.watch.actions import CheckFace
+from gazekey.watch.eye_sense import READ_SECONDS
 from gazekey.watch.face_check import FaceCheck
 from gazekey.watch.loop import WatchLoop
-from gazekey.watch.senses import READ_SECONDS
 
 if TYPE_CHECKING:
     from gazekey.continuous.default import DefaultMethod

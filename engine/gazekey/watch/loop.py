@@ -8,7 +8,8 @@ from gazekey.common.face_model import FaceLimits
 from gazekey.common.watch_state import State
 from gazekey.watch import results
 from gazekey.watch.actions import Action, AskForDot, AskForPassword, Lock, RepeatLock
-from gazekey.watch.senses import LIFELESS_SECONDS, EyeSense, FaceSense
+from gazekey.watch.eye_sense import EyeSense
+from gazekey.watch.face_sense import LIFELESS_SECONDS, FaceSense
 
 # These times are choices, which no study of people backs. docs/results.md has what they cost.
 TICK_SECONDS = 0.2  # between a driver's calls of `advance`

@@ -12,10 +12,10 @@ from gazekey.common.watch_state import State
 from gazekey.recordings.cuts import cut
 from gazekey.recordings.recording import Recording
 from gazekey.watch import actions, results
+from gazekey.watch.eye_sense import READ_SECONDS
 from gazekey.watch.eyes import EyeWatch
 from gazekey.watch.face_check import FaceCheck
 from gazekey.watch.loop import TICK_SECONDS, WatchLoop
-from gazekey.watch.senses import READ_SECONDS
 
 
 class Sitter(Protocol):

@@ -1,16 +1,15 @@
-"""The watch loop's two senses: when each is next read, when it last saw the owner, and what it suspects."""
+"""The camera's part of the watch loop: when it last saw the owner, and what it suspects."""
 
 import math
 
 from gazekey.auth.policy import Policy
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FaceLimits
-from gazekey.watch.actions import Action, CheckFace, CloseTracker, ReadEyes
-from gazekey.watch.results import EyesSeen, FaceSeen
+from gazekey.watch.actions import Action, CheckFace
+from gazekey.watch.results import FaceSeen
 
 CHECK_SECONDS = 2.2  # between face checks; chosen to cost under 1% of a core
 RECHECK_SECONDS = 0.2  # after a check that raised suspicion or awaited motion in vain; one tick
-READ_SECONDS = 1.0  # between reads of the tracker, whose windows end a second apart
 CAMERA_TRIES = 3  # failures in a row; chosen so that a camera may wake from suspend
 MOST_PER_CHECK = 3.0  # steps of `FaceLimits`; under the limit, so that no single check decides
 SUSPICION_LIMIT = 4.0  # steps; docs/results.md has what it costs real owners
@@ -66,35 +65,3 @@ class FaceSense:
         """The owner has proved to be there."""
         self.seen_at = self.moved_at = now
         self.suspect, self._suspicion, self._failures = False, 0.0, 0
-
-
-class EyeSense:
-    """The evidence itself is with the driver's `EyeWatch`, which needs SciPy and model files."""
-
-    def __init__(self) -> None:
-        self.seen_at = -math.inf
-        self.suspect = False
-        self._due = -math.inf  # infinite while a read runs
-        self._next = ReadEyes()
-        self._is_open = False
-
-    def advance(self, now: float, *, wanted: bool) -> list[Action]:
-        if not wanted:
-            self._next = ReadEyes(self._next.restart)  # whoever sits there later must not be learned
-        if not wanted and self._is_open and self._due < math.inf:
-            self._is_open = False
-            return [CloseTracker()]
-        if not wanted or now < self._due:
-            return []
-        action, self._next, self._due, self._is_open = self._next, ReadEyes(), math.inf, True
-        return [action]
-
-    def see(self, now: float, eyes: EyesSeen) -> None:
-        self._due = now + READ_SECONDS
-        if eyes.present:
-            self.seen_at = now
-        self.suspect |= eyes.suspect and not self._next.restart  # that read began before the proof
-
-    def clear(self, now: float, *, learn: bool) -> None:
-        """The owner has proved to be there."""
-        self.seen_at, self.suspect, self._next = now, False, ReadEyes(restart=True, learn=learn)
