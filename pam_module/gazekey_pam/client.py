@@ -7,7 +7,6 @@ from typing import Protocol
 from gazekey.bus.client import connect
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.pam_names import SCREENS
 from gazekey.common.stimulus import Drawer, Stimulus
 from gazekey.display.terminal import Terminal
 from gazekey_pam.request import Options, Request
@@ -20,7 +19,6 @@ WINDOW_SECONDS = 42  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
 NO_AREA = (0.0, 0.0)
-NO_DOT_HERE = "This screen cannot show the dot. Log in on a text console (Ctrl-Alt-F3)."
 DIALOG_COVERS_DOT = "GNOME's dialog covers the dot. Use sudo in a terminal."
 
 
@@ -40,8 +38,6 @@ async def serve(request: Request, options: Options, conversation: Conversation) 
             asyncio.timeout(CONFIRM_SECONDS),
         ):
             return await engine.call("ConfirmPassword", request.user, False)
-    if request.service in SCREENS:
-        return Outcome(Status.NO_DISPLAY, NO_DOT_HERE)
     with contextlib.ExitStack() as stack:
         screen: Terminal | None = None
         with contextlib.suppress(GazekeyError):  # the engine may have a window
@@ -58,7 +54,9 @@ async def _authenticate(
     in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")
     choice = "Press" if options.second_factor else f"Password for {request.user}, or"
     prompt: str | None = f"[{request.service}] {choice} Enter for gaze: "
-    if request.is_gnome_dialog():
+    if ready.details.get("screen"):  # GNOME's field holds about 30 characters
+        prompt, screen = f"{'Press' if options.second_factor else 'Password, or'} Enter for gaze: ", None
+    elif request.is_gnome_dialog():
         if options.second_factor:  # it opened for the password
             return Outcome(Status.NO_DISPLAY, DIALOG_COVERS_DOT)
         if not in_window:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Status
+from gazekey.common.pam_names import SCREENS
 
 ROOT = 0
 CLOCK_SLACK_SECONDS = 300
@@ -57,8 +58,9 @@ class Limits:
 
 
 def believed(caller: Requester, claim: Requester) -> Requester:
-    """Only root may speak for another process. Anybody may admit to being remote."""
-    return claim if caller.uid == ROOT else caller._replace(remote_host=claim.remote_host)
+    """Only root may speak for another process. Anybody may admit to being remote, or a locker."""
+    service = claim.service if claim.service in SCREENS else ""
+    return claim if caller.uid == ROOT else caller._replace(service=service, remote_host=claim.remote_host)
 
 
 def require_self_or_root(uid: int, account: Account) -> None:

@@ -17,10 +17,11 @@ from gazekey.bus.interface import METHODS
 from gazekey.common.bus_names import INTERFACE, NAME, PATH
 from gazekey.common.errors import EngineError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Dot, Stimulus, Tint
+from gazekey.common.stimulus import Dot, Guide, Progress, Stimulus, Tint
 
 ENGINE_USER = "gazekey"
 ACTIVATION_SECONDS = 0.8
+MAX_SIGNAL_BYTES = 1 << 16  # room for a preview
 
 
 class EngineClient:
@@ -48,8 +49,15 @@ class EngineClient:
             self.bus.remove_message_handler(handle)
 
     def showing(self, show: Callable[[Stimulus], None]) -> contextlib.AbstractContextManager[None]:
-        drawn = {"Dot": lambda *place: show(Dot(*place)), "Tint": lambda *colour: show(Tint(*colour))}
-        return self.listening({**drawn, "Hint": show})
+        return self.listening(
+            {
+                "Dot": lambda *place: show(Dot(*place)),
+                "Tint": lambda *colour: show(Tint(*colour)),
+                "Guide": lambda *arrow: show(Guide(*arrow)),
+                "Progress": lambda share: show(Progress(share)),
+                "Hint": show,
+            }
+        )
 
 
 @contextlib.asynccontextmanager
@@ -58,7 +66,7 @@ async def connect(address: str, engine_uid: int | None, patience: float) -> Asyn
     try:
         with contextlib.ExitStack() as stack:
             async with asyncio.timeout(patience) as timeout:
-                bus = await Connection(address).connect()
+                bus = await Connection(address, MAX_SIGNAL_BYTES).connect()
                 stack.callback(bus.disconnect)
                 if not (await DAEMON.call(bus, "NameHasOwner", "s", NAME))[0]:
                     timeout.reschedule(asyncio.get_running_loop().time() + max(patience, ACTIVATION_SECONDS))

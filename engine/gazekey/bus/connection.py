@@ -23,6 +23,10 @@ _REPLIES = (MessageType.METHOD_RETURN.value, MessageType.ERROR.value)
 
 
 class Connection(MessageBus):
+    def __init__(self, address: str, max_unasked_bytes: int = MAX_UNASKED_BYTES) -> None:
+        super().__init__(address)
+        self._max_unasked_bytes = max_unasked_bytes
+
     async def _authenticate(self) -> None:
         await super()._authenticate()
         writer: Any = self._writer
@@ -32,7 +36,9 @@ class Connection(MessageBus):
 
     def _replace_reader(self) -> None:
         if self._sock:
-            self._loop.add_reader(self._sock.fileno(), self._read, self._sock, _Framer())
+            self._loop.add_reader(
+                self._sock.fileno(), self._read, self._sock, _Framer(self._max_unasked_bytes)
+            )
 
     def _read(self, source: socket.socket, framer: "_Framer") -> None:
         try:
@@ -63,7 +69,8 @@ class _Patient:
 class _Framer:
     """Cuts the stream into messages, so that a bad one costs only itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_unasked_bytes: int = MAX_UNASKED_BYTES) -> None:
+        self._limit = max_unasked_bytes
         self._buffer = bytearray()
         self._unwanted = 0  # bytes still to throw away
 
@@ -79,8 +86,8 @@ class _Framer:
                 return
             body, fields = _LENGTHS[buffer[0]].unpack_from(buffer)
             header = PREFIX_BYTES + fields + -fields % 8
-            whole = buffer[1] in _REPLIES or header + body <= MAX_UNASKED_BYTES
-            wanted = header + body if whole else header if header <= MAX_UNASKED_BYTES else 0
+            whole = buffer[1] in _REPLIES or header + body <= self._limit
+            wanted = header + body if whole else header if header <= self._limit else 0
             if len(buffer) < wanted:
                 return
             content, self._unwanted = buffer[:wanted], header + body

@@ -23,13 +23,15 @@ def session_at(path: str) -> Remote:
     return Remote(NAME, path, f"{NAME}.Session")
 
 
-async def read_seat(bus: MessageBus, requester: Requester, uid: int) -> Seat:
-    """Raises `DBusError` if logind cannot say."""
+async def read_seat(bus: MessageBus, requester: Requester, uid: int | None) -> Seat:
+    """For that user, or else whoever is at the screen. Raises `DBusError` if logind cannot say."""
     active_id, active_path = (await SEAT.properties(bus))["ActiveSession"]
     (listed,) = await MANAGER.call(bus, "ListSessions")
     session = await _session_of(bus, requester.pid)
+    active = await _read_session(bus, active_path) if active_id else None
+    uid = active.uid if uid is None and active else uid
     return Seat(
-        active=await _read_session(bus, active_path) if active_id else None,
+        active=active,
         requesters=session,
         users=await _remaining(bus, [path for _, owner, _, _, path in listed if owner == uid]),
         console=ACTIVE_CONSOLE.read_text().strip() if ACTIVE_CONSOLE.exists() else "",

@@ -30,22 +30,25 @@
       error         a fault in the engine; its log has more
 
     `requester` is (uid, pid, PAM service, terminal, remote host) of the process that wants the user
-    authenticated. From others than root, only the remote host is read. A requester of uid 0 must be in
-    the session on the screen, run among the user's own programs, or be a display manager or console login.
+    authenticated. From others than root, only the remote host and a locker's service are read.
+    A requester of uid 0 must be in the session on the screen, run among the user's own programs, or be
+    a display manager or console login.
 
     `display` is who draws, and the width and height over which the caller can: 20 to 2000 mm, or 0 and
     0 if it cannot. A wrong size slows the user down; it cannot help an attacker. Whoever draws must
     show both the dot and the tints. There are two kinds, and any other is invalid:
 
       caller  the caller draws the dot
-      any     the user's agent draws it if its session is on the screen and unlocked; else the caller
+      any     the user's agent draws it if its session is on the screen and unlocked; else the caller.
+              For a locker's or a display manager's PAM service, only an agent that covers that screen.
 
   -->
   <interface name="org.gazekey.Engine1">
 
     <!--
       "ok" if Verify could start now. Leaves the camera closed. Details: window (b), if the agent would
-      draw; extra_seconds (d) that the engine's settings add to an attempt.
+      draw; screen (b), if it would on a lock or login screen, where the key at the caller's prompt starts
+      the attempt; extra_seconds (d) that the engine's settings add to an attempt.
     -->
     <method name="Check">
       <arg name="user" type="s" direction="in"/>
@@ -55,7 +58,7 @@
     </method>
 
     <!--
-      One attempt. The display gets Hint, Dot and Tint until the reply. The attempt counts
+      One attempt. The display gets Hint, Dot, Tint, Guide and Progress until the reply. The attempt counts
       as a failure from just before the first Dot, until it passes.
       Details: jumps (x), seconds (d) from the first dot to the verdict.
     -->
@@ -181,9 +184,37 @@
     </method>
 
     <!--
-      Makes the caller the user's window agent, for the session that is now on the screen, until it leaves
-      the bus. One for each user. It gets Asking, Hint, Dot, Tint, Finished and Failed. `area` is width and
-      height in mm.
+      Makes the caller an agent, which draws for the session that is now on the screen, until it leaves the
+      bus. The caller must run as that session's user. If its logind class is greeter, the caller draws for
+      whoever logs in, is told no name, and may also be root; the reply is then "ok" once the greeter closes.
+      While another session is on the screen, it is "denied": call again.
+
+      `area` is width and height in mm. `kind` is terminal, x11, wayland or gnome-shell; a session has at most
+      one agent of each, and a connection is at most one agent. `above_lock` says that it can draw over
+      the lock screen. Such an agent is chosen first, and then a gnome-shell.
+
+      A request is Asking or Starting; then any of Preview, Hint, Dot, Tint, Guide and Progress; then Verdict,
+      unless it was cancelled; then Finished.
+    -->
+    <method name="ServeScreen">
+      <arg name="area" type="(dd)" direction="in"/>
+      <arg name="kind" type="s" direction="in"/>
+      <arg name="above_lock" type="b" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      From ServeScreen's caller, after each Asking or Starting, as soon as its surface is up. No dot is drawn
+      before it. Without it, the request ends after 2 s as "no-display" and counts no failure; and the agent
+      is passed over until the call does come.
+    -->
+    <method name="DisplayReady">
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      As ServeScreen, for a simple window of kind x11 that stays under the lock screen. It need not call
+      DisplayReady, and gets Failed in place of Verdict.
     -->
     <method name="ServeDisplay">
       <arg name="user" type="s" direction="in"/>
@@ -191,21 +222,54 @@
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- From the agent, after Asking: the user pressed a key to start, or refused. No dot is drawn before it. -->
+    <!--
+      From the agent. True, after Asking: the user pressed Enter; no dot is drawn before it. False, at any
+      time: the user pressed Escape, which cancels the request.
+    -->
     <method name="AnswerDisplay">
       <arg name="agreed" type="b" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- Sent to the agent alone: show this title and wait, at most 10 s, for the user's key. -->
+    <!--
+      Sent to the agent alone: show this title and wait for the user's key. The engine waits 10 s, or 60 s
+      while it sends Preview.
+    -->
     <signal name="Asking">
       <arg name="title" type="s"/>
+    </signal>
+
+    <!--
+      Sent to the agent alone, in place of Asking, on a lock or login screen: the user has pressed Enter at
+      its prompt. Show this title over it, and wait for no key.
+    -->
+    <signal name="Starting">
+      <arg name="title" type="s"/>
+    </signal>
+
+    <!--
+      Sent to the agent of the seat's user alone, while they enrol or practise and before their key: show this
+      mirrored JPEG, of at most 320x240 pixels and 48 KiB, with the advice. At most 10 a second. No bytes hide it.
+    -->
+    <signal name="Preview">
+      <arg name="jpeg" type="ay"/>
+      <arg name="advice" type="s"/>
+    </signal>
+
+    <!--
+      Sent to the agent alone, before Finished: show for a moment a clear yes or no, and the message.
+      `tries_left` is how many attempts remain before gaze is off, or -1 if no count applies.
+    -->
+    <signal name="Verdict">
+      <arg name="passed" type="b"/>
+      <arg name="message" type="s"/>
+      <arg name="tries_left" type="i"/>
     </signal>
 
     <!-- Sent to the agent alone: hide the window. -->
     <signal name="Finished"/>
 
-    <!-- Sent to the agent alone, before Finished: show for a moment why the attempt failed. -->
+    <!-- Sent to ServeDisplay's caller alone, before Finished: show for a moment why the attempt failed. -->
     <signal name="Failed">
       <arg name="message" type="s"/>
     </signal>
@@ -294,6 +358,22 @@
       <arg name="red" type="y"/>
       <arg name="green" type="y"/>
       <arg name="blue" type="y"/>
+    </signal>
+
+    <!--
+      Sent to the display alone, up to 15 times a second: an arrow right beside the dot, in direction `x`, `y`
+      (right and up are positive), that fills as `share` goes from 0 to 1. It moves with the dot, and must be
+      readable from the corner of the eye. Three zeros hide it.
+    -->
+    <signal name="Guide">
+      <arg name="x" type="d"/>
+      <arg name="y" type="d"/>
+      <arg name="share" type="d"/>
+    </signal>
+
+    <!-- Sent to the display alone: a thin ring round the dot, from 0 to 1. It may come before the first dot. -->
+    <signal name="Progress">
+      <arg name="share" type="d"/>
     </signal>
 
     <!-- Sent to the display alone: show this text near the middle, in place of the last. -->

@@ -86,4 +86,4 @@ class Hint(StrEnum):
     NONE = ""
 
 
-Stimulus: TypeAlias = Dot | Tint | str
+Stimulus: TypeAlias = Dot | Tint | Guide | Progress | str

@@ -1,105 +1,133 @@
-"""Each user's window agent, which shows the dot for requests from their desktop."""
+"""The programs that show the dot for a desktop, its lock screen or a login screen."""
 
+import asyncio
 import contextlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 from gazekey.auth.admission import Account, Seat
-from gazekey.auth.face_wait import FaceWait
 from gazekey.auth.policy import Display
+from gazekey.auth.screens import Place, is_greeter
 from gazekey.bus.server import Call, Handler
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Area, Drawer
+from gazekey.common.stimulus import Area, DisplayKind, Drawer
 from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.chosen_display import HAS_GONE, Agent, ChosenDisplay
 
-
-@dataclass
-class _Agent:
-    call: Call
-    session: str
-    area: Area
-    serving: tuple[Call, FaceWait] | None = None
-
-
-@dataclass(frozen=True)
-class ChosenDisplay:
-    """Where one request's dot is shown: by an agent, or else by the caller."""
-
-    display: Display
-    agent: _Agent | None = None
-
-    @contextlib.contextmanager
-    def taken(self, call: Call, wait: FaceWait, title: str) -> Iterator[Call]:
-        """Yields the call with its signals routed to this display."""
-        if (agent := self.agent) is None:
-            yield call
-            return
-        if agent.serving:
-            raise RefusedError("The window is serving another request.", Status.BUSY)
-        agent.serving = call, wait
-        agent.call.signal("Asking", title)
-        try:
-            yield replace(call, signal=agent.call.signal)
-        finally:
-            agent.serving = None
-            agent.call.signal("Finished")
-
-    def explain(self, outcome: Outcome) -> None:
-        """Where the dot was: sudo shows none of PAM's messages, and a script has nowhere to."""
-        if self.agent and outcome.status not in (Status.MATCH, Status.OK, Status.CANCELLED):
-            self.agent.call.signal("Failed", outcome.message)
+GREETER_POLL_SECONDS = 1
+NO_DOT_HERE = "This screen cannot show the dot. Log in on a text console (Ctrl-Alt-F3)."
+NO_TERMINAL = "Gaze needs a terminal of at least 40x12, or `gazekey agent`."
 
 
 class Agents:
     def __init__(self, callers: CallerChecks) -> None:
         self._callers = callers
-        self._agents: dict[int, _Agent] = {}
+        self._agents: dict[str, Agent] = {}  # by connection, oldest first
 
     def handlers(self) -> dict[str, Handler]:
-        return {"ServeDisplay": self.serve, "AnswerDisplay": self.answer}
+        return {
+            "ServeDisplay": self.serve_display,
+            "ServeScreen": self.serve_screen,
+            "DisplayReady": self.ready,
+            "AnswerDisplay": self.answer,
+        }
+
+    def of(self, account: Account) -> list[Agent]:
+        """The best comes first. One that covers the lock screen serves everything, so that a look is
+        enrolled where it will be used; and only GNOME's shell can draw over its own dialogs."""
+        agents = [agent for agent in self._agents.values() if agent.uid == account.uid]
+        return sorted(agents, key=lambda agent: (not agent.above_lock, agent.kind != DisplayKind.GNOME_SHELL))
 
     def has(self, account: Account) -> bool:
-        return account.uid in self._agents
+        return bool(self.of(account))
 
-    def choose(self, account: Account, seat: Seat | None, display: Sequence[str | float]) -> ChosenDisplay:
-        kind, *size = display
-        if kind not in tuple(Drawer):
+    def choose(
+        self,
+        account: Account,
+        seat: Seat | None,
+        display: Sequence[str | float],
+        place: Place = Place.DESKTOP,
+    ) -> ChosenDisplay:
+        drawer, *size = display
+        if drawer not in tuple(Drawer):
             raise RefusedError("There is no such kind of display.", Status.INVALID)
-        agent, active = self._agents.get(account.uid), seat and seat.active
-        if kind == Drawer.ANY and agent and active and active.id == agent.session and not active.locked:
-            # A script can answer a PAM prompt, so the window asks for a key of its own.
-            return ChosenDisplay(Display(agent.area, asks_for_key=True), agent)
+        if drawer == Drawer.ANY and (agent := self._on_screen(account, seat, place)):
+            return ChosenDisplay(Display(agent.area, asks_for_key=True, kind=agent.kind), agent, place)
+        if drawer == Drawer.ANY and place is not Place.DESKTOP:  # which hides the caller's terminal
+            raise RefusedError(NO_DOT_HERE, Status.NO_DISPLAY)
         if not any(size):
-            raise RefusedError(
-                "Gaze needs a terminal of at least 40x12, or `gazekey agent`.", Status.NO_DISPLAY
-            )
+            raise RefusedError(NO_TERMINAL, Status.NO_DISPLAY)
         return ChosenDisplay(Display(_checked(size)))
 
-    async def serve(self, call: Call, user: str, size: Sequence[float]) -> Outcome:
+    async def serve_display(self, call: Call, user: str, size: Sequence[float]) -> Outcome:
         account, area = self._callers.account(call, user), _checked(size)
         session = await self._callers.own_session(call, account)
-        if self.has(account):
-            raise RefusedError("An agent is running already.", Status.BUSY)
-        agent = self._agents[account.uid] = _Agent(call, session, area)
-        try:
-            await call.left.wait()
-        finally:
-            del self._agents[account.uid]
-            if agent.serving:
-                agent.serving[0].gone.set()
-        return Outcome(Status.CANCELLED, "Cancelled.")
+        kind = DisplayKind.X11
+        return await self._serve(Agent(call, session, account.uid, area, kind, False, reports_ready=False))
+
+    async def serve_screen(self, call: Call, size: Sequence[float], kind: str, above_lock: bool) -> Outcome:
+        area = _checked(size)
+        if kind not in tuple(DisplayKind):
+            raise RefusedError("There is no such kind of display.", Status.INVALID)
+        session = await self._callers.session_to_draw_for(call)
+        uid = None if is_greeter(session) else session.uid
+        agent = Agent(call, session.id, uid, area, DisplayKind(kind), above_lock, reports_ready=True)
+        return await self._serve(agent)
+
+    async def ready(self, call: Call) -> Outcome:
+        if agent := self._agents.get(call.sender):
+            agent.hangs = False
+        if not (agent and agent.showing):
+            raise RefusedError("Nothing is asking this display.")
+        agent.showing.is_up = True
+        agent.showing.start_if_ready()
+        return Outcome(Status.OK, "")
 
     async def answer(self, call: Call, agreed: bool) -> Outcome:
-        agent = next((each for each in self._agents.values() if each.call.sender == call.sender), None)
-        if not (agent and agent.serving):
+        agent = self._agents.get(call.sender)
+        if not (agent and agent.showing):
             raise RefusedError("Nothing is asking this display.")
-        request, wait = agent.serving
         if agreed:
-            wait.awaits_key = False
+            agent.showing.has_key = agent.showing.is_up = True
+            agent.showing.start_if_ready()
         else:
-            request.gone.set()
+            agent.showing.call.gone.set()
         return Outcome(Status.OK, "")
+
+    def _on_screen(self, account: Account, seat: Seat | None, place: Place) -> Agent | None:
+        if seat is None or (active := seat.active) is None:
+            return None
+        if place is Place.GREETER:
+            agents = [agent for agent in self._agents.values() if agent.uid is None]
+        elif place is Place.LOCKER:
+            agents = [agent for agent in self.of(account) if agent.above_lock]
+        else:
+            agents = [] if active.locked else self.of(account)
+        return next((agent for agent in agents if agent.session == active.id and not agent.hangs), None)
+
+    async def _serve(self, agent: Agent) -> Outcome:
+        sender = agent.call.sender
+        twins = (each for each in self._agents.values() if each.session == agent.session)
+        if sender in self._agents or any(each.kind is agent.kind for each in twins):
+            raise RefusedError("An agent is running already.", Status.BUSY)
+        self._agents[sender] = agent
+        try:
+            if agent.uid is None:
+                return await self._outlast_greeter(agent)
+            await agent.call.left.wait()
+            return Outcome(Status.CANCELLED, "Cancelled.")
+        finally:
+            del self._agents[sender]
+            if agent.showing:
+                agent.showing.fail(HAS_GONE)
+
+    async def _outlast_greeter(self, agent: Agent) -> Outcome:
+        """An X server can go on into the user's session, where the greeter's drawer has no business."""
+        while not agent.call.left.is_set() and not await self._callers.has_ended(agent.session):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(GREETER_POLL_SECONDS):
+                    await agent.call.left.wait()
+        return Outcome(Status.OK, "The login screen has closed.")
 
 
 def _checked(size: Sequence[str | float]) -> Area:

@@ -9,8 +9,18 @@ from collections.abc import Mapping
 from dbus_fast import DBusError
 from dbus_fast.aio import MessageBus
 
-from gazekey.auth.admission import ROOT, Account, Requester, Seat, require_presence, require_self_or_root
+from gazekey.auth.admission import (
+    ROOT,
+    Account,
+    Requester,
+    Seat,
+    Session,
+    require_presence,
+    require_self_or_root,
+)
+from gazekey.auth.screens import session_to_draw_for
 from gazekey.bus import logind, polkit
+from gazekey.bus.locking import session_facts
 from gazekey.bus.server import Call
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Status
@@ -40,15 +50,18 @@ class CallerChecks:
         return account
 
     async def require_presence(self, requester: Requester, account: Account) -> Seat:
-        if requester.pid == 0:  # logind would take it for the engine itself
-            raise RefusedError("The requester has no process id.", Status.INVALID)
-        try:
-            async with asyncio.timeout(logind.LOGIND_SECONDS):
-                seat = await logind.read_seat(self._bus, requester, account.uid)
-        except (DBusError, TimeoutError) as error:
-            raise RefusedError(f"logind cannot say who is at the screen: {error}") from error
+        seat = await self._read_seat(requester, account.uid)
         require_presence(requester, account, seat)
         return seat
+
+    async def session_to_draw_for(self, call: Call) -> Session:
+        return session_to_draw_for(call.caller, await self._read_seat(call.caller, None))
+
+    async def has_ended(self, session: str) -> bool:
+        with contextlib.suppress(DBusError, TimeoutError):
+            facts = await session_facts(self._bus, session)
+            return facts is None or facts.get("State") == "closing"
+        return False
 
     async def own_session(self, call: Call, account: Account) -> str:
         """The id of the user's session at this screen, which the caller must be able to speak for."""
@@ -88,3 +101,12 @@ class CallerChecks:
         """polkit asks through PAM, and gaze must not be able to approve a new face."""
         if self._asking_password[account.uid]:
             raise RefusedError("This change to gazekey needs the password.", Status.BUSY)
+
+    async def _read_seat(self, requester: Requester, uid: int | None) -> Seat:
+        if requester.pid == 0:  # logind would take it for the engine itself
+            raise RefusedError("The requester has no process id.", Status.INVALID)
+        try:
+            async with asyncio.timeout(logind.LOGIND_SECONDS):
+                return await logind.read_seat(self._bus, requester, uid)
+        except (DBusError, TimeoutError) as error:
+            raise RefusedError(f"logind cannot say who is at the screen: {error}") from error

@@ -14,6 +14,7 @@ from gazekey.auth.challenge.freshness import choose_secretly
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
 from gazekey.auth.policy import LEVELS
+from gazekey.auth.screens import Place, place_of
 from gazekey.bus.server import Call, Handler
 from gazekey.capture.attempt_file import AttemptRecorder
 from gazekey.capture.extra_method import ExtraMethod, Stored
@@ -22,6 +23,7 @@ from gazekey.common.outcome import Detail, Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.chosen_display import NO_COUNT
 from gazekey.daemon.enrolments import Enrolments
 from gazekey.daemon.lab import Lab
 from gazekey.daemon.recorded_attempts import recorded_attempt
@@ -35,6 +37,7 @@ from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
 
 MA2018 = "gazekey.ma2018.method:Ma2018"
+TITLES = {Place.LOCKER: "Unlock the screen", Place.GREETER: "Log in"}
 
 log = logging.getLogger(__name__)
 
@@ -93,10 +96,14 @@ class Engine:
         display: Sequence[Any],
         purpose: Purpose = Purpose.LOGIN,
     ) -> Outcome:
-        account = self._callers.account(call, user)
-        _, seat = await self._admit(call, account, believed(call.caller, Requester(*claim)), purpose)
-        chosen = self._agents.choose(account, seat, display)
-        details = {"window": chosen.agent is not None, "extra_seconds": self._extra_seconds}
+        account, requester = self._callers.account(call, user), believed(call.caller, Requester(*claim))
+        _, seat = await self._admit(call, account, requester, purpose)
+        chosen = self._agents.choose(account, seat, display, place_of(requester, seat))
+        details = {
+            "window": chosen.agent is not None,
+            "screen": chosen.place is not Place.DESKTOP,
+            "extra_seconds": self._extra_seconds,
+        }
         return Outcome(Status.OK, "Gaze is ready.", details)
 
     async def verify(
@@ -198,7 +205,9 @@ class Engine:
         purpose: Purpose = Purpose.LOGIN,
     ) -> Outcome:
         looks, seat = await self._admit(call, account, requester, purpose)
-        chosen, extra = self._agents.choose(account, seat, display), self._extra
+        chosen, extra = self._agents.choose(account, seat, display, place_of(requester, seat)), self._extra
+        if chosen.place is Place.LOCKER and not (seat.active and seat.active.locked):
+            raise RefusedError("The screen is not locked.", Status.NO_DISPLAY)
         has_tracker = self._settings.tracker is not None
         challenge = extra.challenge(chosen.display.area, self._stored_extras(account)) if extra else None
         policy, choose = LEVELS[self._settings.security], recorder.choose if recorder else choose_secretly
@@ -208,14 +217,17 @@ class Engine:
         self.watches.note_attempt(account, self._extra_seconds)
         count = functools.partial(self._count, account, purpose)
         doing = "gazekey is RECORDING" if recorder else f"{requester.service or 'gazekey'} is asking for"
-        with chosen.taken(call, login.wait, f"{doing} {account.name}") as routed:
+        title = TITLES[chosen.place] if chosen.place in TITLES and not recorder else f"{doing} {account.name}"
+        with chosen.taken(call, login.wait, title) as routed:
             tracked_gaze = login.see_tracker if has_tracker else None
             observer = extra.observer if extra else Observer
             outcome = await self._camera.run(login, routed, count, tracked_gaze, observer, recorder)
-            chosen.explain(outcome)
-        if outcome.status is Status.MATCH:
-            await self._callers.require_presence(requester, account)  # the lid may have shut meanwhile
-            self._counters.record_pass(account)
+            if outcome.status is Status.MATCH:
+                await self._callers.require_presence(requester, account)  # the lid may have shut meanwhile
+                self._counters.record_pass(account)
+            counted = outcome.status is Status.NO_MATCH and purpose is not Purpose.TRIAL
+            tries_left = self._settings.max_failures - self._counters.read(account).failures
+            chosen.tell(outcome, tries_left if counted else NO_COUNT)
         # Anybody can claim to have checked the password, so that claim must not help to end a watch.
         if purpose is not Purpose.SECOND_FACTOR or self._counters.is_password_recent(account):
             self.watches.note_verdict(call, account, outcome.status)

@@ -65,6 +65,7 @@ class Enrolments:
         ):
             observer = self.extra.observer if self.extra else Observer
             outcome = await self.camera.run(enrolment, routed, observer=observer)
+            chosen.tell(outcome)
         if enrolment.look is None or outcome.status is not Status.OK:
             return outcome
         looks = self._kept_looks(account, name, add)  # again, since they may have changed meanwhile

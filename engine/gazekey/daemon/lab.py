@@ -22,8 +22,9 @@ from gazekey.capture.spare_dots import WithSpareDots
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Detail, Outcome, Status
 from gazekey.common.settings import Settings
-from gazekey.daemon.agents import Agents, ChosenDisplay
+from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
+from gazekey.daemon.chosen_display import ChosenDisplay
 from gazekey.daemon.recorded_attempts import recorded_attempt, require_may_record
 from gazekey.daemon.shared_camera import SharedCamera
 

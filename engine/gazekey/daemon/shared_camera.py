@@ -19,7 +19,7 @@ from gazekey.common.arrays import Array
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
-from gazekey.common.stimulus import Dot, Hint
+from gazekey.common.stimulus import Hint
 from gazekey.daemon.loaded_models import LoadedModels
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
@@ -92,7 +92,7 @@ class SharedCamera:
             elif isinstance(event, Hint):
                 call.signal("Hint", event.value)
             else:
-                call.signal("Dot" if isinstance(event, Dot) else "Tint", *event)
+                call.signal(type(event).__name__, *event)  # each is named as its signal
 
         def cancelled() -> bool:
             if time.monotonic() > deadline:

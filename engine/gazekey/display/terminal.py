@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from gazekey.common.errors import GazekeyError
-from gazekey.common.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
+from gazekey.common.stimulus import NO_GUIDE, NO_TINT, Area, Dot, Guide, Progress, Stimulus, Tint
 from gazekey.common.text import printable
 
 ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
@@ -19,6 +19,11 @@ RESET, ERASE = "\x1b[H\x1b[0m", "\x1b[2J"
 TINT = "\x1b[38;2;0;0;0m\x1b[48;2;{};{};{}m"  # black on it; a console takes its nearest colour
 DOT = "\x1b[7m  \x1b[0m"  # two cells in reverse video are square, in any font and colours
 BELL = "\a"
+# A text console's font has all of these.
+ARROWS = {(1, 0): "→", (-1, 0): "←", (0, 1): "↑", (0, -1): "↓"}
+EMPTY, FULL, LINE = "·", "█", "─"
+GUIDE_CELLS = (8, 4)  # across or up: the same length on the screen
+PROGRESS_CELLS = 20
 CELL_MM = (2.0, 4.0)  # a usual font; the engine learns the true scale
 MIN_COLUMNS, MIN_ROWS = 40, 12
 
@@ -30,6 +35,8 @@ class Terminal:
         self._path, self._title = path, printable(title)
         self._dot: Dot | None = None
         self._hint, self._tint = "", NO_TINT
+        self._guide, self._progress = NO_GUIDE, 0.0
+        self._drawn = ""
         self._saved: list[Any] | None = None
         try:
             self._descriptor = os.open(path, os.O_RDWR | os.O_NOCTTY)
@@ -57,20 +64,31 @@ class Terminal:
             self._dot = stimulus
         elif isinstance(stimulus, Tint):
             self._tint = stimulus
+        elif isinstance(stimulus, Guide):
+            self._guide = stimulus
+        elif isinstance(stimulus, Progress):
+            self._progress = stimulus.share
         else:
             self._hint = printable(stimulus)
         picture = RESET + ("" if self._tint == NO_TINT else TINT.format(*self._tint)) + ERASE
         picture += self._centred(1, self._title) + self._centred(self._rows // 2 + 3, self._hint)
+        if self._progress:
+            done = round(self._progress * PROGRESS_CELLS)
+            picture += self._centred(2, LINE * done + EMPTY * (PROGRESS_CELLS - done))
         if self._dot:
             column = 1 + round((1 + self._dot.x) / 2 * (self._columns - 2))
             row = 2 + round((1 - self._dot.y) / 2 * (self._rows - 2))
-            picture += f"\x1b[{row};{column}H{DOT}"
+            picture += self._arrow(row, column) + f"\x1b[{row};{column}H{DOT}"
+        if picture == self._drawn:  # most changes of a share are under one cell
+            return
+        self._drawn = picture
         with contextlib.suppress(OSError, termios.error):  # a vanished display just fails the attempt
             os.write(self._descriptor, (self._take_over() + picture).encode())
 
     def restore(self) -> None:
         saved, self._saved = self._saved, None
         self._dot, self._hint, self._tint = None, "", NO_TINT
+        self._guide, self._progress, self._drawn = NO_GUIDE, 0.0, ""
         if saved:
             with contextlib.suppress(OSError, termios.error):
                 os.write(self._descriptor, LEAVE.encode())
@@ -116,6 +134,22 @@ class Terminal:
         quiet[6][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the screen taken
         termios.tcsetattr(self._descriptor, termios.TCSANOW, quiet)
         return ENTER
+
+    def _arrow(self, row: int, column: int) -> str:
+        """A track from the dot to an arrowhead, along the nearer axis. It fills from the dot."""
+        x, y, share = self._guide
+        if not (x or y):
+            return ""
+        right, up = (1 if x > 0 else -1, 0) if abs(x) >= abs(y) else (0, 1 if y > 0 else -1)
+        length = GUIDE_CELLS[abs(up)]
+        cells = (FULL * round(share * length)).ljust(length, EMPTY) + ARROWS[right, up]
+        first_row, first_column = row - up, column + {1: 3, 0: 0, -1: -2}[right]
+        places = [(first_row - up * step, first_column + right * step) for step in range(len(cells))]
+        return "".join(
+            f"\x1b[{at_row};{at_column}H{cell * (1 + abs(up))}"
+            for (at_row, at_column), cell in zip(places, cells, strict=True)
+            if 1 < at_row <= self._rows and 1 <= at_column <= self._columns
+        )
 
     def _centred(self, row: int, text: str) -> str:
         text = text[: self._columns]

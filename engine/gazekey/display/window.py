@@ -61,7 +61,7 @@ class Window(QRasterWindow):
             self._dot, self._notice, self._reason = stimulus, "", ""
         elif isinstance(stimulus, Tint):
             self._tint = stimulus
-        else:
+        elif isinstance(stimulus, str):
             self._hint = stimulus
         self._raise()
 

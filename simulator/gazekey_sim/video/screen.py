@@ -55,7 +55,7 @@ class Screen:
             self._texts.append((self.env.now, stimulus))
         elif isinstance(stimulus, Tint):
             self._tints.append((self.env.now, (np.array(stimulus[::-1]) / 255) ** GAMMA))
-        else:
+        elif isinstance(stimulus, Dot):
             self.history.append((self.env.now, stimulus))
             for viewer in self.viewers:
                 viewer(stimulus)
