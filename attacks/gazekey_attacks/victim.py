@@ -34,15 +34,16 @@ class Footage(Generic[Shot]):
 
     shots: list[Shot]
     dots: list[tuple[float, Dot]]
+    fps: float = FPS
 
     @property
     def seconds(self) -> float:
-        return len(self.shots) / FPS
+        return len(self.shots) / self.fps
 
     def at(self, time: float) -> Shot:
         """Past its end it plays back and forth, without a cut."""
         count = len(self.shots)
-        index = int(time * FPS) % (2 * count)
+        index = int(time * self.fps) % (2 * count)
         return self.shots[min(index, 2 * count - 1 - index)]
 
 
@@ -55,7 +56,7 @@ def as_themselves(cast: Participants, person: int, day: int) -> Actor:
 
 def enrol_on_video(cast: Participants, person: int) -> Look | None:
     actor = as_themselves(cast, person, ENROLMENT_DAY)
-    visits = (cast.visit(actor, person, [ENROLLING, n], ENROLMENT_FPS) for n in range(TRIES))
+    visits = (cast.visit(actor, person, [ENROLLING, n], ENROLMENT_FPS, enrolling=True) for n in range(TRIES))
     return next(filter(None, (visit.enrol(Observer(networks()))[0] for visit in visits)), None)
 
 
@@ -114,7 +115,7 @@ class Victim:
         visit = self._cast.visit(as_themselves(self._cast, self.person, day), self.person, [FILMED, day])
         frames = visit.film()
         passed = visit.log_in(Observer(networks()), self.look).status is Status.MATCH
-        return Footage(frames, visit.screen.history) if passed else None
+        return Footage(frames, visit.screen.history, visit.fps) if passed else None
 
     def _measure(self, day: int) -> Footage[complex | None] | None:
         visit = SignalVisit([self._cast.number(self.person), FILMED, day])

@@ -24,7 +24,8 @@ from gazekey_sim.people.habits import Habits
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.screen import BEZEL_MM, FOURTEEN_INCH, Screen
-from gazekey_sim.video.webcam import DELAY, FPS
+from gazekey_sim.video.webcam import FPS
+from gazekey_sim.video.webcam_model import DELAY
 
 # Where the eyes point at a time, in complex degrees from the screen's centre. None while they are shut.
 Gaze: TypeAlias = Callable[[float], complex | None]

@@ -163,6 +163,7 @@ class Sitting:
     turn: Array  # the head at rest, as a rotation vector in degrees
     squint_mm: float
     light: Light
+    first_time: bool = False  # the person has never seen a login
 
     @classmethod
     def draw(cls, rng: np.random.Generator) -> "Sitting":

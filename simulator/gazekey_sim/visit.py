@@ -22,9 +22,10 @@ from gazekey_sim.traits import Sitting
 from gazekey_sim.video.conditions import ORDINARY, Condition
 from gazekey_sim.video.room_light import Light
 from gazekey_sim.video.screen import FOURTEEN_INCH, Screen
-from gazekey_sim.video.webcam import FPS, LAPTOP_WEBCAM, Webcam, WebcamModel
+from gazekey_sim.video.webcam import FPS, Webcam
+from gazekey_sim.video.webcam_model import LAPTOP_WEBCAM, WebcamModel
 
-DISPLAY_SPREAD = 0.004  # seconds, between sittings
+BRIGHT_LUX, BRIGHT_DENOISING = 150, 2 / 3  # above that light a camera denoises less, by this factor
 
 
 class Visit:
@@ -44,16 +45,20 @@ class Visit:
         condition: Condition = ORDINARY,
     ) -> None:
         self._rng = np.random.default_rng([owner, *seed])
-        sitting = condition.sitting(Sitting.draw(self._rng), self._rng)
-        lag = self._rng.uniform(-DISPLAY_SPREAD, DISPLAY_SPREAD)
-        self.screen = Screen(simpy.Environment(), area, aside_mm=condition.screen_aside_mm, lag=lag)
-        fps, webcam = min(fps, condition.most_fps), condition.webcam(webcam)
-        sitting = replace(sitting, light=light or sitting.light)
-        for_actor, for_camera = self._rng.spawn(2)
-        self.scene = actor(Setting(self.screen, sitting, for_actor, owner, film))
-        self.camera = Webcam(
-            self.screen.env, lambda: self.scene(), sitting.light.level, for_camera, fps, webcam
+        for_actor, for_camera, for_screen = self._rng.spawn(3)
+        laptop, sitting = condition.laptop, Sitting.draw(self._rng)
+        sitting = condition.sitting(replace(sitting, light=laptop.lit(sitting.light, self._rng)), self._rng)
+        light = light or sitting.light
+        self.screen = Screen(
+            simpy.Environment(), area, aside_mm=condition.screen_aside_mm, laptop=laptop, rng=for_screen
         )
+        self.scene = actor(Setting(self.screen, replace(sitting, light=light), for_actor, owner, film))
+        own_fps = min(max(fps, FPS), 1 / light.shutter_seconds)
+        self.fps = min(fps, own_fps)
+        webcam = webcam.over(laptop.webcam)
+        kept = webcam.denoising * (BRIGHT_DENOISING if light.lux > BRIGHT_LUX else 1)
+        webcam = replace(webcam, denoising=kept ** (own_fps / self.fps))  # it works on skipped frames too
+        self.camera = Webcam(self.screen.env, lambda: self.scene(), light.level, for_camera, self.fps, webcam)
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
         enrolment = Enrolment(Display(self.screen.area), choose=choose_with(self._rng))

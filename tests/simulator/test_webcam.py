@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import simpy
 
-from gazekey_sim.video.webcam import Webcam, WebcamModel
+from gazekey_sim.video.webcam import Webcam
+from gazekey_sim.video.webcam_model import WebcamModel
 
 
 def film(frames=4, level=1.0, **settings):

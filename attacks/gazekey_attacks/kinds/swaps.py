@@ -14,7 +14,6 @@ from gazekey_sim.actors import Setting
 from gazekey_sim.faces.render import Renderer
 from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
-from gazekey_sim.video.screen import DISPLAY_DELAY
 from gazekey_sim.video.webcam import FPS, Scene
 
 
@@ -32,7 +31,7 @@ class Swap(Attack):
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         screen, (sheet, body, own) = setting.screen, _both(plot, setting)
-        opens = plot.victim.look.timing.opens - DISPLAY_DELAY - plot.cast.webcam.delay_seconds
+        opens = plot.victim.look.timing.opens - screen.delay_seconds - plot.cast.webcam.delay_seconds
 
         def swapping() -> Image:
             since = (screen.env.now - shown - opens for shown, _ in screen.history[-2:])

@@ -25,7 +25,7 @@ from gazekey_attacks.trial import Row, Trace
 from gazekey_eval.attempts.reader import open_attempt
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.tracker import Tracker
-from gazekey_sim.video.webcam import WebcamModel
+from gazekey_sim.video.webcam_model import WebcamModel
 
 REPORT, SUMMARY = "report", "summary.json"
 STRANGER = 0  # nothing tells impostors apart, so the intervals take them for one person

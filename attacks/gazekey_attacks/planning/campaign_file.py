@@ -14,7 +14,7 @@ from gazekey_attacks.planning.recorded import Recorded, Recordings
 from gazekey_sim.lighting import Lighting
 from gazekey_sim.scenario_file import Between, build, find, read_table, suggest
 from gazekey_sim.tracker import Tracker
-from gazekey_sim.video.webcam import WebcamModel
+from gazekey_sim.video.webcam_model import WebcamModel
 
 CAMPAIGNS = Path(__file__).parents[1] / "campaigns"
 MOST_CASES = 2_000

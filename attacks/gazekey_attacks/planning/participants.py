@@ -20,7 +20,8 @@ from gazekey_sim.lighting import Lighting
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.conditions import CONDITIONS
-from gazekey_sim.video.webcam import FPS, WebcamModel
+from gazekey_sim.video.webcam import FPS
+from gazekey_sim.video.webcam_model import WebcamModel
 from gazekey_sim.visit import Visit
 from gazekey_sim.world import Stint, World
 
@@ -59,8 +60,11 @@ class Participants:
         face = _portrait(self.portraits[person]) if own else _invented_face(self.number(person))
         return CONDITIONS[self.condition].face(face)
 
-    def visit(self, actor: Actor, person: int, seed: Sequence[int], fps: float = FPS) -> Visit:
+    def visit(
+        self, actor: Actor, person: int, seed: Sequence[int], fps: float = FPS, *, enrolling: bool = False
+    ) -> Visit:
         condition = CONDITIONS[self.condition]
+        condition = condition.at_enrolment if enrolling else condition
         return Visit(actor, self.number(person), seed, fps=fps, webcam=self.webcam, condition=condition)
 
     def enrolment(self, person: int) -> Recording:

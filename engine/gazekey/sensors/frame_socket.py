@@ -2,6 +2,7 @@
 
 Request: the deadline (float64). Reply: the time (float64), width and height (uint16), then BGR
 bytes; or a size of zero if the deadline came first. All little-endian.
+A frame may be stamped a little before the last deadline, as uvcvideo's are.
 """
 
 import math
@@ -19,6 +20,7 @@ from gazekey.sensors.peer import SILENCE_SECONDS, connect
 REQUEST = struct.Struct("<d")
 HEADER = struct.Struct("<dHH")
 SIDES = range(120, 2161)
+LATEST_FRAME_SECONDS = 0.2  # after its stamp; an interval at 5 frames a second
 
 
 class SocketCamera:
@@ -30,9 +32,10 @@ class SocketCamera:
         try:
             self._connection.sendall(REQUEST.pack(until))
             time, width, height = HEADER.unpack(self._receive(HEADER.size))
-            if not (math.isfinite(time) and time >= self._now):
+            earliest = max(self._now - LATEST_FRAME_SECONDS, self._last_image_at) if width else self._now
+            if not (math.isfinite(time) and time >= earliest):
                 raise CameraError("The camera's clock ran backward.")
-            self._now = time
+            self._now = max(time, self._now)
             if width == height == 0 and time >= until:
                 return Frame(time, None)
             if width not in SIDES or height not in SIDES or time == self._last_image_at:

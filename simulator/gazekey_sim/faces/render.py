@@ -1,6 +1,7 @@
 """Draws a person from the camera's point of view."""
 
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import cv2
@@ -10,7 +11,7 @@ from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.eyeball import Eyeball, Lids
 from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, skin_colour, to_pixels
-from gazekey_sim.faces.relief import HEIGHT, WIDTH, Placement, Relief, project
+from gazekey_sim.faces.relief import HEIGHT, LONGEST_GAP_SECONDS, WIDTH, Placement, Relief, project
 from gazekey_sim.faces.smile import LOWER_LID_RISE, smiling
 from gazekey_sim.video.room_light import Glow, Light
 
@@ -18,6 +19,8 @@ NECK = np.array([0.0, 40.0, 85.0])  # the pivot, in head coordinates
 USUAL_DISTANCE_MM = 550.0
 USUAL_OPENING_MM = 10.0  # between the lids
 SMILE_STEP = 0.125  # the cheeks are drawn anew at each
+BODY_SLACK_MM = 30  # the head moves this far before the body follows
+SMEARED_GAZE_MM = 30  # on the screen, during one exposure
 AROUND_EYES = np.array([(x, y, z) for x in (-66, 66) for y in (-40, 45) for z in (-5, 25)])
 
 
@@ -38,7 +41,8 @@ class Posture:
     def placement(self, light: Light) -> Placement:
         rotation = cv2.Rodrigues(np.radians(self.turn))[0]
         origin = self.position + NECK - rotation @ NECK
-        return Placement(rotation, origin, lambda normals: light.shade(normals, origin, self.glow))
+        shade = functools.partial(light.shade, place=origin, glow=self.glow)
+        return Placement(rotation, origin, shade, self.glow.shutter)
 
 
 class Renderer:
@@ -52,6 +56,8 @@ class Renderer:
         self._eyes = [Eyeball(face, side) for side in (0, 1)]
         wall = np.linspace(0.85, 1.1, WIDTH)[:, None] * light.wall_colour
         self._wall = np.tile(wall.clip(0, 255).astype(np.uint8), (HEIGHT, 1, 1))
+        self._body: tuple[Array, Image] | None = None  # where it is, and the backdrop
+        self._last: Posture | None = None
 
     def draw(self, posture: Posture) -> Image:
         frame, placement = self.backdrop(posture.position), posture.placement(self._light)
@@ -78,6 +84,11 @@ class Renderer:
 
     def backdrop(self, position: Array) -> Image:
         """The wall, and the body under a head at `position`."""
+        if self._body is None or abs(position - self._body[0]).max() > BODY_SLACK_MM:
+            self._body = position, self._with_body(position)
+        return self._body[1].copy()
+
+    def _with_body(self, position: Array) -> Image:
         frame = self._wall.copy()
         neck = [(-48, 60), (48, 60), (56, 190), (-56, 190)]
         shirt = [(-56, 160), (0, 185), (56, 160), (215, 215), (260, 600), (-260, 600), (-215, 215)]
@@ -87,7 +98,22 @@ class Renderer:
         return frame
 
     def _paint_eyes(self, posture: Posture, placement: Placement) -> None:
-        looking_at = (posture.looking_at - placement.origin) @ placement.rotation
+        painted = [list(self._eyes_at(each, posture, placement)) for each in self._exposed_gazes(posture)]
+        for eye, views in zip(self._eyes, zip(*painted, strict=True), strict=True):
+            self._bare[eye.patch] = views[0] if len(views) == 1 else np.mean(views, axis=0).round()
+
+    def _exposed_gazes(self, posture: Posture) -> list[Array]:
+        """Several, if a saccade is under way."""
+        last, self._last = self._last or posture, posture
+        now, then = posture.glow.shutter, last.glow.shutter
+        if now and then and 0 < now.closes - then.closes < LONGEST_GAP_SECONDS:
+            way = (posture.looking_at - last.looking_at) * min(now.seconds / (now.closes - then.closes), 1)
+            if abs(way).max() > SMEARED_GAZE_MM:
+                return [posture.looking_at - share * way for share in (0, 1 / 3, 2 / 3)]
+        return [posture.looking_at]
+
+    def _eyes_at(self, point: Array, posture: Posture, placement: Placement) -> Iterator[Image]:
+        looking_at = (point - placement.origin) @ placement.rotation
         for eye, state in zip(self._eyes, ("usable", self._face.left_eye), strict=True):
             way = np.array([0, 0, -1.0]) if state == "glass" else looking_at - eye.centre
             way = self._glasses().lenses.aim(way) if posture.glasses else way
@@ -97,4 +123,4 @@ class Renderer:
             lids = Lids(
                 droop, LOWER_LID_RISE * posture.smile * size, 1.0 if state == "shut" else posture.blink
             )
-            self._bare[eye.patch] = eye.paint(direction, placement.camera, lids, posture.pupil_mm)
+            yield eye.paint(direction, placement.camera, lids, posture.pupil_mm)

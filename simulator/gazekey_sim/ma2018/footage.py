@@ -25,7 +25,8 @@ from gazekey_sim.faces.render import Renderer
 from gazekey_sim.people.person import Person
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.screen import FOURTEEN_INCH
-from gazekey_sim.video.webcam import Scene, WebcamModel
+from gazekey_sim.video.webcam import Scene
+from gazekey_sim.video.webcam_model import WebcamModel
 from gazekey_sim.visit import Visit
 
 Shot: TypeAlias = tuple[float, Image, Array]  # a time, a frame, and the gaze in centimetres from the camera

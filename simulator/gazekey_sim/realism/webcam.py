@@ -22,7 +22,8 @@ from gazekey_sim.people.person import Person
 from gazekey_sim.people.saccade import pairs
 from gazekey_sim.signal_visit import SignalVisit
 from gazekey_sim.traits import Traits
-from gazekey_sim.video.webcam import DELAY, Scene
+from gazekey_sim.video.webcam import Scene
+from gazekey_sim.video.webcam_model import DELAY
 from gazekey_sim.visit import Visit
 
 LOGINS = 3  # each person

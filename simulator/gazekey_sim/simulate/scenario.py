@@ -12,7 +12,8 @@ from gazekey_sim.people.tasks import TaskName
 from gazekey_sim.scenario_file import Between, Share, load
 from gazekey_sim.tracker import Tracker
 from gazekey_sim.traits import TYPICAL_AGE, Traits
-from gazekey_sim.video.webcam import FPS, WebcamModel
+from gazekey_sim.video.webcam import FPS
+from gazekey_sim.video.webcam_model import WebcamModel
 
 Age: TypeAlias = Annotated[float, Between(10, 100)]
 Seconds: TypeAlias = Annotated[float, Between(1, 86_400)]

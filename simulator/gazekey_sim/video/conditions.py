@@ -8,7 +8,8 @@ import numpy as np
 
 from gazekey_sim.faces.model import IRIS_COLOURS, Face, skin_colour
 from gazekey_sim.traits import Sitting, Traits
-from gazekey_sim.video.webcam import FPS, WebcamModel
+from gazekey_sim.video.laptops import CHEAP, GOOD, TYPICAL, Laptop
+from gazekey_sim.video.room_light import ROOM_LUX
 
 T = TypeVar("T")
 Reseat: TypeAlias = Callable[[Sitting, np.random.Generator], Sitting]
@@ -26,10 +27,14 @@ class Condition:
     sitting: Reseat = lambda sitting, rng: sitting
     traits: Callable[[Traits], Traits] = _same
     face: Callable[[Face], Face] = _same
-    webcam: Callable[[WebcamModel], WebcamModel] = _same
-    most_fps: float = FPS
+    laptop: Laptop = GOOD
     screen_aside_mm: float = 0.0
     lasting: bool = False  # it held at the enrolment too
+
+    @property
+    def at_enrolment(self) -> "Condition":
+        """People enrol in a lit room, wherever they log in later."""
+        return replace(self, laptop=replace(self.laptop, lux=ROOM_LUX))
 
 
 def _lit(lux: tuple[float, float], nits: float, **ranges: tuple[float, float]) -> Reseat:
@@ -47,9 +52,13 @@ def _backlit(sitting: Sitting, rng: np.random.Generator) -> Sitting:
     return replace(sitting, light=light)
 
 
-def _slow_camera(sitting: Sitting, rng: np.random.Generator) -> Sitting:
-    """As most do in weak light, to expose for longer."""
-    return replace(sitting, light=replace(sitting.light, lux=50, longest_shutter_seconds=1 / 15))
+def _slow_camera(lux: float, fps: float) -> Condition:
+    """As most are in weak light, to expose for longer."""
+    return Condition(laptop=replace(GOOD, lux=(lux, lux), least_fps=fps))
+
+
+def _first_time(sitting: Sitting, rng: np.random.Generator) -> Sitting:
+    return replace(sitting, first_time=True)
 
 
 def _at(distance_mm: float) -> Reseat:
@@ -79,24 +88,26 @@ def _left_eye(state: Literal["glass", "shut"]) -> Condition:
     return Condition(face=lambda face: replace(face, left_eye=state), lasting=True)
 
 
-def _later(seconds: float) -> Callable[[WebcamModel], WebcamModel]:
-    return lambda webcam: replace(webcam, delay_seconds=webcam.delay_seconds + seconds)
-
-
 ORDINARY = Condition()
 CONDITIONS = {
     "ordinary": ORDINARY,
+    "typical-laptop": Condition(laptop=TYPICAL, lasting=True),
+    "cheap-laptop": Condition(laptop=CHEAP, lasting=True),
+    "first-time": Condition(_first_time, laptop=TYPICAL, lasting=True),
     "daylight": Condition(_lit((1000, 3000), 300, lamp_share=(0.4, 0.7), level=(0.9, 1.05))),
     "sunlight": Condition(_lit((20_000, 50_000), 300, lamp_share=(0.6, 0.8), level=(0.9, 1.0))),
     "backlight": Condition(_backlit),
     "dim": Condition(_lit((8, 25), 80, level=(0.3, 0.45))),
-    "15-fps": Condition(_slow_camera, most_fps=15),
+    "15-fps": _slow_camera(50, 15),
+    "10-fps": _slow_camera(40, 10),
     "40-cm": Condition(_at(400)),
     "80-cm": Condition(_at(800)),
     "knees": Condition(_on_knees, traits=lambda traits: replace(traits, sway=2.5 * traits.sway)),
-    "slower-display": Condition(webcam=_later(0.015)),
+    "slower-display": Condition(laptop=GOOD.slower(0.035)),
     "off-centre": Condition(_aside, screen_aside_mm=ASIDE_MM, lasting=True),
-    "camera-delay": Condition(webcam=lambda webcam: replace(webcam, delay_seconds=0.1), lasting=True),
+    "camera-delay": Condition(
+        laptop=replace(GOOD, webcam=replace(GOOD.webcam, delay_seconds=0.1)), lasting=True
+    ),
     "glare": Condition(
         traits=lambda traits: replace(traits, glasses=True),
         face=lambda face: replace(face, glare=0.6),

@@ -1,7 +1,9 @@
 """The light on a face during one sitting: the room's, and the screen's."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array
@@ -9,6 +11,14 @@ from gazekey.common.arrays import Array
 GAMMA = 2.2
 SHUTTER_LUX_SECONDS = 4.0
 ROOM_LUX, SCREEN_NITS = (80, 500), (120, 300)
+
+
+class Shutter(NamedTuple):
+    """One exposure. Whatever moves during it is smeared, and leans."""
+
+    closes: float
+    seconds: float
+    readout_seconds: float  # from the picture's top to its bottom
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,8 @@ class Glow:
     lately: Array = field(default_factory=lambda: np.zeros(3))  # what the camera has adapted to
     centre: Array = field(default_factory=lambda: np.zeros(3))  # in camera coordinates
     area_mm2: float = 0.0
+    rows: Array | None = None  # from the head's top to its bottom: `colour`, then the room's ripple
+    shutter: Shutter | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,8 @@ class Light:
         direct, facing = np.maximum(toward @ normals.reshape(-1, 3).T, 0)
         room = (1 - self.lamp_share + 1.3 * self.lamp_share * direct) ** GAMMA
         gain = np.power(self.tint, GAMMA) / (1 + share * glow.lately)
-        colours = np.array([gain, gain * share * glow.colour], np.float32)
-        lit = np.column_stack([room, facing]).astype(np.float32, copy=False) @ colours
+        rows = np.append(glow.colour, 1)[None] if glow.rows is None else glow.rows
+        rows = cv2.resize(rows, (4, len(normals)))
+        colours = np.stack([gain * rows[:, 3:], gain * share * rows[:, :3]], axis=1).astype(np.float32)
+        lit = np.column_stack([room, facing]).astype(np.float32).reshape(len(rows), -1, 2) @ colours
         return np.asarray(lit ** (1 / GAMMA)).reshape(normals.shape)

@@ -8,7 +8,7 @@ import harness
 
 with harness.instrumented():
     from gazekey.common.errors import CameraError
-    from gazekey.sensors.frame_socket import HEADER, SIDES, SocketCamera
+    from gazekey.sensors.frame_socket import HEADER, LATEST_FRAME_SECONDS, SIDES, SocketCamera
 
 DEADLINE = 5.0
 PIXELS = bytes(120 * 120 * 3)
@@ -27,9 +27,9 @@ def test(data):
         for _ in range(50):
             time, image = camera.read(DEADLINE)
             assert math.isfinite(time)
-            assert time >= (last if image is not None else max(last, DEADLINE))
+            assert time >= (last - LATEST_FRAME_SECONDS if image is not None else max(last, DEADLINE))
             assert image is None or (image.shape[0] in SIDES and image.shape[1] in SIDES)
-            last = time
+            last = max(last, time)
 
 
 if __name__ == "__main__":
