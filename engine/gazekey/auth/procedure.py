@@ -7,14 +7,14 @@ from gazekey.auth.evidence import Reason
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import Dot, Guide, Hint, Progress, Tint
+from gazekey.common.stimulus import Dot, Guide, Hint, Progress, Smile, Tint
 
 
 class Notice(Enum):
     FIRST_DRAW_NEXT = auto()  # the driver must count the attempt before it advances again
 
 
-Event: TypeAlias = Dot | Hint | Tint | Guide | Progress | Notice
+Event: TypeAlias = Dot | Hint | Tint | Guide | Smile | Progress | Notice
 
 
 class Procedure(Protocol):

@@ -17,7 +17,7 @@ from gazekey.bus.interface import METHODS
 from gazekey.common.bus_names import INTERFACE, NAME, PATH
 from gazekey.common.errors import EngineError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Dot, Guide, Progress, Stimulus, Tint
+from gazekey.common.stimulus import Dot, Guide, Progress, Smile, Stimulus, Tint
 
 ENGINE_USER = "gazekey"
 ACTIVATION_SECONDS = 0.8
@@ -54,6 +54,7 @@ class EngineClient:
                 "Dot": lambda *place: show(Dot(*place)),
                 "Tint": lambda *colour: show(Tint(*colour)),
                 "Guide": lambda *arrow: show(Guide(*arrow)),
+                "Smile": lambda share: show(Smile(share)),
                 "Progress": lambda share: show(Progress(share)),
                 "Hint": show,
             }

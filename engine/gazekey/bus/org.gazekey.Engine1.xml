@@ -371,6 +371,11 @@
       <arg name="share" type="d"/>
     </signal>
 
+    <!-- Sent to the display alone: draw the dot as a smiling face, filled from 0 to 1. At -1 it is a plain dot again. -->
+    <signal name="Smile">
+      <arg name="share" type="d"/>
+    </signal>
+
     <!-- Sent to the display alone: a thin ring round the dot, from 0 to 1. It may come before the first dot. -->
     <signal name="Progress">
       <arg name="share" type="d"/>

@@ -21,7 +21,7 @@ from gazekey.common.arrays import Array, Image
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Dot, Guide, Hint, Progress
+from gazekey.common.stimulus import Dot, Guide, Hint, Progress, Smile
 from gazekey.sensors.camera import Camera, Frame
 
 FORMAT, FACTS = 1, "attempt.json"
@@ -34,7 +34,7 @@ Shown: TypeAlias = list[str | float]  # a stimulus's kind, and then its values
 
 
 def as_shown(event: Event) -> Shown | None:
-    if isinstance(event, Notice | Guide | Progress):  # these only report what the frames hold
+    if isinstance(event, Notice | Guide | Smile | Progress):  # these only report what the frames hold
         return None
     if isinstance(event, Hint):
         return ["hint", event.name]

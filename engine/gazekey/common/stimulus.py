@@ -52,6 +52,15 @@ class Guide(NamedTuple):
 NO_GUIDE = Guide(0.0, 0.0, 0.0)
 
 
+class Smile(NamedTuple):
+    """The dot becomes a smiling face, which fills as the user smiles."""
+
+    share: float  # 0 to 1
+
+
+NO_SMILE = Smile(-1.0)
+
+
 class Progress(NamedTuple):
     """A ring round the dot."""
 
@@ -86,4 +95,4 @@ class Hint(StrEnum):
     NONE = ""
 
 
-Stimulus: TypeAlias = Dot | Tint | Guide | Progress | str
+Stimulus: TypeAlias = Dot | Tint | Guide | Smile | Progress | str

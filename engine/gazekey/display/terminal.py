@@ -10,7 +10,18 @@ from types import TracebackType
 from typing import Any, Self
 
 from gazekey.common.errors import GazekeyError
-from gazekey.common.stimulus import NO_GUIDE, NO_TINT, Area, Dot, Guide, Progress, Stimulus, Tint
+from gazekey.common.stimulus import (
+    NO_GUIDE,
+    NO_SMILE,
+    NO_TINT,
+    Area,
+    Dot,
+    Guide,
+    Progress,
+    Smile,
+    Stimulus,
+    Tint,
+)
 from gazekey.common.text import printable
 
 ENTER = "\x1b[?1049h\x1b[?25l"  # the alternate screen, without a cursor
@@ -18,6 +29,7 @@ LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l"  # pam_gazekey.c has a copy
 RESET, ERASE = "\x1b[H\x1b[0m", "\x1b[2J"
 TINT = "\x1b[38;2;0;0;0m\x1b[48;2;{};{};{}m"  # black on it; a console takes its nearest colour
 DOT = "\x1b[7m  \x1b[0m"  # two cells in reverse video are square, in any font and colours
+SMILING_DOT = "\x1b[7m:)\x1b[0m"
 BELL = "\a"
 # A text console's font has all of these.
 ARROWS = {(1, 0): "→", (-1, 0): "←", (0, 1): "↑", (0, -1): "↓"}
@@ -35,7 +47,7 @@ class Terminal:
         self._path, self._title = path, printable(title)
         self._dot: Dot | None = None
         self._hint, self._tint = "", NO_TINT
-        self._guide, self._progress = NO_GUIDE, 0.0
+        self._guide, self._smile, self._progress = NO_GUIDE, NO_SMILE, 0.0
         self._drawn = ""
         self._saved: list[Any] | None = None
         try:
@@ -66,6 +78,8 @@ class Terminal:
             self._tint = stimulus
         elif isinstance(stimulus, Guide):
             self._guide = stimulus
+        elif isinstance(stimulus, Smile):
+            self._smile = stimulus
         elif isinstance(stimulus, Progress):
             self._progress = stimulus.share
         else:
@@ -78,7 +92,8 @@ class Terminal:
         if self._dot:
             column = 1 + round((1 + self._dot.x) / 2 * (self._columns - 2))
             row = 2 + round((1 - self._dot.y) / 2 * (self._rows - 2))
-            picture += self._arrow(row, column) + f"\x1b[{row};{column}H{DOT}"
+            dot = DOT if self._smile == NO_SMILE else SMILING_DOT
+            picture += self._arrow(row, column) + f"\x1b[{row};{column}H{dot}"
         if picture == self._drawn:  # most changes of a share are under one cell
             return
         self._drawn = picture
@@ -88,7 +103,7 @@ class Terminal:
     def restore(self) -> None:
         saved, self._saved = self._saved, None
         self._dot, self._hint, self._tint = None, "", NO_TINT
-        self._guide, self._progress, self._drawn = NO_GUIDE, 0.0, ""
+        self._guide, self._smile, self._progress, self._drawn = NO_GUIDE, NO_SMILE, 0.0, ""
         if saved:
             with contextlib.suppress(OSError, termios.error):
                 os.write(self._descriptor, LEAVE.encode())

@@ -7,7 +7,7 @@ import numpy as np
 import simpy
 
 from gazekey.common.arrays import Array
-from gazekey.common.stimulus import NO_GUIDE, NO_TINT, Area, Dot, Guide, Stimulus, Tint
+from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, NO_TINT, Area, Dot, Guide, Smile, Stimulus, Tint
 from gazekey_sim.video.laptops import IDEAL, REFRESH_SECONDS, Laptop
 from gazekey_sim.video.panel import Panel
 from gazekey_sim.video.room_light import GAMMA, Glow, Shutter
@@ -39,6 +39,7 @@ class Screen:
         self._panel = Panel(laptop)
         self._texts: list[tuple[float, str]] = []
         self._guides: list[tuple[float, Guide]] = []
+        self._smiles: list[tuple[float, Smile]] = []
         # Each tint, with the time that a compositor reports for it. Scan-out and the panel's lag come after.
         self.presented: list[tuple[float, Tint]] = []
         self.viewers: list[Callable[[Dot], None]] = []
@@ -70,6 +71,8 @@ class Screen:
             self._panel.change(self.env.now, (np.array(stimulus[::-1]) / 255) ** GAMMA)
         elif isinstance(stimulus, Guide):
             self._guides.append((self.env.now, stimulus))
+        elif isinstance(stimulus, Smile):
+            self._smiles.append((self.env.now, stimulus))
         elif isinstance(stimulus, Dot):
             self.history.append((self.env.now, stimulus))
             for viewer in self.viewers:
@@ -88,6 +91,9 @@ class Screen:
 
     def guide_at(self, time: float) -> Guide:
         return next((guide for shown, guide in reversed(self._guides) if shown <= time), NO_GUIDE)
+
+    def smile_at(self, time: float) -> Smile:
+        return next((smile for shown, smile in reversed(self._smiles) if shown <= time), NO_SMILE)
 
     def text_at(self, time: float) -> str:
         return next((text for shown, text in reversed(self._texts) if shown <= time), "")
