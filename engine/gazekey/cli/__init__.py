@@ -14,6 +14,7 @@ COMMANDS = {
     "engine": "gazekey.cli.engine:engine",
     "enroll": "gazekey.cli.daily:enroll",
     "evaluate": "gazekey.cli.evaluate:evaluate",
+    "key": "gazekey.cli.key:key",
     "list": "gazekey.cli.daily:list_looks",
     "models": "gazekey.cli.models:models",
     "setup": "gazekey.cli.system:setup",

@@ -22,6 +22,7 @@ PASSWORD_HOURS = 72
 class Settings:
     bus: str = SYSTEM_BUS
     state: Path = Path("/var/lib/gazekey/users")
+    runtime: Path = Path("/run/gazekey")
     models: Path = Path("/var/lib/gazekey/models")
     camera: tuple[Path, ...] = ()  # in order of preference
     tracker: Path | None = None
@@ -81,6 +82,7 @@ _uid = _whole(0, 2**32 - 2)
 _READERS: dict[str, Callable[[Any], Any]] = {
     "bus": _text,
     "state": _path,
+    "runtime": _path,
     "models": _path,
     "camera": _paths,
     "tracker": _path,

@@ -27,13 +27,13 @@ from gazekey.daemon.chosen_display import NO_COUNT
 from gazekey.daemon.enrolments import Enrolments
 from gazekey.daemon.lab import Lab
 from gazekey.daemon.recorded_attempts import recorded_attempt
-from gazekey.daemon.renewals import RENEW_NOW, Renewals
+from gazekey.daemon.renewals import RENEW_LOCKED, RENEW_NOW, Renewals
 from gazekey.daemon.shared_camera import SharedCamera
 from gazekey.daemon.watches import Watches
 from gazekey.sensors.choose import find_tracker
 from gazekey.store.counters import AttemptCounters
+from gazekey.store.opening import open_store
 from gazekey.store.templates import Templates
-from gazekey.store.vault import Vault
 from gazekey.vision.observer import Observer
 
 MA2018 = "gazekey.ma2018.method:Ma2018"
@@ -51,8 +51,8 @@ class Purpose(Enum):
 class Engine:
     def __init__(self, bus: MessageBus, settings: Settings) -> None:
         self._settings = settings
-        vault = Vault(settings.state)
-        self._templates = Templates(vault)
+        vault, locked = open_store(settings.state, settings.runtime)
+        self._templates = Templates(vault, locked)
         self._extra = _load_extra_method(settings)
         self._extra_seconds = self._extra.login_seconds if self._extra else 0.0
         self._counters = AttemptCounters(vault, Limits(settings.max_failures, settings.password_hours))
@@ -194,6 +194,11 @@ class Engine:
             self._renewals.allow(account)
             log.warning("%r gave the password with only outdated looks, and may enrol once", account.name)
             raise RefusedError(RENEW_NOW, Status.OUTDATED)
+        locked = self._templates.locked
+        if not looks and locked and locked.allows_renewal and locked.holds(account):
+            self._renewals.allow(account)
+            log.warning("%r gave the password with the key locked, and may enrol once", account.name)
+            raise RefusedError(RENEW_LOCKED, Status.DAMAGED)
 
     async def _attempt(
         self,

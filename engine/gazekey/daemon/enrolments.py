@@ -22,6 +22,7 @@ from gazekey.daemon.renewals import Renewals
 from gazekey.daemon.shared_camera import SharedCamera
 from gazekey.daemon.watches import Watches
 from gazekey.store.counters import AttemptCounters
+from gazekey.store.opening import INTERIM
 from gazekey.store.templates import Templates
 from gazekey.vision.observer import Observer
 
@@ -78,6 +79,8 @@ class Enrolments:
         await self.watches.note_enrolment(account)
         self.renewals.withdraw(account)
         log.info("enrolled %r for %r", name, account.name)
+        if self.templates.locked:
+            outcome = outcome._replace(message=f"{outcome.message} {INTERIM}")
         return outcome._replace(details={"look": name, **outcome.details})
 
     async def list_looks(self, call: Call, user: str) -> Outcome:
@@ -95,6 +98,8 @@ class Enrolments:
         self.templates.extras.keep_only(account, looks)
         if not name:
             self.templates.delete_eyes(account)
+            if self.templates.locked:
+                self.templates.locked.delete(account)
         await self.watches.note_enrolment(account)
         log.info("deleted %r for %r", name or "all looks", account.name)
         return Outcome(Status.OK, f"Deleted {name or 'all looks'}.")

@@ -1,4 +1,4 @@
-"""Lets a second-factor user whose looks are all outdated enrol again.
+"""Lets a second-factor user whose looks are all outdated, or lost with the TPM, enrol again.
 
 They can pass neither sudo nor polkit, which both end in gaze. So root's word that it has accepted their
 password at the seat stands in for polkit's answer, once. PAM itself still refuses them.
@@ -12,10 +12,9 @@ from collections.abc import Callable
 from gazekey.auth.admission import Account
 
 RENEWAL_SECONDS = 120
-RENEW_NOW = (
-    "Your enrolment is from an older gazekey. Your password now allows one enrolment: "
-    "within two minutes, and without sudo, run: gazekey enroll"
-)
+HOW = "Your password now allows one enrolment: within two minutes, and without sudo, run: gazekey enroll"
+RENEW_NOW = f"Your enrolment is from an older gazekey. {HOW}"
+RENEW_LOCKED = f"The TPM does not unlock your enrolment. {HOW}"
 
 
 class Renewals:

@@ -8,6 +8,7 @@ from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.models import catalogue
+from gazekey.setup.key_check import check_key
 from gazekey.setup.pam_files import PamFiles
 from gazekey.setup.pam_warnings import troubles
 
@@ -52,6 +53,7 @@ def examine(
         yield Finding("login", outcome.status is Status.OK, message, fix or FIXES.get(outcome.status, ""))
     except GazekeyError as error:
         yield Finding("engine", False, str(error), "sudo systemctl restart gazekey; journalctl -u gazekey")
+    yield Finding("key", *check_key(settings.runtime))
     yield _attempt("display", (lambda: "the window agent") if has_agent else terminal, "gazekey agent &")
     yield _attempt("polkit", _polkit, "Reinstall the package")
     yield _attempt("pam", lambda: _pam(pam_files), "sudo gazekey setup")

@@ -8,19 +8,21 @@ from gazekey.auth.admission import Account
 from gazekey.auth.look import Look
 from gazekey.auth.policy import OUTDATED, STANDARD
 from gazekey.common.arrays import Array
-from gazekey.common.errors import RefusedError
+from gazekey.common.errors import DamagedError, RefusedError
 from gazekey.common.face_model import FACE_MODEL
 from gazekey.common.files import remove_durably
 from gazekey.common.outcome import Status
 from gazekey.store.extras import Extras
+from gazekey.store.opening import LOCKED, LockedStore
 from gazekey.store.vault import Vault
 
 KIND, EYES = "template", "eyes"
 
 
 class Templates:
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+    def __init__(self, vault: Vault, locked: LockedStore | None = None) -> None:
+        """With `locked`, the vault is an interim one."""
+        self._vault, self.locked = vault, locked
         self.extras = Extras(vault)
 
     def read(self, account: Account) -> dict[str, Look]:
@@ -37,6 +39,8 @@ class Templates:
     def usable(self, account: Account) -> list[Look]:
         """The looks that a face may be compared with. There is at least one."""
         if not (looks := self.read(account)):
+            if self.locked and self.locked.holds(account):
+                raise DamagedError(LOCKED)
             raise RefusedError("Nothing is enrolled. Run: gazekey enroll", Status.NOT_ENROLLED)
         if not (usable := STANDARD.usable(list(looks.values()))):
             raise RefusedError(OUTDATED, Status.OUTDATED)

@@ -18,7 +18,7 @@ from gazekey.common.arrays import Array
 from gazekey.common.errors import DamagedError, RefusedError
 from gazekey.common.files import remove_drafts, write_atomically
 from gazekey.common.outcome import Status
-from gazekey.store.keys import KeyFile, KeySource
+from gazekey.store.keys import KEY_FILE, KeyFile, KeySource
 
 MAGIC = b"gazekey"
 VERSION = 1
@@ -33,7 +33,7 @@ class Vault:
         folder.chmod(0o700)
         remove_drafts(folder)
         self._folder = folder
-        self._cipher = AESGCM((keys or KeyFile(folder / "key")).key())
+        self._cipher = AESGCM((keys or KeyFile(folder / KEY_FILE)).key())
 
     def path(self, account: Account, kind: str) -> Path:
         return self._folder / f"{account.uid}.{kind}"
