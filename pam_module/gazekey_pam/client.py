@@ -104,7 +104,7 @@ async def _verify(request: Request, options: Options, screen: Terminal | None, s
             if screen:
                 screen.draw(stimulus)
 
-        with engine.showing(show):
+        with engine.showing(show, report=True):
             method = "VerifyAfterPassword" if options.second_factor else "Verify"
             return await engine.call(method, *_question(request, screen))
 

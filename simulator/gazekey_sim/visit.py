@@ -1,6 +1,6 @@
 """One sitting before the camera, in a world of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +12,11 @@ from gazekey.auth.login import Login
 from gazekey.auth.look import Look
 from gazekey.auth.policy import Display
 from gazekey.auth.procedure import Event, Notice, Procedure
+from gazekey.auth.tints import TintSent, TintShown
 from gazekey.capture.run import run_on_camera
 from gazekey.common.arrays import Image
 from gazekey.common.outcome import Outcome
-from gazekey.common.stimulus import Area
+from gazekey.common.stimulus import Area, DisplayKind
 from gazekey.vision.observer import Observer
 from gazekey_sim.actors import Actor, Film, Setting
 from gazekey_sim.traits import Sitting
@@ -52,6 +53,8 @@ class Visit:
         self.screen = Screen(
             simpy.Environment(), area, aside_mm=condition.screen_aside_mm, laptop=laptop, rng=for_screen
         )
+        self.display = Display(area, kind=DisplayKind.WAYLAND)
+        self._told_sent = self._told_shown = 0
         self.scene = actor(Setting(self.screen, replace(sitting, light=light), for_actor, owner, film))
         own_fps = min(max(fps, FPS), 1 / light.shutter_seconds)
         self.fps = min(fps, own_fps)
@@ -61,13 +64,13 @@ class Visit:
         self.camera = Webcam(self.screen.env, lambda: self.scene(), light.level, for_camera, self.fps, webcam)
 
     def enrol(self, observer: Observer) -> tuple[Look | None, Outcome]:
-        enrolment = Enrolment(Display(self.screen.area), choose=choose_with(self._rng))
+        enrolment = Enrolment(self.display, choose=choose_with(self._rng))
         outcome = self.conduct(enrolment, observer)
         return enrolment.look, outcome
 
     def log_in(self, observer: Observer, look: Look) -> Outcome:
         """Without a bus, in virtual time, and with seeded targets so that it can be repeated."""
-        login = Login([look], Display(self.screen.area), choose=choose_with(self._rng))
+        login = Login([look], self.display, choose=choose_with(self._rng))
         return self.conduct(login, observer)
 
     def film(self) -> list[Image]:
@@ -87,4 +90,13 @@ class Visit:
             if not isinstance(event, Notice):
                 self.screen.show(event)
 
-        return run_on_camera(procedure, self.camera, observer, show)
+        return run_on_camera(procedure, self.camera, observer, show, reports=self.reports)
+
+    def reports(self, now: float) -> Iterator[TintSent | TintShown]:
+        """As the daemon and a window tell of the tints."""
+        for time in self.screen.tints_sent[self._told_sent :]:
+            yield TintSent(self._told_sent, time)
+            self._told_sent += 1
+        for time, _ in self.screen.presented[self._told_shown :]:
+            yield TintShown(self._told_shown, time)
+            self._told_shown += 1

@@ -5,13 +5,14 @@ import io
 import json
 import time
 import zipfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.login import Login
-from gazekey.auth.policy import STANDARD, Display
+from gazekey.auth.policy import STANDARD
 from gazekey.auth.procedure import Notice
 from gazekey.capture.attempt_file import AttemptRecorder
 from gazekey.capture.fetch import pack
@@ -29,7 +30,7 @@ def hurry_the_sandbox(patch):
 
 def record_login(path, visit, look, networks, policy=STANDARD, key_at=None, spare=False):
     """Returns the login. With `key_at`, a window waits that many seconds for its key."""
-    raw, display = io.BytesIO(), Display(visit.screen.area, asks_for_key=key_at is not None)
+    raw, display = io.BytesIO(), replace(visit.display, asks_for_key=key_at is not None)
     with zipfile.ZipFile(raw, "w") as archive:
         recorder = AttemptRecorder(archive, choose_with(np.random.default_rng(0)))
         login = Login([look], display, policy, recorder.choose)
@@ -44,6 +45,7 @@ def record_login(path, visit, look, networks, policy=STANDARD, key_at=None, spar
             recorder.filming(visit.camera),
             Observer(networks),
             show,
+            reports=visit.reports,
         )
         recorder.finish()
     with path.open("wb") as file:

@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gazekey.auth.tints import GREEN, VIOLET
+from gazekey.auth.palette import GREEN, VIOLET
 from gazekey.common.stimulus import NO_TINT, Dot, Tint
 from support.outside import eventually
 

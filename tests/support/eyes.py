@@ -6,7 +6,7 @@ from gazekey.auth.challenge.calibration import Calibration
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.challenge.targets import to_degrees
 from gazekey.auth.challenge.timing import Timing
-from gazekey.auth.liveness.reflection import Echo
+from gazekey.auth.echo import Echo
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
 from gazekey.auth.policy import Display, Policy

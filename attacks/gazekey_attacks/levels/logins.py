@@ -6,7 +6,6 @@ import numpy as np
 
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.login import Login
-from gazekey.auth.policy import Display
 from gazekey.common.arrays import Image
 from gazekey.common.sample import Need, Sample
 from gazekey.models.networks import Networks
@@ -53,7 +52,7 @@ class VideoLogins(Stage):
     def play(self, plot: AttackContext, secret: np.random.Generator) -> Played:
         presenter = Presenter(self.case.attack, plot)
         visit, look = presenter.visit(secret), self.victim.look
-        login = Login([look], Display(visit.screen.area), self.campaign.policy, choose_with(secret))
+        login = Login([look], visit.display, self.campaign.policy, choose_with(secret))
         observer = KeepingObserver(networks())
         visit.conduct(login, observer)
         trace = partial(login_trace, observer.samples, look, visit.screen)

@@ -6,7 +6,6 @@ import numpy as np
 
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.login import Login
-from gazekey.auth.policy import Display
 from gazekey.auth.procedure import Procedure
 from gazekey.common.outcome import Status
 from gazekey.common.watch_state import State
@@ -112,7 +111,7 @@ class _Sitter:
     def follow_dot(self, now: float) -> tuple[bool, float]:
         assert self._visit is not None
         looks, policy = [self._stage.victim.look], self._stage.campaign.policy
-        login = Login(looks, Display(self._visit.screen.area), policy, choose_with(self._secret))
+        login = Login(looks, self._visit.display, policy, choose_with(self._secret))
         ended = self._open_camera(now, login)
         return login.outcome is not None and login.outcome.status is Status.MATCH, ended
 

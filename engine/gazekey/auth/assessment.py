@@ -78,7 +78,7 @@ def assess(
     if len(turned) < len(TURNS):
         advice.append("Turn your head a little further when asked.")
 
-    echo, depth_mm = echoes.echo if echoes else None, depth.mm if depth else None
+    echo, depth_mm = echoes.echo(tints) if echoes else None, depth.mm if depth else None
     poses, timing = np.array([*frontal, *turned]), Timing.for_reactions(reactions)
     look = Look(poses, gaze.calibration, timing, echo, depth_mm, alternatives=gaze.alternatives)
     quality = "good" if gaze.is_good and len(turned) == len(TURNS) else "usable"

@@ -39,7 +39,8 @@ class Enrolment:
         self.look: Look | None = None
         self.outcome: Outcome | None = None
         self.due = 0.0
-        self.wait = FaceWait(awaits_key=display.asks_for_key, min_fps=policy.min_fps)
+        self.tints = Tints(choose, display.kind)
+        self.wait = FaceWait.before(display, policy, self.tints)
         self._display, self._policy, self._extra = display, policy, extra
         self._plan = deque(
             [(Dot(*place), Hint.NONE, DOT_SECONDS) for place in TOUR]
@@ -47,7 +48,6 @@ class Enrolment:
         )
         self._stages: list[Stage] = []
         self._stage_ends = -math.inf
-        self._tints = Tints(choose)
         self._track: int | None = None
         self._assessed: tuple[Look, Outcome] | None = None  # while the extra method enrols
 
@@ -69,7 +69,7 @@ class Enrolment:
             self._extra.see(sample)
         else:
             self._track = sample.track
-            self._tints.see(sample)
+            self.tints.see(sample)
             if self._stages and sample.gaze_features is not None:
                 self._stages[-1].samples.append(sample)
                 if sample.embedding is not None:
@@ -82,7 +82,7 @@ class Enrolment:
             return self._wait_for_face(now)
         if self._assessed and self._extra:
             return self._run_extra(self._extra, self._assessed, now)
-        events: list[Event] = [*self._tints.advance(now)]
+        events: list[Event] = [*self.tints.advance(now)]
         if now >= self._stage_ends:
             if not self._plan:
                 return self._assess(now)
@@ -90,7 +90,7 @@ class Enrolment:
             self._stage_ends = now + seconds
             self._stages.append(Stage(dot, hint, now, self._stage_ends))
             events += [hint, dot]
-        self.due = min(self._stage_ends, self._tints.due)
+        self.due = min(self._stage_ends, self.tints.due)
         return events
 
     def _wait_for_face(self, now: float) -> list[Event]:
@@ -102,7 +102,7 @@ class Enrolment:
 
     def _assess(self, now: float) -> list[Event]:
         baselines = bool(self._policy.checks)
-        look, outcome = assess(self._stages, self._display.area, self._tints, baselines=baselines)
+        look, outcome = assess(self._stages, self._display.area, self.tints, baselines=baselines)
         if look is None or self._extra is None:
             self.look, self.outcome = look, outcome
             return []

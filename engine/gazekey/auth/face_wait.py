@@ -4,7 +4,9 @@ import math
 from collections import deque
 from itertools import pairwise
 
+from gazekey.auth.policy import Capability, Display, Policy
 from gazekey.auth.procedure import Event
+from gazekey.auth.tints import Tints
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
 from gazekey.common.stimulus import Hint
@@ -25,17 +27,24 @@ TOO_SLOW = "The camera gives too few frames, as in the dark or on a very busy ma
 class FaceWait:
     """A procedure that ends with `face`, a sample that holds an embedding, or else with an `outcome`."""
 
-    def __init__(self, *, awaits_key: bool = False, min_fps: float = 0) -> None:
+    def __init__(self, *, awaits_key: bool = False, min_fps: float = 0, tints: Tints | None = None) -> None:
         self.face: Sample | None = None
         self.outcome: Outcome | None = None
         self.due = 0.0
         self.awaits_key = awaits_key  # the driver clears it once the user has agreed
-        self._min_fps = min_fps
+        self._min_fps, self._tints = min_fps, tints
         self._started_at: float | None = None
         self._slow_since = math.inf
         self._frame_times = deque[float](maxlen=2 * STEADY_FRAMES)
         self._steady = deque[Sample](maxlen=STEADY_FRAMES)
         self._hint = Hint.NONE
+
+    @classmethod
+    def before(cls, display: Display, policy: Policy, tints: Tints) -> "FaceWait":
+        shows_tints = Capability.TINT in policy.needs & display.offers
+        return cls(
+            awaits_key=display.asks_for_key, min_fps=policy.min_fps, tints=tints if shows_tints else None
+        )
 
     def needs(self, time: float) -> Need:
         ready = len(self._steady) >= STEADY_FRAMES - 1 and not self.awaits_key

@@ -15,6 +15,7 @@ from gazekey.auth.liveness.checks import LivenessChecks
 from gazekey.auth.look import Look
 from gazekey.auth.policy import OUTDATED, STANDARD, Display, Policy
 from gazekey.auth.procedure import Event, ExtraChallenge, Notice
+from gazekey.auth.tints import Tints
 from gazekey.auth.verdict import decide
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome, Status
@@ -48,7 +49,8 @@ class Login:
         self._face = FaceMatch(self._looks, policy.face_threshold)
         self._one_track = True
         self.phase = Phase.WAITING
-        self.wait = FaceWait(awaits_key=display.asks_for_key, min_fps=policy.min_fps)
+        self.tints = Tints(choose, display.kind)
+        self.wait = FaceWait.before(display, policy, self.tints)
         self.liveness: LivenessChecks | None = None
         self.due = 0.0
         self.outcome = None if self._looks else Outcome(Status.OUTDATED, OUTDATED)
@@ -123,7 +125,7 @@ class Login:
             self.look, pool, self._face, self._policy.alpha, self._choose, tracker=self._with_tracker
         )
         if self._policy.checks:
-            self.liveness = LivenessChecks(self.look, self._looks, self._face, self._choose)
+            self.liveness = LivenessChecks(self.look, self._looks, self._face, self._choose, self.tints)
         self.phase = Phase.DOTS
         return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
 

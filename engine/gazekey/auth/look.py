@@ -8,7 +8,7 @@ import numpy as np
 
 from gazekey.auth.challenge.calibration import Calibration
 from gazekey.auth.challenge.timing import Timing
-from gazekey.auth.liveness.reflection import Echo
+from gazekey.auth.echo import Echo
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
 
@@ -58,7 +58,7 @@ class Look:
             np.array(parts["embeddings"], np.float32),
             Calibration(*(np.array(parts[name]) for name in CALIBRATION_PARTS)),
             Timing(float(parts["opens"])),
-            Echo(float(parts["delay"]), float(parts["contrast"])) if "delay" in parts else None,
+            Echo.from_arrays(parts) if "delay" in parts else None,
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
             str(parts.get("face_model", FIRST_FACE_MODEL)),
             tuple(map(Calibration, *others)),

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 import pwd
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
-from dbus_fast import Message, MessageType
+from dbus_fast import Message, MessageFlag, MessageType
 from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
@@ -48,11 +50,26 @@ class EngineClient:
         finally:
             self.bus.remove_message_handler(handle)
 
-    def showing(self, show: Callable[[Stimulus], None]) -> contextlib.AbstractContextManager[None]:
+    def tint_shown(self, number: int, time: float) -> None:
+        report = Message(*self._engine, "TintShown", signature=METHODS["TintShown"], body=[number, time])
+        report.flags |= MessageFlag.NO_REPLY_EXPECTED
+        self.bus.send(report)
+
+    def showing(
+        self, show: Callable[[Stimulus], None], *, report: bool = False
+    ) -> contextlib.AbstractContextManager[None]:
+        """With `report`, for one request: each tint counts as shown once `show` has returned."""
+        numbers = itertools.count()
+
+        def show_tint(*colour: int) -> None:
+            show(Tint(*colour))
+            if report:
+                self.tint_shown(next(numbers), time.monotonic())
+
         return self.listening(
             {
                 "Dot": lambda *place: show(Dot(*place)),
-                "Tint": lambda *colour: show(Tint(*colour)),
+                "Tint": show_tint,
                 "Guide": lambda *arrow: show(Guide(*arrow)),
                 "Smile": lambda share: show(Smile(share)),
                 "Progress": lambda share: show(Progress(share)),

@@ -353,12 +353,26 @@
     <!--
       Sent to the display alone: fill the background with this sRGB colour at once, or with its own if all
       three are 0. The engine times the light on the face, so a display that ignores or delays it fails.
+      The first may come before the first Dot.
     -->
     <signal name="Tint">
       <arg name="red" type="y"/>
       <arg name="green" type="y"/>
       <arg name="blue" type="y"/>
     </signal>
+
+    <!--
+      From the connection that gets the Tint signals, best with NO_REPLY_EXPECTED: the request's Tint of this
+      `number`, counting all from 0, reached the screen at `time`, in seconds of CLOCK_MONOTONIC. A terminal's
+      client tells when it wrote the tint. Only the first word on each tint counts, and only up to 0.12 s after
+      the engine sent it. It bears on the light checks alone. A display that says nothing must be as quick as the
+      one at enrolment.
+    -->
+    <method name="TintShown">
+      <arg name="number" type="u" direction="in"/>
+      <arg name="time" type="d" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
 
     <!--
       Sent to the display alone, up to 15 times a second: an arrow right beside the dot, in direction `x`, `y`

@@ -17,6 +17,7 @@ from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
 from gazekey.auth.policy import ALL_DOTS, Display, Policy
 from gazekey.auth.procedure import Event, Notice
+from gazekey.auth.tints import TintShown
 from gazekey.common.arrays import Array, Image
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.face_model import FACE_MODEL
@@ -51,6 +52,7 @@ class AttemptRecorder:
         self._reads: list[tuple[float, tuple[int, ...] | None]] = []
         self._began: int | None = None  # the read that ended the wait for a face
         self._shown: list[Shown] = []  # each after the number of its read
+        self._tint_times: list[Shown] = []  # likewise
         self._draws: dict[str, list[int]] = defaultdict(list)
         self._choices: dict[str, list[int]] = defaultdict(list)  # how many there were, at each draw
 
@@ -62,6 +64,7 @@ class AttemptRecorder:
         self.facts |= {
             "looks": [look.to_lists() for look in looks],
             "area": display.area,
+            "display": display.kind,
             "strictness": {"alpha": policy.alpha, "face_threshold": policy.face_threshold},
             "tracker": tracker,
         }
@@ -70,13 +73,14 @@ class AttemptRecorder:
 
     def begin_enrolment(self, enrolment: Enrolment, display: Display) -> None:
         self._procedure = enrolment
-        self.facts |= {"enrolment": True, "looks": [], "area": display.area}
+        self.facts |= {"enrolment": True, "looks": [], "area": display.area, "display": display.kind}
 
     def filming(self, camera: Camera) -> Camera:
         self._camera = camera
         return self
 
     def read(self, until: float) -> Frame:
+        self._note_tint_times()
         time, image = frame = self._camera.read(until)
         if self._began is None and self._procedure.wait.face:
             self._began = len(self._reads) - 1
@@ -106,6 +110,7 @@ class AttemptRecorder:
 
     def finish(self) -> None:
         self._frames.finish()
+        self._note_tint_times()
         outcome = self._procedure.outcome or Outcome(Status.CANCELLED, "")
         facts = self.facts | {
             "told": outcome.message,
@@ -114,6 +119,7 @@ class AttemptRecorder:
             "reads": self._reads,
             "began": self._began,
             "shown": self._shown,
+            "tint_times": self._tint_times,
             "draws": self._draws,
             "choices": self._choices,
         }
@@ -123,6 +129,11 @@ class AttemptRecorder:
 
     def abandon(self) -> None:
         self._frames.abandon()
+
+    def _note_tint_times(self) -> None:
+        for report in self._procedure.tints.heard[len(self._tint_times) :]:
+            kind = "shown" if isinstance(report, TintShown) else "sent"
+            self._tint_times.append([len(self._reads) - 1, kind, *report])
 
     def _is_in_extra_method(self) -> bool:
         return isinstance(self._procedure, Login) and self._procedure.phase is Phase.EXTRA

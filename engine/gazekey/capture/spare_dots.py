@@ -35,7 +35,7 @@ class WithSpareDots:
     def __init__(self, login: Login, display: Display) -> None:
         self.outcome: Outcome | None = None
         self.due = 0.0
-        self.wait = login.wait
+        self.wait, self.tints = login.wait, login.tints
         self._login, self._display = login, display
         self._spare = SPARE_DOTS
         self._jumped_at = -math.inf

@@ -57,7 +57,7 @@ async def call_with_dot(engine: EngineClient, title: str, method: str, *argument
         area = Area(0.0, 0.0)
         with contextlib.suppress(GazekeyError):
             terminal = stack.enter_context(open_terminal(title))
-            stack.enter_context(engine.showing(terminal.draw))
+            stack.enter_context(engine.showing(terminal.draw, report=True))
             area = terminal.area
         return await engine.call(method, *arguments, [Drawer.ANY, *area])
 

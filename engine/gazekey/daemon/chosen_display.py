@@ -75,7 +75,7 @@ class ChosenDisplay:
         deadline = asyncio.get_running_loop().call_later(READY_SECONDS, _give_up_unless_up, agent, showing)
         agent.call.signal("Starting" if has_key else "Asking", title)
         try:
-            yield replace(call, signal=agent.call.signal)
+            yield replace(call, sender=agent.call.sender, signal=agent.call.signal)
         except RefusedError as refusal:
             self.tell(refusal.outcome)
             raise

@@ -81,6 +81,7 @@ class Engine:
             "Trial": self.trial,
             "Record": self.record,
             "Status": self.status,
+            "TintShown": self._camera.tint_shown,
             "ConfirmPassword": self.confirm_password,
             **self._enrolments.handlers(),
             **self._agents.handlers(),

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from dbus_fast.aio import MessageBus
 
 from gazekey.auth.procedure import Event, Notice, Procedure
+from gazekey.auth.tints import TintShown
 from gazekey.bus.logind import is_lid_closed
 from gazekey.bus.server import Call
 from gazekey.capture.attempt_file import AttemptRecorder
@@ -19,8 +20,9 @@ from gazekey.common.arrays import Array
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
-from gazekey.common.stimulus import Hint
+from gazekey.common.stimulus import Hint, Tint
 from gazekey.daemon.loaded_models import LoadedModels
+from gazekey.daemon.tint_times import TintTimes
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
 from gazekey.sensors.tracker import Tracker
@@ -38,12 +40,19 @@ class SharedCamera:
         self._bus, self._settings = bus, settings
         self.models = LoadedModels(settings.models)
         self._taken = asyncio.Lock()
+        self._tint_times = TintTimes(drawer="")  # of the latest request
         with contextlib.suppress(CameraError):  # the first look at a camera can outlast PAM's patience
             find_cameras(settings, lid_closed=False)
 
     async def cameras(self) -> list[Path]:
         """Looked up for each use, so that unplugging, docking and suspend need no care."""
         return find_cameras(self._settings, lid_closed=await is_lid_closed(self._bus))
+
+    async def tint_shown(self, call: Call, number: int, time: float) -> Outcome:
+        if not (self._taken.locked() and call.sender == self._tint_times.drawer):
+            raise RefusedError("Nothing is asking this display.")
+        self._tint_times.shown(TintShown(number, time))
+        return Outcome(Status.OK, "")
 
     async def run(
         self,
@@ -60,6 +69,7 @@ class SharedCamera:
                 await self._taken.acquire()
         except TimeoutError:
             raise RefusedError("The camera is serving another request.", Status.BUSY) from None
+        self._tint_times = TintTimes(drawer=call.sender)
 
         def use_sensors() -> Outcome:
             with contextlib.ExitStack() as sensors:
@@ -87,6 +97,8 @@ class SharedCamera:
         deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
 
         def emit(event: Event) -> None:
+            if isinstance(event, Tint):
+                self._tint_times.sending()
             if isinstance(event, Notice):
                 before_first_draw()
             elif isinstance(event, Hint):
@@ -99,9 +111,8 @@ class SharedCamera:
                 raise CameraError("The camera is too slow.")
             return call.gone.is_set()
 
-        return run_on_camera(
-            procedure, camera, observer, recorder.noting(emit) if recorder else emit, cancelled
-        )
+        show = recorder.noting(emit) if recorder else emit
+        return run_on_camera(procedure, camera, observer, show, cancelled, self._tint_times.take)
 
 
 class _BesideTracker:

@@ -1,5 +1,6 @@
 """Plays a file to this version's login or enrolment, for as long as that shows what the person was shown."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -8,17 +9,19 @@ import numpy as np
 from gazekey.auth.challenge.freshness import DrawKind, choose_with
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.login import Login, Phase
+from gazekey.auth.tints import Tints, TintSent, TintShown
 from gazekey.capture.attempt_file import Shown, as_shown
 from gazekey.capture.spare_dots import hold_turn, needs_of, start_turn
 from gazekey.common.arrays import Array, Image
 from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import Tint
 from gazekey_eval.attempts.reader import AttemptFile
 from gazekey_eval.attempts.script import Script
 
 Observe: TypeAlias = Callable[[Image, float, Need], Sample]
 
 UNSEEN = (DrawKind.FACE_DELAY, DrawKind.FACE_WAIT)  # these only pick frames, so the video suits any of them
-ALL_KINDS = ("dot", "tint", "hint")
+ALL_KINDS = ("dot", "hint")
 LAST_WINDOW_SECONDS = 0.2  # into the recorded turn, for which a login may still wait for a late frame
 ENDS_EARLY = "The recording ends before this version reaches a verdict."
 NO_FACE_YET = "This version has found no face yet when the recorded dots begin."
@@ -57,7 +60,9 @@ class Playback:
     def play(self, procedure: Login | Enrolment, observe: Observe) -> None:
         """Returns once the procedure has an outcome. Raises `NoVerdictError`."""
         began = self._script.began
+        procedure.tints.due = math.inf  # the light checks can judge any tints, so they get the recorded ones
         for number, (time, image) in enumerate(self._file.frames()):
+            self._tell_tints(procedure.tints, number)
             if image is not None:
                 need = needs_of(procedure, time) if isinstance(procedure, Login) else procedure.needs(time)
                 self.samples.append(observe(image, time, need))
@@ -74,6 +79,15 @@ class Playback:
             if began is not None and number > began:
                 self._keep_in_step(procedure, number, [*filter(None, map(as_shown, events))])
         raise NoVerdictError(ENDS_EARLY)
+
+    def _tell_tints(self, tints: Tints, number: int) -> None:
+        """What happened to them between the last read and this one."""
+        for _, *colour in _only("tint", self._script.shown.get(number - 1, [])):
+            if not 0 <= min(tint := Tint(*map(int, colour))) <= max(tint) <= 255:
+                raise ValueError("a tint is no colour")
+            tints.note(tint, self._file.times[number - 1])
+        for kind, which, time in self._script.tint_times.get(number, []):
+            tints.hear((TintShown if kind == "shown" else TintSent)(int(which), float(time)))
 
     def _keep_in_step(self, procedure: Login | Enrolment, number: int, wanted: list[Shown]) -> None:
         recorded = self._script.shown.get(number, [])
@@ -102,7 +116,7 @@ class Playback:
         elif self._held_since is None:
             self._held_since = times[number]
             hold_turn(login)
-        return ("tint",)
+        return ()
 
     def held_seconds(self, until: float) -> float:
         """For which a login that needed fewer dots waited for the recorded turn."""

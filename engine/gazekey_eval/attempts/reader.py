@@ -23,7 +23,7 @@ from gazekey.common.errors import BadInputError
 from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
 from gazekey.common.inputs import require_regular
 from gazekey.common.outcome import Status
-from gazekey.common.stimulus import Area, Dot
+from gazekey.common.stimulus import Area, DisplayKind, Dot
 from gazekey.sensors.camera import Frame
 from gazekey_eval.attempts.script import Script, script_of
 
@@ -64,7 +64,9 @@ class AttemptFile:
         self.area = Area(*map(float, self.facts["area"]))
         if not min(self.area) > 0:
             raise ValueError("its display has no size")
-        self.display = Display(self.area, dots=tuple(Dot(*each) for each in self.facts.get("dots", ALL_DOTS)))
+        dots = tuple(Dot(*each) for each in self.facts.get("dots", ALL_DOTS))
+        kind = DisplayKind(self.facts.get("display", DisplayKind.TERMINAL))
+        self.display = Display(self.area, dots=dots, kind=kind)
         if len(self.display.dots) > MOST_PLACES:
             raise ValueError(f"its dot has over {MOST_PLACES:,} places")
         self.told = str(self.facts["told"])

@@ -4,7 +4,7 @@ import bisect
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,7 @@ class Script:
     began: int | None  # the read that ended the wait for a face
     shown: Mapping[int, list[Shown]]  # by the read after which it was sent
     draws: Mapping[str, Sequence[tuple[int, int]]]  # by kind: each choice, and how many there were
+    tint_times: Mapping[int, list[Shown]] = field(default_factory=dict)  # by the read after which it came
 
     @property
     def turn(self) -> int | None:
@@ -49,7 +50,8 @@ def script_of(facts: Mapping[str, Any], look: Look | None) -> Script:
         kind: list(zip(map(int, drawn), map(int, facts["choices"][kind]), strict=True))
         for kind, drawn in facts["draws"].items()
     }
-    return Script(None if facts["began"] is None else int(facts["began"]), _by_read(facts["shown"]), draws)
+    began = None if facts["began"] is None else int(facts["began"])
+    return Script(began, _by_read(facts["shown"]), draws, _by_read(facts.get("tint_times", ())))
 
 
 def _by_read(rows: Sequence[Sequence[Any]]) -> dict[int, list[Shown]]:

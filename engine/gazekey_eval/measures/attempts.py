@@ -50,9 +50,10 @@ def measures_of(login: Login) -> dict[str, float]:
     if login.liveness is None:
         return measures
     look, turned = login.look, login.liveness.turn.samples
-    if (echoes := Echoes.of(login.liveness.tints)) and look.echo:
-        measures["light_later_ms"] = 1000 * (echoes.echo.delay - look.echo.delay)
-        measures["contrast_more"] = echoes.echo.contrast - look.echo.contrast
+    if (echoes := Echoes.of(tints := login.tints)) and look.echo:
+        expected = look.echo.on(tints.kind, tints.usual_lag)
+        measures["light_later_ms"] = 1000 * (echoes.delay - expected.delay)
+        measures["contrast_more"] = echoes.echo(tints).contrast - expected.contrast
     if reliefs := [abs(sample.relief.by_nose) for sample in turned if sample.relief]:
         measures["relief_deg"] = max(reliefs)
     if (depth := eye_depth(turned)) and look.eye_depth_mm is not None:

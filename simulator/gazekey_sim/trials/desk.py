@@ -10,7 +10,7 @@ import simpy
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
-from gazekey.auth.policy import Display, Policy
+from gazekey.auth.policy import Policy
 from gazekey.capture.run import run_on_camera
 from gazekey.common.outcome import Status
 from gazekey.models.networks import Networks
@@ -59,9 +59,7 @@ class Worker:
 
     def follow_dot(self, now: float) -> tuple[bool, float]:
         visit = Visit(genuine, self._person, [int(self._rng.integers(2**31))])
-        login = Login(
-            [self._desk.look], Display(visit.screen.area), self._desk.policy, choose_with(self._rng)
-        )
+        login = Login([self._desk.look], visit.display, self._desk.policy, choose_with(self._rng))
         outcome = visit.conduct(login, Observer(self._desk.networks))
         return outcome.status is Status.MATCH, now + CAMERA_START_SECONDS + visit.screen.env.now
 

@@ -40,6 +40,7 @@ class Screen:
         self._texts: list[tuple[float, str]] = []
         self._guides: list[tuple[float, Guide]] = []
         self._smiles: list[tuple[float, Smile]] = []
+        self.tints_sent: list[float] = []
         # Each tint, with the time that a compositor reports for it. Scan-out and the panel's lag come after.
         self.presented: list[tuple[float, Tint]] = []
         self.viewers: list[Callable[[Dot], None]] = []
@@ -49,6 +50,7 @@ class Screen:
     def show(self, stimulus: Stimulus, after: float = 0.0) -> None:
         delay = after + self.delay_seconds
         if isinstance(stimulus, Tint):  # the engine times these finely, so the wait for a refresh matters
+            self.tints_sent.append(self.now + after)
             delay += self._rng.uniform(0, self._laptop.jitter_seconds) if self._rng else 0
             delay += math.remainder(-self.env.now - delay, REFRESH_SECONDS)
         self.env.timeout(delay).callbacks.append(lambda _: self._light_up(stimulus))

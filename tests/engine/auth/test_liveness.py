@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.liveness.checks import CHECKS
 from gazekey.auth.login import Login
+from gazekey.auth.palette import GREEN, VIOLET
 from gazekey.auth.policy import LEVELS, STANDARD, Capability
 from gazekey.auth.procedure import Notice
-from gazekey.auth.tints import GREEN, VIOLET, Tints
+from gazekey.auth.tints import Tints
 from gazekey.common.face_model import FIRST_FACE_MODEL
 from gazekey.common.outcome import Status
 from gazekey.common.sample import GAZE_FEATURES, Need, Relief, Sample
@@ -121,7 +122,7 @@ def tint_times(seed, seconds):
     while now < seconds:
         tints.advance(now)
         now = tints.due
-    return tints.shown
+    return tints.sent().tolist()
 
 
 @given(st.integers(0, 10**6))

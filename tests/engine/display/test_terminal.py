@@ -1,6 +1,6 @@
 import contextlib
 
-from gazekey.auth.tints import GREEN
+from gazekey.auth.palette import GREEN
 from gazekey.common.stimulus import NO_TINT, Dot
 from gazekey.display.terminal import Terminal
 from gazekey_sim.sandbox.monitor import Monitor

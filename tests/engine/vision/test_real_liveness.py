@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 
 from gazekey.auth.challenge.freshness import choose_with
+from gazekey.auth.echo import Echo
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.check import Sources
 from gazekey.auth.liveness.prompt import PromptCheck
-from gazekey.auth.liveness.reflection import Echo, Reflection
+from gazekey.auth.liveness.reflection import Reflection
 from gazekey.auth.liveness.relief import shows_relief
 from gazekey.auth.liveness.skin import SkinCheck
-from gazekey.auth.tints import GREEN, Tints
+from gazekey.auth.palette import GREEN
+from gazekey.auth.tints import Tints
 from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
 from gazekey_eval.readers.video import read_frames
@@ -76,9 +78,9 @@ def echoes_in(networks, images, seed, *, lit=0.0, veil=0.0):
 
     for sample in observe(networks, itertools.starmap(relit, enumerate(images)), Need.COLOUR):
         tints.see(sample)
-    reflection = Reflection(tints)
+    reflection = Reflection(tints, [Echo(DELAY, 1.0)])
     reflection.update(final=True)
-    return Sources(reflection, None, Echo(DELAY, 1.0), 0)
+    return Sources(reflection, None, 0)
 
 
 @pytest.mark.parametrize("start", range(0, 1200, 200))

@@ -4,14 +4,13 @@ from typing import NamedTuple, Protocol
 
 from gazekey.auth.evidence import Answer
 from gazekey.auth.head_turn import HeadTurn
-from gazekey.auth.liveness.reflection import Echo, Reflection
+from gazekey.auth.liveness.reflection import Reflection
 from gazekey.common.sample import Need, Sample
 
 
 class Sources(NamedTuple):
     reflection: Reflection
     turn: HeadTurn
-    enrolled_echo: Echo
     enrolled_depth_mm: float
 
 

@@ -23,14 +23,14 @@ CHECKS = {check.name: check for check in ON_THE_LIGHT + ON_THE_TURN}
 
 
 class LivenessChecks:
-    def __init__(self, look: Look, looks: Sequence[Look], face: FaceMatch, choose: Chooser) -> None:
+    def __init__(
+        self, look: Look, looks: Sequence[Look], face: FaceMatch, choose: Chooser, tints: Tints
+    ) -> None:
         assert look.eye_depth_mm is not None
-        self.tints = Tints(choose)
+        self.tints = tints
         self.turn = HeadTurn(face, choose)
-        self._reflection = Reflection(self.tints)
-        # The face does not tell which look's display this is.
-        slowest = max((each.echo for each in looks if each.echo), key=lambda echo: echo.delay)
-        sources = Sources(self._reflection, self.turn, slowest, look.eye_depth_mm)
+        self.reflection = Reflection(tints, [each.echo for each in looks if each.echo])
+        sources = Sources(self.reflection, self.turn, look.eye_depth_mm)
         self._checks = {name: check(sources) for name, check in CHECKS.items()}
 
     def needs(self, time: float) -> Need:
@@ -50,7 +50,7 @@ class LivenessChecks:
         is_late = now >= self.turn.closes
         if not is_late and not all(self._checks[check.name].answer() for check in ON_THE_TURN):
             return False
-        self._reflection.update(final=is_late)
+        self.reflection.update(final=is_late)
         answers = self.answers().values()
         return is_late or Answer.FAILED in answers or all(answers)
 

@@ -17,7 +17,10 @@ class PromptCheck:
 
     def __init__(self, sources: Sources) -> None:
         self._reflection = sources.reflection
-        self._latest = sources.enrolled_echo.delay + SLACK_SECONDS
+
+    @property
+    def _latest(self) -> float:
+        return self._reflection.expected.delay + SLACK_SECONDS
 
     def needs(self, time: float) -> Need:
         return Need.COLOUR

@@ -5,11 +5,13 @@ the display and the camera, and lasts as long as the exposure, which depends on 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from gazekey.auth.echo import Echo, expected_echo
 from gazekey.auth.tints import SHORTEST_SECONDS, Tints
 from gazekey.common.arrays import Array
 
@@ -25,14 +27,6 @@ SHAPE_ERROR = 0.06  # of the step's height
 MIN_CHANGES = 4
 MIN_EVIDENCE = 6.0  # log odds against steps at any other time
 MIN_SIGNAL_TO_NOISE = 2.0
-
-
-@dataclass(frozen=True)
-class Echo:
-    """How the light came back at enrolment."""
-
-    delay: float  # seconds
-    contrast: float  # how far the features' contrast moves, as a share of the skin's move
 
 
 class _Step(NamedTuple):
@@ -52,9 +46,13 @@ class Echoes:
     @classmethod
     def of(cls, tints: Tints) -> "Echoes | None":
         """None unless the face clearly follows the tints."""
-        if min(len(tints.shown) - 1, len(tints.times)) < MIN_CHANGES:
+        if min(len(tints.changes) - 1, len(tints.times)) < MIN_CHANGES:
             return None
-        times, colours, sent = np.array(tints.times), np.array(tints.colours), np.array(tints.shown[1:])
+        times, colours, sent = (
+            np.array(tints.times),
+            np.array(tints.colours),
+            (tints.sent() + tints.lags())[1:],
+        )
         signs = (-1) ** np.arange(len(sent))
         middle = _middle(times, colours[:, 0], sent, signs)
         near = abs(times - sent[:, None] - middle) < SHORTEST_SECONDS / 2
@@ -80,9 +78,9 @@ class Echoes:
     def delay(self) -> float:
         return float(self.onsets @ self.chances.sum(axis=1))
 
-    @property
-    def echo(self) -> Echo:
-        return Echo(self.delay, self.contrast(math.inf)[0])
+    def echo(self, tints: Tints) -> Echo:
+        lag = tints.usual_lag
+        return Echo(self.delay + (lag or 0.0), self.contrast(math.inf)[0], tints.kind, lag)
 
     @property
     def ramp(self) -> float:
@@ -100,13 +98,15 @@ class Echoes:
 class Reflection:
     """The fit that the light checks share. It is made again only after a new change of tint."""
 
-    def __init__(self, tints: Tints) -> None:
+    def __init__(self, tints: Tints, enrolled: Sequence[Echo]) -> None:
         self.echoes: Echoes | None = None
-        self._tints, self._changes = tints, 0
+        self._tints, self._enrolled, self._changes = tints, enrolled, 0
+        self.expected = expected_echo(enrolled, tints.kind, tints.usual_lag)
 
     def update(self, *, final: bool) -> None:
-        if final or self._changes != len(self._tints.shown):
-            self.echoes, self._changes = Echoes.of(self._tints), len(self._tints.shown)
+        if final or self._changes != len(self._tints.changes):
+            self.echoes, self._changes = Echoes.of(self._tints), len(self._tints.changes)
+            self.expected = expected_echo(self._enrolled, self._tints.kind, self._tints.usual_lag)
 
 
 def _middle(times: Array, greenness: Array, sent: Array, signs: Array) -> float:

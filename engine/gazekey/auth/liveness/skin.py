@@ -21,7 +21,7 @@ class SkinCheck:
     advice = "The screen's light did not come back as from skin. Make the screen brighter, or sit closer."
 
     def __init__(self, sources: Sources) -> None:
-        self._reflection, self._enrolled = sources.reflection, sources.enrolled_echo
+        self._reflection = sources.reflection
 
     def needs(self, time: float) -> Need:
         return Need.COLOUR
@@ -45,6 +45,8 @@ class SkinCheck:
 
     def _spare(self, echoes: Echoes) -> tuple[float, float]:
         """The contrast beyond a veil's, and its standard error."""
-        until = min(echoes.delay, self._enrolled.delay) + max(START_SECONDS, echoes.ramp / 2)
+        until = min(echoes.delay, self._reflection.expected.delay) + max(START_SECONDS, echoes.ramp / 2)
         contrast, error = echoes.contrast(until)
-        return float(contrast - np.clip(self._enrolled.contrast, *USUAL_CONTRASTS) + VEIL_LOSS), error
+        return float(
+            contrast - np.clip(self._reflection.expected.contrast, *USUAL_CONTRASTS) + VEIL_LOSS
+        ), error
