@@ -11,7 +11,7 @@ import simpy
 from gazekey.common.arrays import Array
 from gazekey.common.stimulus import Dot
 from gazekey_sim.people.habits import ATTENTIVE, Habits
-from gazekey_sim.people.saccade import SETTLING_SECONDS, Saccade, kinds, model, path
+from gazekey_sim.people.saccade import SETTLING_SECONDS, Saccade, kinds, model, path, place_in
 from gazekey_sim.traits import Traits
 from gazekey_sim.video.screen import Screen
 
@@ -67,7 +67,7 @@ class Eyes:
         last = next(each for each in reversed(self._saccades) if each.start <= time)
         if time > last.start + last.seconds + SETTLING_SECONDS:
             return last.origin + last.jump
-        return complex(path([last], np.array([time]))[0])
+        return place_in(last, time)
 
     def closure(self, time: float) -> float:
         """1 is shut."""

@@ -109,4 +109,4 @@ def _ramp(depth_inside: Array, softness: float = 0.6) -> Array:
 
 
 def _unit(values: Array) -> Array:
-    return np.asarray(values.clip(np.float32(0), np.float32(1)))
+    return np.asarray(np.minimum(np.maximum(values, 0), 1))  # twice as quick as clip, on so few

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
+from gazekey_sim.faces.blending import blend, plain
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, to_pixels
 from gazekey_sim.faces.relief import Placement
 from gazekey_sim.video.room_light import GAMMA, Glow
@@ -91,7 +92,7 @@ class Glasses:
         x, y = np.abs(self._x) - self._half_spacing, self._y - self._height
         outside = ((abs(x / wide) ** power + abs(y / high) ** power) ** (1 / power) - 1) * high
         bridge = np.where(outside > 0, np.abs(y + 7), np.inf)  # and the arms
-        self._rim = np.clip(rim - np.minimum(np.abs(outside), bridge), 0, 1).astype(np.float32)
+        self._rim = cv2.convertScaleAbs(np.clip(rim - np.minimum(np.abs(outside), bridge), 0, 1), alpha=255)
         self._lens = (outside < 0).astype(np.float32)
         self._rim_colour = np.full((*x.shape, 4), (*rim_colour, 255), np.uint8)
 
@@ -121,9 +122,8 @@ class Glasses:
             glare = self._glare * lens * self._mirrored(placement, glow, side, off_centre)
             # A dark screen is taken to glare like a white one, which stands in for windows and lamps.
             colour = self.lenses.glare_colour * (glow.colour ** (1 / GAMMA) if glow.colour.any() else 1)
-            plain = cv2.add(np.zeros_like(band), (*colour.tolist(), 255))
-            band = cv2.blendLinear(plain, band, glare, 1 - glare)
-        band = cv2.blendLinear(self._rim_colour, band, rim, 1 - rim)
+            band = blend(plain(np.append(colour, 255), band), band, cv2.convertScaleAbs(glare, alpha=255))
+        band = blend(self._rim_colour, band, rim)
         worn = texture.copy()
         band[..., 3] = texture[self._band][..., 3]
         worn[self._band] = band

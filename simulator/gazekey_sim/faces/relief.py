@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
-from gazekey_sim.faces.model import CORNER, EXTENT, PIXELS_PER_MM, to_pixels
+from gazekey_sim.faces.blending import blend
+from gazekey_sim.faces.model import EXTENT, PIXELS_PER_MM, grid, to_pixels
 from gazekey_sim.video.room_light import Shutter
 
 WIDTH, HEIGHT = 640, 480
@@ -19,7 +20,7 @@ TRACE_STEP = 4  # pixels between traced rays; the surface is smooth between them
 NOSE = np.array([0, 20.0, -10.0])  # its motion stands for that of the whole face
 LEAST_SMEAR_PIXELS = 0.4
 LONGEST_GAP_SECONDS = 0.15  # between two pictures that tell a speed
-WHOLE = np.array([(*(CORNER + EXTENT * (right, low)), 40) for right in (0, 1) for low in (0, 1)])
+OUTLINE_STEP_MM = 8
 
 
 class Placement(NamedTuple):
@@ -38,18 +39,26 @@ class Placement(NamedTuple):
 
 class Relief:
     def __init__(self, texture: Image, depth: Array) -> None:
-        """As a `Face` has them."""
+        """As a `Face` has them. The texture may change later, but not beyond its first outline."""
         self.texture, self._depth = texture, depth.astype(np.float32)
         down, across = np.gradient(self._depth)
         normals = np.dstack([across, down, -np.ones_like(across)])
         self._normals = normals / np.linalg.norm(normals, axis=2, keepdims=True)
+        self._outline = _opaque_points(texture, self._depth)
+        low, high = (to_pixels(end(self._outline[:, :2], axis=0), PIXELS_PER_MM) for end in (np.min, np.max))
+        self._first_texel = low.clip(0).astype(int)
+        self._used = np.s_[self._first_texel[1] : int(high[1]), self._first_texel[0] : int(high[0])]
         self._last: tuple[float, Array] | None = None  # when it was drawn, and where the nose was
 
-    def draw(self, frame: Image, placement: Placement, within: Array = WHOLE) -> None:
+    def draw(self, frame: Image, placement: Placement, within: Array | None = None) -> None:
         """`within` are the corners of what may show, in head coordinates."""
-        outline = project(within @ placement.rotation.T + placement.origin) // TRACE_STEP * TRACE_STEP
+        points = self._outline if within is None else within
+        outline = (
+            project(points @ placement.rotation.T + placement.origin).T.copy() // TRACE_STEP * TRACE_STEP
+        )
         (left, top), (right, bottom) = (
-            corner.clip(0, (WIDTH, HEIGHT)).astype(int) for corner in (outline.min(0), outline.max(0))
+            corner.clip(0, (WIDTH, HEIGHT)).astype(int)
+            for corner in (outline.min(1) - TRACE_STEP, outline.max(1) + 2 * TRACE_STEP)
         )
         smear, lean = self._motion(placement)
         if right > left and bottom > top:
@@ -77,30 +86,43 @@ class Relief:
         right, down, camera = right / away, down / away, placement.camera
         (column, row), z = to_pixels(camera[:2], 1).tolist(), float(camera[2])
         travel = np.full_like(right, -z)
+        beyond = (float(self._depth[0, 0]),)
         for _ in range(7):  # damped, since steep sides would make it swing
-            depth = _sample(self._depth, column + travel * right, row + travel * down)
+            at = column + travel * right, row + travel * down
+            depth = cv2.remap(self._depth, *at, cv2.INTER_LINEAR, borderValue=beyond)
             travel = cv2.addWeighted(travel, 0.3, depth, 0.7, -0.7 * z)
         return np.dstack([column + travel * right, row + travel * down])
 
     def _paint(self, canvas: Image, surface: Array, placement: Placement, smear: Array) -> None:
         size = canvas.shape[1::-1]
-        texels = cv2.resize((surface + 0.5) * PIXELS_PER_MM - 0.5, size)
+        offset = np.tile((PIXELS_PER_MM - 1) / 2 - self._first_texel, (surface.shape[1], 1)).astype(
+            np.float32
+        )
+        texels = cv2.resize(surface * PIXELS_PER_MM + offset, size)
         seen = _sample(self._averaged(placement.origin[2] * PIXELS_PER_MM / FOCAL_PIXELS), texels)
         if abs(smear).max() > LEAST_SMEAR_PIXELS:
             seen = cv2.sepFilter2D(seen, -1, _trail(smear[0]), _trail(smear[1]))
         shade = placement.shade(cv2.transform(_sample(self._normals, surface), placement.rotation))
         lit = cv2.multiply(cv2.cvtColor(seen, cv2.COLOR_BGRA2BGR), cv2.resize(shade, size), dtype=cv2.CV_8U)
-        cover = cv2.extractChannel(seen, 3) * np.float32(1 / 255)
-        canvas[:] = cv2.blendLinear(lit, canvas, cover, 1 - cover)
+        canvas[:] = blend(lit, canvas, cv2.extractChannel(seen, 3))
 
     def _averaged(self, texels_per_pixel: float) -> Image:
         """The texture as a pixel gathers it: as soft as four samples to a pixel would make it."""
         side = min(texels_per_pixel**2 / 25, 1 / 3)  # the weight of each neighbour
-        return cv2.GaussianBlur(self.texture, (3, 3), (2 * np.log(1 / side - 2 + 1e-3)) ** -0.5)
+        kernel = np.array([side, 1 - 2 * side, side], np.float32)
+        return cv2.sepFilter2D(self.texture[self._used], -1, kernel, kernel)
 
 
 def project(points: Array) -> Array:
     return np.asarray(points[:, :2] / points[:, 2:] * FOCAL_PIXELS + (WIDTH / 2, HEIGHT / 2))
+
+
+def _opaque_points(texture: Image, depth: Array) -> Array:
+    """A coarse grid over all that shows, and a little beyond, in head coordinates."""
+    size = EXTENT // OUTLINE_STEP_MM
+    shows = cv2.resize(texture[..., 3], size, interpolation=cv2.INTER_AREA) > 0
+    near = cv2.dilate(shows.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    return np.asarray(np.dstack([grid(1 / OUTLINE_STEP_MM), cv2.resize(depth, size)])[near], float)
 
 
 def _trail(pixels: float) -> Array:
@@ -110,5 +132,5 @@ def _trail(pixels: float) -> Array:
     return np.asarray(np.maximum(1 - abs(offsets), 0).mean(axis=1), np.float32)
 
 
-def _sample(image: Array, where: Array, rows: Array | None = None) -> Array:
-    return np.asarray(cv2.remap(image, where, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+def _sample(image: Array, where: Array) -> Array:
+    return np.asarray(cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))

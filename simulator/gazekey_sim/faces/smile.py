@@ -25,6 +25,11 @@ def _pull() -> Array:
     return np.dstack([(right - left) * PULL[0], (right + left) * PULL[1]])
 
 
+@functools.cache
+def _texels() -> Array:
+    return to_pixels(grid(PIXELS_PER_MM), PIXELS_PER_MM)
+
+
 def smiling(texture: Image, amount: float) -> Image:
-    source = to_pixels(grid(PIXELS_PER_MM) - amount * _pull(), PIXELS_PER_MM)
+    source = cv2.scaleAdd(_pull(), -amount * PIXELS_PER_MM, _texels())
     return cv2.remap(texture, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -68,3 +68,13 @@ def path(saccades: Sequence[Saccade], time: Array) -> Array:
     knot = which * curves.shape[1] + phase * FLIGHT_KNOTS + settled * SETTLING_KNOTS
     wobbling = np.interp(knot, np.arange(curves.size), curves.ravel())
     return np.asarray(origin[which] + jump[which] * stroke(phase) + wobbling)
+
+
+def place_in(saccade: Saccade, time: float) -> complex:
+    """As `path`, for one saccade and one time, and far quicker."""
+    start, seconds, origin, jump, wobble = saccade
+    phase = min((time - start) / seconds, 1)
+    settled = min(max(time - start - seconds, 0) / SETTLING_SECONDS, 1)
+    curve = wobble @ model()["curves"]
+    wobbling = np.interp(phase * FLIGHT_KNOTS + settled * SETTLING_KNOTS, np.arange(len(curve)), curve)
+    return complex(origin + jump * stroke(np.array(phase)) + wobbling * wobble_scale(np.array(jump)))

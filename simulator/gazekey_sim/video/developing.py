@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
+from gazekey_sim.faces.blending import blur
 from gazekey_sim.video.webcam_model import WebcamModel
 
 Region: TypeAlias = tuple[slice, slice]
@@ -58,11 +59,11 @@ class Developer:
         return _blocks(top, top + height), _blocks(left // 3, (left + width + 2) // 3)
 
     def _sensed(self, ideal: Image, gains: Array) -> Array:
-        soft = cv2.GaussianBlur(ideal, (0, 0), self._model.blur_pixels).reshape(len(ideal), -1)
+        soft = blur(ideal, self._model.blur_pixels, cv2.CV_32F).reshape(len(ideal), -1)
         start = self._rng.integers(NOISE_VALUES - soft.size)
         noise = _noise()[start : start + soft.size].reshape(soft.shape)
-        exposed = soft * np.tile(gains.astype(np.float32), ideal.shape[1])
-        return cv2.scaleAdd(noise, self._noise_levels, exposed, exposed).reshape(ideal.shape)
+        soft *= np.tile(gains.astype(np.float32), ideal.shape[1])
+        return cv2.scaleAdd(noise, self._noise_levels, soft, soft).reshape(ideal.shape)
 
     def _denoised(self, image: Array, region: Region) -> Array:
         """Parts that stand still keep a share of the last frame."""
@@ -77,10 +78,10 @@ class Developer:
         return image
 
     def _compressed(self, sensed: Array) -> Image:
-        image = cv2.convertScaleAbs(cv2.max(sensed.reshape(len(sensed), -1), 0.0)).reshape(sensed.shape)
+        image = cv2.convertScaleAbs(cv2.threshold(sensed, 0, 0, cv2.THRESH_TOZERO)[1])
         if sigma := self._model.chroma_blur_pixels:
             luma, *chroma = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
-            chroma = [cv2.GaussianBlur(each, (0, 0), sigma) for each in chroma]
+            chroma = [blur(each, sigma) for each in chroma]
             image = cv2.cvtColor(cv2.merge([luma, *chroma]), cv2.COLOR_YCrCb2BGR)
         _, packed = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, self._model.jpeg_quality))
         return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))

@@ -21,6 +21,7 @@ Scene: TypeAlias = Callable[[], Image]  # what stands before the lens right now
 FPS = 30
 SHUTTER_STEPS = 3
 LONGEST_TRANSFER_SECONDS = 1 / 7.5  # a slower rate is a reader's choice, not the camera's
+LEAST_VIDEO_FPS = 5  # fewer are stills, from a camera that has long been running
 HUNTING_MEMORY = 0.9  # from frame to frame
 SETTLED_TIME_CONSTANTS = 6
 
@@ -46,7 +47,7 @@ class Webcam:
         self._developer = Developer(model, level, rng)
         self._in_flight: deque[_Exposure] = deque()
         self._balance = np.zeros(3)
-        self._opened = env.now
+        self._opened = env.now if fps >= LEAST_VIDEO_FPS else -math.inf
         self._last: Image | None = None
         env.process(self._expose(1 / fps))
 
