@@ -94,6 +94,14 @@ def test_an_attack_that_was_never_made_passes_no_gate(made_up, outcome):
     assert found(made_up(campaign("splice", 3, "max_accepts = 0"), lambda trial: outcome)) == "unproven"
 
 
+@pytest.mark.parametrize(("most", "finding"), [(2, "passed"), (1, "failed")])
+def test_a_refusal_before_any_dot_is_told_from_one_that_counts(made_up, most, finding):
+    endings = ["accepted", "no-face", "no-face", "no-face", "not-live", "not-enrolled"]
+    run = made_up(campaign("genuine", 6, f"max_counted_refusals = {most}"), lambda n: Result(endings[n], 0.0))
+    assert found(run) == finding
+    assert tables.logins(run.report)["rows"][0][-1].startswith("3 of 5")
+
+
 def test_a_run_without_gates_does_not_say_passed(made_up):
     run = made_up(campaign("splice", 3, ""), lambda trial: 1, people=1)
     assert run.report["passed"] is None

@@ -11,6 +11,7 @@ from gazekey.common.arrays import Image
 from gazekey_attacks.attack import Attack, Signal, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
+from gazekey_sim.faces.render import around_head
 from gazekey_sim.people.habits import ATTENTIVE
 from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
@@ -43,12 +44,14 @@ class Puppet(Attack):
         traits = replace(plot.traits(plot.stranger), glasses=plot.traits(plot.victim.person).glasses)
         body = Person(screen.relayed(self.delay_seconds), traits, setting.sitting, plot.rng)
         renderer = plot.renderer(setting, plot.victim.person)
+        head = around_head(setting.sitting.position)  # a veil over the wall too would triple the cost
 
         def shown() -> Image:
             posture = body.posture()
             picture = renderer.draw(posture if self.relit else replace(posture, glow=Glow()))
             veiled = (LEVELS + self.gloss * screen.glow(light.shutter_seconds).colour) ** (1 / GAMMA)
-            return cv2.LUT(picture, (255 * veiled).round().clip(0, 255).astype(np.uint8))
+            picture[head] = cv2.LUT(picture[head], (255 * veiled).round().clip(0, 255).astype(np.uint8))
+            return picture
 
         return shown
 

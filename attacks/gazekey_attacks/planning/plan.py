@@ -13,6 +13,7 @@ from gazekey.common.settings import MAX_FAILURES
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.planning.participants import Participants
 from gazekey_sim.scenario_file import Between, Share
+from gazekey_sim.video.conditions import CONDITIONS
 
 Level: TypeAlias = Literal["signal", "video", "pam"]
 Goal: TypeAlias = Literal["login", "session"]
@@ -71,6 +72,11 @@ class Case:
         return (self.level, self.goal) != ("signal", "session")
 
     @property
+    def enrols_anew(self) -> bool:
+        """Its condition held at the enrolment too."""
+        return CONDITIONS[self.attack.condition].lasting
+
+    @property
     def needs_faces(self) -> bool:
         at_signal = (self.level, self.goal) == ("signal", "login") and not self.attack.blind
         return at_signal or self.attack.chooses_face
@@ -86,12 +92,17 @@ class Gate:
     per: Per | None = None
     max_accepts: Count | None = None
     min_accepts: Count | None = None
+    max_counted_refusals: Count | None = None
     max_rate: Share | None = None
     min_rate: Share | None = None
 
     def __post_init__(self) -> None:
-        if self.max_accepts is self.min_accepts is self.max_rate is self.min_rate is None:
-            raise BadInputError("it needs max_accepts, min_accepts, max_rate or min_rate.")
+        if {self.max_accepts, self.min_accepts, self.max_counted_refusals, self.max_rate, self.min_rate} == {
+            None
+        }:
+            raise BadInputError(
+                "it needs max_accepts, min_accepts, max_counted_refusals, max_rate or min_rate."
+            )
         if self.max_rate is not None and (self.min_rate or 0) > self.max_rate:
             raise BadInputError("its min_rate is above its max_rate.")
 

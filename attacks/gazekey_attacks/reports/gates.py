@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from gazekey_attacks.planning.plan import Case, Gate, Per
 from gazekey_attacks.reports.counts import Rate, describe, percent, plural
+from gazekey_attacks.trial import Ending
 
 RATES: dict[Per, str] = {"attempt": "accepted", "transaction": "accepted_within_tries"}
 TAIL = 0.025  # beyond each end of a 95% interval
@@ -95,11 +96,23 @@ def _checks(gate: Gate, cases: Sequence[Mapping[str, Any]]) -> Iterator[_Check]:
         finding = Finding.PASSED if accepts >= gate.min_accepts else Finding.FAILED
         found = f"{accepts:,} of {attempts:,}{_which(fewest, cases)}"
         yield _Check(finding, f"at least {gate.min_accepts:,}", found)
+    if gate.max_counted_refusals is not None:
+        most = max(cases, key=_counted_refusals)
+        refusals = _counted_refusals(most)
+        finding = Finding.PASSED if refusals <= gate.max_counted_refusals else Finding.FAILED
+        found = f"{refusals:,} of {most['accepted']['of']:,}{_which(most, cases)}"
+        yield _Check(finding, f"at most {gate.max_counted_refusals:,} counted refusals", found)
     # Retries help the owner and the attacker alike, so each default is the harder one to meet.
     if gate.max_rate is not None:
         yield _rate_check(cases, gate.per or "transaction", gate.max_rate, is_ceiling=True)
     if gate.min_rate is not None:
         yield _rate_check(cases, gate.per or "attempt", gate.min_rate, is_ceiling=False)
+
+
+def _counted_refusals(case: Mapping[str, Any]) -> int:
+    """All but those that came before any dot. An owner who could not enrol is among them."""
+    uncounted = case["endings"].get(Ending.NO_FACE, 0)
+    return int(case["accepted"]["of"] - case["accepted"]["count"] - uncounted)
 
 
 def _rate_check(cases: Sequence[Mapping[str, Any]], per: Per, limit: float, *, is_ceiling: bool) -> _Check:

@@ -63,12 +63,15 @@ def logins(report: Mapping[str, Any]) -> Table:
             describe_effective(case["accepted"]),
             f"{describe(case['accepted_within_tries'])} in {case['tries']}" if case["tries"] > 1 else "",
             _seconds(case["median_seconds"]),
+            describe(case["non_response"]) if Ending.NO_FACE in case["endings"] else "",
         ]
         for case in _cases(report, "login")
     ]
     header = ["Who", "Level", "Attempts accepted", "Effective", "Transactions, with retries", "Median time"]
+    header.append("Refused uncounted")
     note = (
         "For an attack, the share of attempts accepted is its IAPAR. Times run from the first dot to a pass."
+        " A refusal before any dot does not count toward the limit of failures."
     )
     return Table(title="Logins", note=note, header=header, rows=rows)
 

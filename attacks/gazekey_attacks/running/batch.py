@@ -16,8 +16,7 @@ from gazekey_attacks.levels.stage import Stage
 from gazekey_attacks.planning.plan import Campaign, Case
 from gazekey_attacks.planning.plugin import AttackError, blaming
 from gazekey_attacks.trial import Ending, Result, Row, Trace
-from gazekey_attacks.victim import TRIAL, Victim, enrol_on_video
-from gazekey_sim.video.conditions import CONDITIONS
+from gazekey_attacks.victim import TRIAL, Victim
 from gazekey_sim.world import WORK
 
 # Some seconds of work each, which is the most that a kill loses.
@@ -61,9 +60,7 @@ def play(
     """Returns plain data, for `unpack`."""
     case = batch.case
     campaign = campaign.as_met_by(case)
-    if CONDITIONS[case.attack.condition].lasting and not (
-        look := enrol_on_video(campaign.cast, batch.victim)
-    ):
+    if case.enrols_anew and look is None:
         refused = Result(Ending.NOT_ENROLLED, 0.0)
         return {
             "rows": [Row(trial, 1, batch.victim, None, {}, refused) for trial in batch.trials],

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from gazekey.common.errors import GazekeyError
 from gazekey.common.sample import Need
 from gazekey.vision.observer import Observer
 from gazekey_attacks.planning.participants import Participants, networks
-from gazekey_attacks.planning.plan import Campaign
+from gazekey_attacks.planning.plan import Campaign, Case
 from gazekey_attacks.reports.counts import Counts, Rate
 from gazekey_attacks.running.folder import Job, Pieces
 from gazekey_attacks.victim import POSING, as_themselves, enrol_on_video
@@ -42,6 +42,24 @@ class Groundwork:
             yield f"victim-{person}", partial(_prepare_victim, cast, person)
         for group in self._strangers if faces else ():
             yield f"strangers-{group.start}", partial(_measure_strangers, cast, group)
+
+    def enrolments(self, cases: Sequence[Case]) -> Iterator[Job]:
+        """Under each lasting condition, for all the cases that have it."""
+        for case in {case.attack.condition: case for case in cases if case.enrols_anew}.values():
+            cast = self._campaign.as_met_by(case).cast
+            for person in self._people:
+                yield _enrolment_name(case, person), partial(_enrol, cast, person)
+
+    def is_ready_for(self, case: Case) -> bool:
+        enrolled = all(self._pieces.has(name) for name, _ in self.enrolments([case]))
+        return enrolled and self.is_done(looks=case.needs_look, faces=case.needs_faces)
+
+    def look(self, case: Case, victim: int) -> Look | None:
+        """None if the case needs none, or if the victim could not enrol under its condition."""
+        if not case.enrols_anew:
+            return self.looks[victim] if case.needs_look else None
+        parts = self._pieces.load(_enrolment_name(case, victim))
+        return Look.from_arrays(parts) if parts else None
 
     def is_done(self, *, looks: bool, faces: bool) -> bool:
         return all(self._pieces.has(name) for name, _ in self.jobs(looks=looks, faces=faces))
@@ -72,10 +90,19 @@ class Groundwork:
         }
 
 
+def _enrolment_name(case: Case, person: int) -> str:
+    return f"enrolled-{case.attack.condition}-{person}"
+
+
+def _enrol(cast: Participants, person: int) -> dict[str, Any] | None:
+    look = enrol_on_video(cast, person)
+    return look.to_lists() if look else None
+
+
 def _prepare_victim(cast: Participants, person: int) -> dict[str, Any]:
-    if (look := enrol_on_video(cast, person)) is None:
+    if (look := _enrol(cast, person)) is None:
         return {"look": None}
-    return {"look": look.to_lists(), "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
+    return {"look": look, "faces": _measure_face(cast, person, VICTIMS_SITTINGS)}
 
 
 def _measure_strangers(cast: Participants, people: range) -> list[Any]:

@@ -37,6 +37,7 @@ class Work:
             self._campaign.cast.face(person)  # a bad one is refused before any work
         first = [*eberz.jobs(self._campaign), *self.ground.jobs(looks=looks, faces=faces)]
         self._do("Preparing", workers, lambda: first)
+        self._do("Enrolling", workers, lambda: self.ground.enrolments(cases))
         self._do("Recording", workers, lambda: ma2018.jobs(self._campaign))
         self._do("Fitting", workers, lambda: ma2018.analyses(self._campaign, self._pieces))
         self._do("Trials", workers, lambda: map(self._job, self._in_turn(cases)))
@@ -49,7 +50,7 @@ class Work:
                 yield self._pieces.load(batch.name)
 
     def _batches(self, case: Case) -> Iterator[Batch]:
-        if self.ground.is_done(looks=case.needs_look, faces=case.needs_faces):
+        if self.ground.is_ready_for(case):
             yield from batches(
                 case, [*self.ground.looks] if case.needs_look else range(self._campaign.people)
             )
@@ -67,7 +68,7 @@ class Work:
 
     def _job(self, batch: Batch) -> Job:
         case, bare = batch.case, replace(self._campaign, cases=(), gates=())
-        look = self.ground.looks[batch.victim] if case.needs_look else None
+        look = self.ground.look(case, batch.victim)
         faces = self.ground.faces(batch.victim) if case.needs_faces else {}
         return batch.name, partial(play, bare, batch, look, faces)
 

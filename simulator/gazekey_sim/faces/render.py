@@ -21,6 +21,7 @@ USUAL_OPENING_MM = 10.0  # between the lids
 SMILE_STEP = 0.125  # the cheeks are drawn anew at each
 BODY_SLACK_MM = 30  # the head moves this far before the body follows
 SMEARED_GAZE_MM = 30  # on the screen, during one exposure
+HEAD_ROOM = np.array([(-115, -115, 0), (115, 140, 0)])
 AROUND_EYES = np.array([(x, y, z) for x in (-66, 66) for y in (-40, 45) for z in (-5, 25)])
 
 
@@ -43,6 +44,12 @@ class Posture:
         origin = self.position + NECK - rotation @ NECK
         shade = functools.partial(light.shade, place=origin, glow=self.glow)
         return Placement(rotation, origin, shade, self.glow.shutter)
+
+
+def around_head(position: Array) -> tuple[slice, slice]:
+    """The rows and columns within which a head at `position` sways and turns."""
+    (left, top), (right, bottom) = project(position + HEAD_ROOM).clip(0).astype(int)
+    return np.s_[top:bottom, left:right]
 
 
 class Renderer:
