@@ -4,9 +4,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter
 
 from gazekey.common.arrays import Array
+from gazekey.continuous.filters import maximum_filter1d, median_filter
 from gazekey.continuous.trace import Trace, even_trace, seen_eyes
 from gazekey.recordings.recording import Recording
 
@@ -86,5 +86,5 @@ def _noise(trace: Trace, speed: Array) -> Array:
     seen = np.flatnonzero(np.isfinite(speed[::stride])) * stride
     if not len(seen):
         return np.zeros_like(speed)
-    median = median_filter(speed[seen], trace.samples(NOISE_SPAN_S) // stride | 1, mode="reflect")
+    median = median_filter(speed[seen], trace.samples(NOISE_SPAN_S) // stride | 1)
     return np.asarray(np.interp(np.arange(len(speed)), seen, median))

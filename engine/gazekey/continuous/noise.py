@@ -5,10 +5,10 @@ would seem alike.
 """
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from gazekey.common.arrays import Array
 from gazekey.continuous.embedder import Embedder
+from gazekey.continuous.filters import gaussian_filter1d
 from gazekey.continuous.shapes import NOISE_LAGS_S, REACH_S, Shapes, describe
 from gazekey.continuous.trace import even_trace
 from gazekey.recordings.recording import Recording

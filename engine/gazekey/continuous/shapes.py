@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import map_coordinates, maximum_filter1d
 
 from gazekey.common.arrays import Array
 from gazekey.continuous.events import find_saccades
+from gazekey.continuous.filters import cubic_spline, maximum_filter1d
 from gazekey.continuous.trace import Trace, mean_of_seen
 
 REACH_S = 0.15  # a saccade is described by the samples this near its middle
@@ -39,7 +39,7 @@ def describe(trace: Trace) -> tuple[Array, Shapes]:
     path = np.nan_to_num(trace.step).cumsum(axis=0)  # stands still across a gap
     unseen = np.isnan(trace.step[:, 0])
     rows = np.arange(len(path))
-    positions = np.stack([map_coordinates(axis, [knots], mode="nearest") for axis in path.T], axis=-1)
+    positions = np.stack([cubic_spline(axis, knots) for axis in path.T], axis=-1)
     missing = np.diff(np.interp(knots, rows, unseen.cumsum())) / np.diff(knots)
     rate = np.full(len(peak), np.log2(min(trace.rate_hz, FASTEST_HZ) / 250))
     columns = (

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from gazekey.common.arrays import Array
+from gazekey.continuous.filters import gaussian_filter1d
 from gazekey.recordings.recording import Recording
 
 LONGEST_GAP_S = 1.0  # a longer pause in the clock is shortened to this, so that it takes no memory
