@@ -7,7 +7,8 @@ from typing import Protocol
 from gazekey.bus.client import connect
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.stimulus import Drawer, Stimulus
+from gazekey.common.pam_names import SCREENS
+from gazekey.common.stimulus import DisplayKind, Drawer, Stimulus
 from gazekey.display.terminal import Terminal
 from gazekey_pam.request import Options, Request
 
@@ -19,6 +20,7 @@ WINDOW_SECONDS = 42  # the dots go to the agent, so only the verdict comes here
 KEY_SECONDS = 10
 
 NO_AREA = (0.0, 0.0)
+USE_CONSOLE = "Log in on a text console (Ctrl-Alt-F3)."
 DIALOG_COVERS_DOT = "GNOME's dialog covers the dot. Use sudo in a terminal."
 
 
@@ -49,6 +51,8 @@ async def _authenticate(
     request: Request, options: Options, conversation: Conversation, screen: Terminal | None
 ) -> Outcome:
     ready = await _check(request, options, screen)
+    if ready.status is Status.NO_DISPLAY and request.service in SCREENS:
+        return ready._replace(message=f"{ready.message} {USE_CONSOLE}")
     if ready.status is not Status.OK:
         return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
     in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")
@@ -57,7 +61,8 @@ async def _authenticate(
     if ready.details.get("screen"):  # GNOME's field holds about 30 characters
         prompt, screen = f"{'Press' if options.second_factor else 'Password, or'} Enter for gaze: ", None
     elif request.is_gnome_dialog():
-        if options.second_factor:  # it opened for the password
+        # It opened for the password, and only the shell itself can draw over it.
+        if options.second_factor and ready.details.get("kind") != DisplayKind.GNOME_SHELL:
             return Outcome(Status.NO_DISPLAY, DIALOG_COVERS_DOT)
         if not in_window:
             return Outcome(Status.NO_DISPLAY, "")

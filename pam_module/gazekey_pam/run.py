@@ -25,8 +25,10 @@ def run(request: Request, arguments: Sequence[str], conversation: Conversation) 
     # The window has given its reason, and a message would open GNOME's dialog over the next attempt.
     told = conversation.started and request.is_gnome_dialog()
     if failed and not told and (needed or outcome.status in WORTH_SAYING):
-        line = f"gazekey: {outcome.message}"
+        line = f"gazekey: {outcome.words}"
         if request.silent:  # as under sudo, and then the shim passes nothing on
             write_line(options.terminal or "/dev/tty", line)
         conversation.tell(line)
+    elif not failed and "notice" in outcome.details:
+        conversation.tell(f"gazekey: {outcome.details['notice']}")
     return outcome.status

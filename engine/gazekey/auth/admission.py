@@ -33,6 +33,7 @@ class Session(NamedTuple):
     kind: str  # logind's class
     remote: bool
     locked: bool = False
+    path: str = ""  # by which logind's signals name it
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
 CALIBRATION_PARTS = ("weights", "offset", "noise_deg")
 
 
+class Origin(NamedTuple):
+    """For the user's list. Looks from before 0.5 have none."""
+
+    enrolled_at: float  # Unix time
+    camera: str
+    quality: str
+
+
 @dataclass(frozen=True)
 class Look:
     embeddings: Array  # poses x 128
@@ -24,6 +32,7 @@ class Look:
     eye_depth_mm: float | None = None
     face_model: str = FACE_MODEL
     alternatives: tuple[Calibration, ...] = ()  # other ways to read the gaze; a login finds today's best
+    origin: Origin | None = None
 
     @property
     def calibrations(self) -> tuple[Calibration, ...]:
@@ -43,6 +52,7 @@ class Look:
         parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
         parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
         parts["face_model"] = self.face_model
+        parts |= self.origin._asdict() if self.origin else {}
         for name in CALIBRATION_PARTS if self.alternatives else ():
             parts[f"other_{name}"] = [getattr(each, name) for each in self.alternatives]
         return {name: np.asarray(part) for name, part in parts.items() if part is not None}
@@ -62,4 +72,11 @@ class Look:
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
             str(parts.get("face_model", FIRST_FACE_MODEL)),
             tuple(map(Calibration, *others)),
+            origin=_origin(parts),
         )
+
+
+def _origin(parts: Mapping[str, Any]) -> Origin | None:
+    if "enrolled_at" not in parts:
+        return None
+    return Origin(float(parts["enrolled_at"]), str(parts["camera"]), str(parts["quality"]))

@@ -84,4 +84,4 @@ async def _remaining(bus: MessageBus, paths: list[str]) -> tuple[Session, ...]:
 
 async def _read_session(bus: MessageBus, path: str) -> Session:
     facts = await session_at(path).properties(bus)
-    return Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"], facts["LockedHint"])
+    return Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"], facts["LockedHint"], path)

@@ -48,7 +48,7 @@
     <!--
       "ok" if Verify could start now. Leaves the camera closed. Details: window (b), if the agent would
       draw; screen (b), if it would on a lock or login screen, where the key at the caller's prompt starts
-      the attempt; extra_seconds (d) that the engine's settings add to an attempt.
+      the attempt; kind (s), as for ServeScreen; extra_seconds (d) that the engine's settings add to an attempt.
     -->
     <method name="Check">
       <arg name="user" type="s" direction="in"/>
@@ -60,7 +60,10 @@
     <!--
       One attempt. The display gets Hint, Dot, Tint, Guide and Progress until the reply. The attempt counts
       as a failure from just before the first Dot, until it passes.
-      Details: jumps (x), seconds (d) from the first dot to the verdict.
+      Details: jumps (x), seconds (d) from the first dot to the verdict; tries_left (x), if a failure was
+      counted; notice (s), which the user should see although it passed.
+      A locker's attempt needs logind's LockedHint, and is "busy" for 2 s after the lock and after a pass.
+      A lock, an unlock, a switch of session or sleep cancels an attempt.
     -->
     <method name="Verify">
       <arg name="user" type="s" direction="in"/>
@@ -100,6 +103,29 @@
     </method>
 
     <!--
+      Advice on framing, and then 10 s of dots that are judged against themselves. It reads no look and counts
+      nothing. It answers "ok" or "poor", and "busy" while a watch runs unpaused. Details: quality (s: good,
+      usable or poor), error_deg (d), reaction_ms (x), distance_mm (x), brightness (x, of the face, 0 to
+      255), framing (s, advice or empty).
+    -->
+    <method name="Practice">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
+      A whole attempt that is neither counted nor stopped by the limits. A pass answers "ok", never "match",
+      and clears nothing. Others than root must pass polkit's org.gazekey.practice, except once within two
+      minutes after an enrolment.
+    -->
+    <method name="PracticeLogin">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="display" type="(sdd)" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!--
       As Verify, and keeps every frame. Only for root, or the uid that the engine runs as; the display must
       say that it is recording. Further detail: file (s), which the caller must copy within a minute.
     -->
@@ -133,8 +159,9 @@
     </method>
 
     <!--
-      Records a look, in at most 25 s from the user's key. With `add` it joins the other
-      looks; without, it replaces them all. An empty `look` picks a name. Others than root must be at
+      Records a look, in at most 25 s from the user's key. Before that an agent gets Preview, and a caller
+      that draws gets up to 4 s of Hint if the framing is poor. With `add` it joins the other looks;
+      without, it replaces them all. An empty `look` picks a name. Others than root must be at
       the seat and pass polkit's org.gazekey.manage.
       Details: look (s), quality (s: good or usable), error_deg (d), reaction_ms (x), poses (x).
     -->
@@ -146,7 +173,10 @@
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
 
-    <!-- Details: looks (as), and outdated (as), those of them that no longer grant. -->
+    <!--
+      Details: looks (as), and outdated (as), those of them that no longer grant. In the order of the looks:
+      dates (as, as 2027-01-31), cameras (as) and qualities (as), each empty for a look from before 0.5.
+    -->
     <method name="List">
       <arg name="user" type="s" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
@@ -164,11 +194,24 @@
 
     <!--
       What Check would say to this caller, with details: failures (x), max_failures (x),
-      tracker_enrolled (b), agent (b), outdated (b, a look is from another face model); once a password is
-      on record, password_due_at (d, Unix time); while a watch runs, watch (s), its state, and watch_note (s),
+      tracker_enrolled (b), agent (b), window (b, as for Check), disabled (b), outdated (b, a look is from
+      another face model); from a failed attempt until a pass, last_failure (s) and last_failure_at (d, Unix
+      time); once a password is on record, password_due_at (d, Unix time); while a watch runs, watch (s), its state, and watch_note (s),
       as WatchNote gives it or empty; and while a model is missing or damaged, models (s), which says how to fetch it.
     -->
     <method name="Status">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- Until Enable, Check and Verify answer "denied" for this user. Gaze as a second factor is not changed. -->
+    <method name="Disable">
+      <arg name="user" type="s" direction="in"/>
+      <arg name="outcome" type="(ssa{sv})" direction="out"/>
+    </method>
+
+    <!-- Undoes Disable. Guarded as Enroll is. -->
+    <method name="Enable">
       <arg name="user" type="s" direction="in"/>
       <arg name="outcome" type="(ssa{sv})" direction="out"/>
     </method>
@@ -189,12 +232,12 @@
       whoever logs in, is told no name, and may also be root; the reply is then "ok" once the greeter closes.
       While another session is on the screen, it is "denied": call again.
 
-      `area` is width and height in mm. `kind` is terminal, x11, wayland or gnome-shell; a session has at most
-      one agent of each, and a connection is at most one agent. `above_lock` says that it can draw over
-      the lock screen. Such an agent is chosen first, and then a gnome-shell.
+      `area` is width and height in mm. `kind` is terminal, x11, wayland or gnome-shell; `above_lock` says
+      that it can draw over the lock screen. Such an agent is chosen first, and then a gnome-shell. A
+      connection is at most one agent, and no two in a session are alike in both.
 
       A request is Asking or Starting; then any of Preview, Hint, Dot, Tint, Guide and Progress; then Verdict,
-      unless it was cancelled; then Finished.
+      unless it was cancelled with tries left; then Finished.
     -->
     <method name="ServeScreen">
       <arg name="area" type="(dd)" direction="in"/>
@@ -249,7 +292,8 @@
 
     <!--
       Sent to the agent of the seat's user alone, while they enrol or practise and before their key: show this
-      mirrored JPEG, of at most 320x240 pixels and 48 KiB, with the advice. At most 10 a second. No bytes hide it.
+      mirrored JPEG, of at most 320x240 pixels and 48 KiB, with the advice, and warn that the screen will
+      flicker. At most 10 a second. No bytes hide it.
     -->
     <signal name="Preview">
       <arg name="jpeg" type="ay"/>

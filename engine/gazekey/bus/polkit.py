@@ -14,7 +14,7 @@ AUTHORITY = Remote(
     "/org/freedesktop/PolicyKit1/Authority",
     "org.freedesktop.PolicyKit1.Authority",
 )
-MANAGE, EXCUSE = "org.gazekey.manage", "org.gazekey.excuse"
+MANAGE, EXCUSE, PRACTISE = "org.gazekey.manage", "org.gazekey.excuse", "org.gazekey.practice"
 ALLOW_USER_INTERACTION = 1
 
 

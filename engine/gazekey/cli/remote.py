@@ -68,5 +68,5 @@ def ask_with_dot(title: str, method: str, *arguments: Any) -> Outcome:
 
 def finish(outcome: Outcome, as_json: bool, lines: Iterable[str] | None = None) -> NoReturn:
     facts = {"status": outcome.status, "message": outcome.message, **outcome.details}
-    report(as_json, facts, lines or [outcome.message])
+    report(as_json, facts, lines or [outcome.words])
     raise click.exceptions.Exit(EXIT_STATUS.get(outcome.status, 1))

@@ -32,3 +32,9 @@ class Outcome(NamedTuple):
     status: Status
     message: str
     details: Mapping[str, Detail] = {}
+
+    @property
+    def words(self) -> str:
+        """The message, and what a failure has cost. At no tries left, the message says so itself."""
+        left = self.details.get("tries_left")
+        return f"{self.message} {left} {'try' if left == 1 else 'tries'} left." if left else self.message

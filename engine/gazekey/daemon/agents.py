@@ -2,27 +2,39 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Sequence
 
 from gazekey.auth.admission import Account, Seat
 from gazekey.auth.policy import Display
 from gazekey.auth.screens import Place, is_greeter
+from gazekey.bus.seat_changes import Change
 from gazekey.bus.server import Call, Handler
 from gazekey.common.errors import RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.stimulus import Area, DisplayKind, Drawer
 from gazekey.daemon.caller_checks import CallerChecks
-from gazekey.daemon.chosen_display import HAS_GONE, Agent, ChosenDisplay
+from gazekey.daemon.chosen_display import Agent, ChosenDisplay
 
 GREETER_POLL_SECONDS = 1
-NO_DOT_HERE = "This screen cannot show the dot. Log in on a text console (Ctrl-Alt-F3)."
+# Chosen. The key that locked the screen can still reach the prompt, and Plasma answers it as it unlocks.
+QUIET_SECONDS = 2
+NO_DOT_HERE = "This screen cannot show the dot."
 NO_TERMINAL = "Gaze needs a terminal of at least 40x12, or `gazekey agent`."
+HAS_GONE = Outcome(Status.NO_DISPLAY, "The program that shows the dot has gone.")
+CALLED_OFF = {
+    Change.LOCKED: "The screen was locked.",
+    Change.UNLOCKED: "The screen was unlocked.",
+    Change.LEFT_SCREEN: "Another session took the screen.",
+    Change.SLEEP: "The machine is going to sleep.",
+}
 
 
 class Agents:
     def __init__(self, callers: CallerChecks) -> None:
         self._callers = callers
         self._agents: dict[str, Agent] = {}  # by connection, oldest first
+        self._quiet_until: dict[str, float] = {}  # by session's path
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -40,6 +52,9 @@ class Agents:
 
     def has(self, account: Account) -> bool:
         return bool(self.of(account))
+
+    def would_draw(self, account: Account, seat: Seat | None) -> bool:
+        return self._on_screen(account, seat, Place.DESKTOP) is not None
 
     def choose(
         self,
@@ -59,11 +74,35 @@ class Agents:
             raise RefusedError(NO_TERMINAL, Status.NO_DISPLAY)
         return ChosenDisplay(Display(_checked(size)))
 
+    def require_settled_lock(self, seat: Seat) -> None:
+        """Only for an attempt: a locker prompts before logind has heard of the lock."""
+        if not (seat.active and seat.active.locked):
+            raise RefusedError("The screen is not locked.", Status.NO_DISPLAY)
+        if time.monotonic() < self._quiet_until.get(seat.active.path, 0):
+            raise RefusedError("The screen has only just been locked.", Status.BUSY)
+
+    def keep_quiet(self, session_path: str) -> None:
+        """No locker starts an attempt there for a moment."""
+        now = time.monotonic()
+        self._quiet_until = {path: until for path, until in self._quiet_until.items() if until > now}
+        self._quiet_until[session_path] = now + QUIET_SECONDS
+
+    def note_change(self, change: Change, path: str) -> None:
+        """Somebody else may now be at the camera, or the dot be hidden."""
+        if change is Change.LOCKED:
+            self.keep_quiet(path)
+        for agent in self._agents.values():
+            if agent.showing and (change is Change.SLEEP or agent.session_path == path):
+                agent.showing.call_off(Outcome(Status.CANCELLED, CALLED_OFF[change]))
+
     async def serve_display(self, call: Call, user: str, size: Sequence[float]) -> Outcome:
         account, area = self._callers.account(call, user), _checked(size)
-        session = await self._callers.own_session(call, account)
+        session = await self._callers.session_to_draw_for(call)
+        if session.uid != account.uid:
+            raise RefusedError(f"{account.name} has no session at this screen.")
         kind = DisplayKind.X11
-        return await self._serve(Agent(call, session, account.uid, area, kind, False, reports_ready=False))
+        agent = Agent(call, session.id, session.path, account.uid, area, kind, False, reports_ready=False)
+        return await self._serve(agent)
 
     async def serve_screen(self, call: Call, size: Sequence[float], kind: str, above_lock: bool) -> Outcome:
         area = _checked(size)
@@ -71,7 +110,9 @@ class Agents:
             raise RefusedError("There is no such kind of display.", Status.INVALID)
         session = await self._callers.session_to_draw_for(call)
         uid = None if is_greeter(session) else session.uid
-        agent = Agent(call, session.id, uid, area, DisplayKind(kind), above_lock, reports_ready=True)
+        agent = Agent(
+            call, session.id, session.path, uid, area, DisplayKind(kind), above_lock, reports_ready=True
+        )
         return await self._serve(agent)
 
     async def ready(self, call: Call) -> Outcome:
@@ -107,8 +148,8 @@ class Agents:
 
     async def _serve(self, agent: Agent) -> Outcome:
         sender = agent.call.sender
-        twins = (each for each in self._agents.values() if each.session == agent.session)
-        if sender in self._agents or any(each.kind is agent.kind for each in twins):
+        taken = {(each.session, each.kind, each.above_lock) for each in self._agents.values()}
+        if sender in self._agents or (agent.session, agent.kind, agent.above_lock) in taken:
             raise RefusedError("An agent is running already.", Status.BUSY)
         self._agents[sender] = agent
         try:
@@ -119,7 +160,7 @@ class Agents:
         finally:
             del self._agents[sender]
             if agent.showing:
-                agent.showing.fail(HAS_GONE)
+                agent.showing.call_off(HAS_GONE)
 
     async def _outlast_greeter(self, agent: Agent) -> Outcome:
         """An X server can go on into the user's session, where the greeter's drawer has no business."""

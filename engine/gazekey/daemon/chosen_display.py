@@ -15,8 +15,7 @@ from gazekey.common.stimulus import Area, DisplayKind
 
 READY_SECONDS = 2  # for a display to say that it is up; one that takes longer hangs
 NO_COUNT = -1
-HANGS = "The program that shows the dot does not answer."
-HAS_GONE = "The program that shows the dot has gone."
+HANGS = Outcome(Status.NO_DISPLAY, "The program that shows the dot does not answer.")
 
 
 class KeyWait(Protocol):
@@ -31,14 +30,14 @@ class Showing:
     wait: KeyWait
     has_key: bool
     is_up: bool
-    fault: str = ""
+    cause: Outcome | None = None  # why it was called off, if not by the user
 
     def start_if_ready(self) -> None:
         if self.has_key and self.is_up:
             self.wait.awaits_key = False
 
-    def fail(self, fault: str) -> None:
-        self.fault = fault
+    def call_off(self, cause: Outcome) -> None:
+        self.cause = cause
         self.call.gone.set()
 
 
@@ -46,6 +45,7 @@ class Showing:
 class Agent:
     call: Call
     session: str
+    session_path: str
     uid: int | None  # None for a greeter's, which draws for anybody
     area: Area
     kind: DisplayKind
@@ -83,12 +83,16 @@ class ChosenDisplay:
             deadline.cancel()
             agent.showing = None
             agent.call.signal("Finished")
-        if showing.fault:
-            raise RefusedError(showing.fault, Status.NO_DISPLAY)
 
-    def tell(self, outcome: Outcome, tries_left: int = NO_COUNT) -> None:
+    def with_cause(self, outcome: Outcome) -> Outcome:
+        """A procedure knows only that it was cancelled."""
+        showing = self.agent and self.agent.showing
+        return showing.cause if showing and showing.cause and outcome.status is Status.CANCELLED else outcome
+
+    def tell(self, outcome: Outcome) -> None:
         """Where the dot was: sudo and some greeters show none of PAM's messages."""
-        if self.agent is None or outcome.status is Status.CANCELLED:
+        tries_left = outcome.details.get("tries_left", NO_COUNT)
+        if self.agent is None or (outcome.status is Status.CANCELLED and tries_left != 0):
             return
         passed = outcome.status in (Status.MATCH, Status.OK)
         if self.agent.reports_ready:
@@ -100,4 +104,4 @@ class ChosenDisplay:
 def _give_up_unless_up(agent: Agent, showing: Showing) -> None:
     if not showing.is_up:
         agent.hangs = True
-        showing.fail(HANGS)
+        showing.call_off(HANGS)

@@ -7,6 +7,7 @@ import signal
 from dbus_fast.errors import DBusFastError
 
 from gazekey.bus.connection import Connection
+from gazekey.bus.seat_changes import follow_seat
 from gazekey.bus.server import Server
 from gazekey.common.errors import EngineError
 from gazekey.common.settings import Settings
@@ -21,6 +22,7 @@ async def serve(settings: Settings) -> None:
         bus = await Connection(settings.bus).connect()
         engine = Engine(bus, settings)
         server = Server(bus, engine.handlers())
+        await follow_seat(bus, engine.agents.note_change)
         await server.start()
     except (DBusFastError, OSError, EOFError) as error:
         raise EngineError(f"Cannot start on the bus at {settings.bus}: {error}") from error

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from dbus_fast.aio import MessageBus
 
+from gazekey.auth.framing import KEY_SECONDS, Framing
 from gazekey.auth.procedure import Event, Notice, Procedure
 from gazekey.auth.tints import TintShown
 from gazekey.bus.logind import is_lid_closed
@@ -22,6 +23,7 @@ from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.common.stimulus import Hint, Tint
 from gazekey.daemon.loaded_models import LoadedModels
+from gazekey.daemon.previews import Previews
 from gazekey.daemon.tint_times import TintTimes
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
@@ -39,6 +41,7 @@ class SharedCamera:
     def __init__(self, bus: MessageBus, settings: Settings) -> None:
         self._bus, self._settings = bus, settings
         self.models = LoadedModels(settings.models)
+        self.last_used = Path()
         self._taken = asyncio.Lock()
         self._tint_times = TintTimes(drawer="")  # of the latest request
         with contextlib.suppress(CameraError):  # the first look at a camera can outlast PAM's patience
@@ -62,6 +65,7 @@ class SharedCamera:
         tracked_gaze: GazeSink | None = None,
         observer: MakeObserver = Observer,
         recorder: AttemptRecorder | None = None,
+        previews: Previews | None = None,
     ) -> Outcome:
         cameras, networks, settings = await self.cameras(), self.models.require(), self._settings
         try:
@@ -73,7 +77,8 @@ class SharedCamera:
 
         def use_sensors() -> Outcome:
             with contextlib.ExitStack() as sensors:
-                camera = sensors.enter_context(contextlib.closing(open_camera(cameras, settings.sensor_uid)))
+                camera = sensors.enter_context(contextlib.closing(self._open(cameras)))
+                camera = _Previewed(camera, previews) if previews else camera
                 if tracked_gaze:
                     tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
                     camera = _BesideTracker(camera, tracker, tracked_gaze)
@@ -85,6 +90,16 @@ class SharedCamera:
         work.add_done_callback(lambda _: self._taken.release())
         return await asyncio.shield(work)
 
+    def _open(self, cameras: list[Path]) -> Camera:
+        """The first that is not busy."""
+        self.last_used, *others = cameras
+        try:
+            return open_camera([self.last_used], self._settings.sensor_uid)
+        except CameraError:
+            if not others:
+                raise
+        return self._open(others)
+
     def _conduct(
         self,
         procedure: Procedure,
@@ -95,6 +110,7 @@ class SharedCamera:
         recorder: AttemptRecorder | None,
     ) -> Outcome:
         deadline = time.monotonic() + (MA2018_MAX_SECONDS if self._settings.ma2018 else MAX_SECONDS)
+        deadline += KEY_SECONDS if isinstance(procedure, Framing) else 0
 
         def emit(event: Event) -> None:
             if isinstance(event, Tint):
@@ -113,6 +129,18 @@ class SharedCamera:
 
         show = recorder.noting(emit) if recorder else emit
         return run_on_camera(procedure, camera, observer, show, cancelled, self._tint_times.take)
+
+
+class _Previewed:
+    def __init__(self, camera: Camera, previews: Previews) -> None:
+        self._camera, self._previews = camera, previews
+
+    def read(self, until: float) -> Frame:
+        self._previews.see(frame := self._camera.read(until))
+        return frame
+
+    def close(self) -> None:
+        self._camera.close()
 
 
 class _BesideTracker:

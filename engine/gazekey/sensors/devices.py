@@ -20,6 +20,12 @@ def is_built_in(node: Path) -> bool:
     return device is not None and (device / "removable").read_text().strip() == "fixed"
 
 
+def name_of(node: Path) -> str:
+    """As the camera calls itself, or else its path."""
+    label = SYSFS / node.resolve().name / "name"
+    return label.read_text(errors="replace").strip() if label.exists() else str(node)
+
+
 def usb_device(node: Path) -> Path | None:
     """Its folder in sysfs."""
     entry = (SYSFS / node.resolve().name).resolve()

@@ -10,6 +10,7 @@ from dbus_fast.aio import MessageBus
 
 from gazekey.auth.admission import Session
 from gazekey.bus import logind, polkit
+from gazekey.bus.calls import PROPERTIES
 
 SESSIONS = "/org/freedesktop/login1/session/"
 USER = "/org/freedesktop/login1/user/self"
@@ -39,6 +40,13 @@ class Desktop:
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def announce(self, **changed: bool) -> None:
+        """As logind does when a property of the active session changes."""
+        values = {name: Variant("b", value) for name, value in changed.items()}
+        path, body = SESSIONS + self.sessions[0].id, [f"{logind.NAME}.Session", values, []]
+        signal = Message.new_signal(path, PROPERTIES, "PropertiesChanged", "sa{sv}as", body)
+        self._loop.call_soon_threadsafe(self.bus.send, signal)
 
     def answer_polkit(self, request: Message, authorized: bool) -> None:
         self._loop.call_soon_threadsafe(self.bus.send, _polkit_reply(request, authorized))
@@ -73,6 +81,8 @@ class Desktop:
             case "LockSession":
                 self.locked = self.has_locker
                 return Message.new_method_return(call)
+            case "GetSession" if call.body[0] not in (each.id for each in self.sessions):
+                return Message.new_error(call, f"{logind.NAME}.NoSuchSession", "It has ended")
             case "GetSession":
                 return reply("o", SESSIONS + call.body[0])
             case "ListSessions":

@@ -103,6 +103,7 @@ class Sandbox(contextlib.ExitStack):
     def environment(self) -> dict[str, str]:
         return {
             "GAZEKEY_PAM_CONFDIR": str(self.pam_folder),
+            "GAZEKEY_CONFIG": str(self.settings_file),
             "GAZEKEY_BUS": self.address,
             "GAZEKEY_ENGINE_UID": str(os.geteuid()),
             "GAZEKEY_TERMINAL": self.monitor.path,
