@@ -46,7 +46,7 @@ class Engine:
         limits = Limits(settings.max_failures, settings.password_hours)
         self._counters = AttemptCounters(vault, limits)
         self._callers = CallerChecks(bus, settings.users)
-        self._standings = Standings(self._callers, self._counters, UserNotes(vault), limits)
+        self._standings = Standings(self._callers, self._counters, UserNotes(vault, settings.state), limits)
         self._camera = SharedCamera(bus, settings)
         self.agents = Agents(self._callers)
         self.watches = Watches(bus, settings, self._callers, self._camera, self._templates)

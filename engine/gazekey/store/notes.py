@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from gazekey.common.errors import DamagedError
 from gazekey.common.files import remove_durably, write_atomically
 from gazekey.store.vault import Vault
 
-KIND, DISABLED = "notes", "disabled"
+KIND = "notes"
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Notes:
 
 
 class UserNotes:
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+    def __init__(self, vault: Vault, state: Path) -> None:
+        self._vault, self._state = vault, state
 
     def read(self, account: Account) -> Notes:
         with contextlib.suppress(DamagedError, OSError, KeyError):
@@ -38,10 +39,14 @@ class UserNotes:
 
     def is_disabled(self, account: Account) -> bool:
         """By the file's being there, so that no damage to it or to the key turns gaze back on."""
-        return self._vault.path(account, DISABLED).exists()
+        return self._disabled_mark(account).exists()
 
     def disable(self, account: Account) -> None:
-        write_atomically(self._vault.path(account, DISABLED), b"")
+        write_atomically(self._disabled_mark(account), b"")
 
     def enable(self, account: Account) -> None:
-        remove_durably(self._vault.path(account, DISABLED))
+        remove_durably(self._disabled_mark(account))
+
+    def _disabled_mark(self, account: Account) -> Path:
+        """Not in the vault, which is an interim one while the key is locked."""
+        return self._state / f"{account.uid}.disabled"
