@@ -27,6 +27,7 @@ from gazekey.daemon.previews import Previews
 from gazekey.daemon.tint_times import TintTimes
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
+from gazekey.sensors.controls import restore_controls
 from gazekey.sensors.tracker import Tracker
 from gazekey.vision.observer import Observer
 
@@ -44,6 +45,8 @@ class SharedCamera:
         self.last_used = Path()
         self._taken = asyncio.Lock()
         self._tint_times = TintTimes(drawer="")  # of the latest request
+        self._control_notes = settings.runtime / "camera"
+        restore_controls(self._control_notes)  # that a killed engine left changed
         with contextlib.suppress(CameraError):  # the first look at a camera can outlast PAM's patience
             find_cameras(settings, lid_closed=False)
 
@@ -94,7 +97,7 @@ class SharedCamera:
         """The first that is not busy."""
         self.last_used, *others = cameras
         try:
-            return open_camera([self.last_used], self._settings.sensor_uid)
+            return open_camera([self.last_used], self._settings.sensor_uid, control_notes=self._control_notes)
         except CameraError:
             if not others:
                 raise

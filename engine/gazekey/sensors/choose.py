@@ -11,7 +11,7 @@ from gazekey.sensors.devices import is_built_in, usb_device, usb_nodes
 from gazekey.sensors.formats import Offer, offer_of
 from gazekey.sensors.frame_socket import SocketCamera
 from gazekey.sensors.tracker import Tracker
-from gazekey.sensors.v4l2 import V4L2Camera
+from gazekey.sensors.v4l2 import FULL_FPS, V4L2Camera
 
 
 def find_cameras(settings: Settings, *, lid_closed: bool) -> list[Path]:
@@ -39,12 +39,15 @@ def _best_first(nodes: list[Path]) -> list[Path]:
     return sorted(nodes, key=lambda node: (is_built_in(node), offer_of(node)))
 
 
-def open_camera(paths: Sequence[Path], socket_uid: int) -> Camera:
-    """The first that is not busy."""
+def open_camera(
+    paths: Sequence[Path], socket_uid: int, fps: float = FULL_FPS, control_notes: Path | None = None
+) -> Camera:
+    """The first that is not busy. A socket's camera keeps its own rate."""
     for path in paths[:-1]:
         with contextlib.suppress(CameraError):
-            return open_camera([path], socket_uid)
-    return SocketCamera(paths[-1], socket_uid) if paths[-1].is_socket() else V4L2Camera(paths[-1])
+            return open_camera([path], socket_uid, fps, control_notes)
+    last = paths[-1]
+    return SocketCamera(last, socket_uid) if last.is_socket() else V4L2Camera(last, fps, control_notes)
 
 
 def find_tracker(settings: Settings) -> Path:

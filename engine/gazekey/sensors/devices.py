@@ -1,5 +1,8 @@
 """Which video nodes belong to real cameras, by what sysfs says."""
 
+import contextlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 NODES = Path("/dev")
@@ -30,3 +33,13 @@ def usb_device(node: Path) -> Path | None:
     """Its folder in sysfs."""
     entry = (SYSFS / node.resolve().name).resolve()
     return next((folder for folder in entry.parents if (folder / "idVendor").exists()), None)
+
+
+@contextlib.contextmanager
+def opened(node: Path) -> Iterator[int]:
+    """A descriptor for ioctls. Any number of programs can have one, even while another streams."""
+    descriptor = os.open(node, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

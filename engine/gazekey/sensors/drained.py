@@ -5,6 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from gazekey.common.arrays import Image
 from gazekey.common.errors import CameraError
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.peer import SILENCE_SECONDS
@@ -20,10 +21,20 @@ class DrainedCamera(ABC):
         self._thread.start()
 
     @abstractmethod
-    def _frames(self) -> Iterator[Frame | None]:
-        """On the monotonic clock, while `_running`. None is a sign of life without a usable picture."""
+    def _frames(self) -> Iterator[Frame]:
+        """On the monotonic clock, while `_running`. One without an image is only a sign of life."""
+
+    def _picture(self, delivered: Image) -> Image | None:
+        """Work that only a frame which is read is worth. None drops the frame."""
+        return delivered
 
     def read(self, until: float) -> Frame:
+        while (frame := self._newest(until)).image is not None:
+            if (picture := self._picture(frame.image)) is not None:
+                return Frame(frame.time, picture)
+        return frame
+
+    def _newest(self, until: float) -> Frame:
         with self._changed:
             stalls_at = self._heard_at + SILENCE_SECONDS
             self._changed.wait_for(
@@ -46,7 +57,8 @@ class DrainedCamera(ABC):
         try:
             for frame in self._frames():
                 with self._changed:
-                    self._heard_at, self._latest = time.monotonic(), frame or self._latest
+                    self._heard_at = time.monotonic()
+                    self._latest = self._latest if frame.image is None else frame
                     self._changed.notify()
         finally:
             with self._changed:

@@ -3,11 +3,12 @@
 import errno
 import fcntl
 import functools
-import os
 import re
 import struct
 from enum import IntEnum
 from pathlib import Path
+
+from gazekey.sensors.devices import opened
 
 # From linux/videodev2.h.
 VIDIOC_ENUM_FMT = 0xC0405602
@@ -43,14 +44,12 @@ def offer_of(node: Path) -> Offer:
 def _formats(node: Path, identity: tuple[int, int]) -> tuple[bytes, ...]:
     """Opening a node wakes its camera, so each is asked once. One plugged in anew has another inode."""
     formats = []
-    descriptor = os.open(node, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-    try:
-        for index in range(MAX_FORMATS):
-            reply = fcntl.ioctl(descriptor, VIDIOC_ENUM_FMT, FORMAT.pack(index, VIDEO_CAPTURE, b""))
-            formats.append(FORMAT.unpack(reply)[2])
-    except OSError as error:
-        if error.errno != errno.EINVAL:  # which ends the list
-            raise
-    finally:
-        os.close(descriptor)
+    with opened(node) as descriptor:
+        try:
+            for index in range(MAX_FORMATS):
+                reply = fcntl.ioctl(descriptor, VIDIOC_ENUM_FMT, FORMAT.pack(index, VIDEO_CAPTURE, b""))
+                formats.append(FORMAT.unpack(reply)[2])
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # which ends the list
+                raise
     return tuple(formats)

@@ -43,6 +43,14 @@ def test_frames_and_deadlines_arrive(camera_sending):
     assert camera.read(2) == (2, None)
 
 
+def test_a_frame_may_be_stamped_just_before_the_last_deadline(camera_sending):
+    late, stale = (HEADER.pack(stamp, 160, 120) + PIXELS for stamp in (1.9, 2.5))
+    camera = camera_sending(HEADER.pack(2, 0, 0) + late + HEADER.pack(3, 0, 0) + stale)
+    assert [camera.read(until).time for until in (2, 3, 3)] == [2, 1.9, 3]
+    with pytest.raises(CameraError, match="backward"):
+        camera.read(4)
+
+
 @pytest.mark.parametrize(
     "second",
     [
@@ -109,10 +117,13 @@ def test_v4l2_skips_stale_and_unlit_frames_and_reports_unplugging(monkeypatch):
     device = Device()
     monkeypatch.setattr(v4l2.cv2, "VideoCapture", lambda *_: device)
     camera = v4l2.V4L2Camera("/dev/null")
-    for level in (100, 120, 10):  # the last is an infrared frame without its lamp
+    for level in (100, 120):
         device.frames.put(np.full((8, 8, 3), level))
     device.frames.join()
     assert camera.read(time.monotonic() + 1).image.mean() == 120
+    device.frames.put(np.full((8, 8, 3), 10))  # an infrared frame without its lamp
+    device.frames.join()
+    assert camera.read(time.monotonic() + 0.01).image is None
     assert camera.read(0).image is None
     device.frames.put(None)
     with pytest.raises(CameraError):

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,9 +13,14 @@ import pytest
 READER = """
 import numpy as np
 from gazekey.sensors import v4l2
-images, frame = [], v4l2.Frame
-v4l2.Frame = lambda time, image: images.append(image) or frame(time, image)
-v4l2.V4L2Camera("device")._thread.join()
+images = []
+class Keeping(v4l2.V4L2Camera):
+    def _frames(self):
+        for frame in super()._frames():
+            if frame.image is not None and (image := self._picture(frame.image)) is not None:
+                images.append(image)
+            yield frame
+Keeping("device")._thread.join()
 np.save("images", images)
 """
 
@@ -32,13 +36,6 @@ def jpeg(level):
     bare, removed = re.subn(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", whole, count=1)
     assert removed
     return bare
-
-
-@pytest.fixture(scope="module")
-def driver(tmp_path_factory):
-    built = tmp_path_factory.mktemp("driver") / "webcam.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", built, Path(__file__).with_name("webcam.c")], check=True)
-    return built
 
 
 @pytest.mark.parametrize(("fourcc", "offer"), [("YUYV", "COLOUR"), ("GREY", "GREY"), ("Y16 ", "GREY")])
