@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from gazekey.common.errors import BadInputError, GazekeyError
+from gazekey.common.extras import what_to_install
 from gazekey.common.text import printable
 
 BAD_INPUT = (BadInputError, FileNotFoundError, IsADirectoryError, NotADirectoryError, MemoryError)
@@ -61,7 +62,7 @@ class Command(click.Command):
 
 def _message(error: Exception) -> str:
     if isinstance(error, ModuleNotFoundError):
-        return f"{error}. The README names the extra that this command needs."
+        return what_to_install(error.name)
     if isinstance(error, MemoryError):
         return "The input is too large for the memory that is free. Use fewer or shorter files."
     if isinstance(error, OSError) and error.filename:
@@ -82,9 +83,27 @@ class Commands(Command, click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         location = self._built_in.get(cmd_name) or self._added().get(cmd_name)
-        return pkgutil.resolve_name(location) if location else None
+        try:
+            return pkgutil.resolve_name(location) if location else None
+        except ModuleNotFoundError as error:
+            return _not_installed(cmd_name, error)
 
     def _added(self) -> dict[str, str]:
         from importlib.metadata import entry_points  # slow, and daily commands do not need it
 
         return {entry.name: entry.value for entry in entry_points(group=self._entry_group)}
+
+
+def _not_installed(name: str, error: ModuleNotFoundError) -> click.Command:
+    """Stands in for a command that cannot be imported, so that the list of commands still prints."""
+
+    def refuse() -> None:
+        raise click.ClickException(what_to_install(error.name))
+
+    return click.Command(
+        name,
+        callback=refuse,
+        help="Not installed here. Run it to see what it needs.",
+        add_help_option=False,
+        context_settings={"ignore_unknown_options": True, "allow_extra_args": True},
+    )

@@ -41,10 +41,8 @@ def cubic_spline(values: Array, places: Array) -> Array:
     rows = np.floor(places).astype(int)
     past, left = places - rows, 1 - (places - rows)
     weights = (left**3, 4 - 3 * past**2 * (1 + left), 4 - 3 * left**2 * (1 + past), past**3)
-    parts = (
-        coefficients.take(rows + margin + tap, mode="clip") * each for tap, each in enumerate(weights, -1)
-    )
-    return np.asarray(sum(parts) / 6)
+    near = coefficients.take(rows[..., None] + margin + np.arange(-1, 3), mode="clip")
+    return np.asarray((near * np.stack(weights, axis=-1)).sum(axis=-1) / 6)
 
 
 def _windows(values: Array, size: int, axis: int) -> Array:

@@ -70,7 +70,8 @@ class SharedCamera:
         recorder: AttemptRecorder | None = None,
         previews: Previews | None = None,
     ) -> Outcome:
-        cameras, networks, settings = await self.cameras(), self.models.require(), self._settings
+        cameras, settings = await self.cameras(), self._settings
+        self.models.require()
         try:
             async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
                 await self._taken.acquire()
@@ -86,6 +87,7 @@ class SharedCamera:
                     tracker = sensors.enter_context(contextlib.closing(open_tracker(settings)))
                     camera = _BesideTracker(camera, tracker, tracked_gaze)
                 camera = recorder.filming(camera) if recorder else camera
+                networks = self.models.networks()  # they load while the camera wakes
                 return self._conduct(procedure, camera, observer(networks), call, before_first_draw, recorder)
 
         work = asyncio.ensure_future(asyncio.to_thread(use_sensors))

@@ -2,6 +2,7 @@
 
 import zipfile
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from gazekey.ma2018.profile import Profile
 from gazekey.ma2018.streams import OTHERS, SHIPPED, StreamingObserver, Streams
 
 NOT_ENROLLED = "The setting ma2018 needs a new enrolment. Run: gazekey enroll"
+NO_SKLEARN = "Enrolling for ma2018 needs scikit-learn. Install the package that `make deb FULL=yes` builds."
 
 
 class Ma2018:
@@ -28,6 +30,8 @@ class Ma2018:
         self.observer: MakeObserver = partial(StreamingObserver, streams=self._streams)
 
     def enrolment(self, area: Area) -> Lesson:
+        if not find_spec("sklearn"):  # said now, and not after the lesson
+            raise RefusedError(NO_SKLEARN, Status.INVALID)
         return Lesson(area, self._others, networks=self._streams.digest)
 
     def require_enrolled(self, stored: Stored) -> list[Profile]:
