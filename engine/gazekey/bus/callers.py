@@ -16,6 +16,7 @@ BURST = 256  # calls
 CALLS_PER_SECOND = 50
 LONGEST_WAIT_SECONDS = 5
 MAX_UNIDENTIFIED = 128  # the bus lets a connection await no more replies than this
+PID_UNKNOWN = "org.freedesktop.DBus.Error.UnixProcessIdUnknown"
 ON_BEHALF = "s(uusss)"  # the methods that name a requester
 
 
@@ -49,15 +50,25 @@ class Callers:
 
     async def _identify(self, name: str, peer: _Peer) -> None:
         try:
-            (facts,) = await DAEMON.call(self._bus, "GetConnectionCredentials", "s", name)
-            pid = facts["ProcessID"].value if "ProcessID" in facts else 0
-            peer.caller = Requester(facts["UnixUserID"].value, pid)
-        except (DBusError, KeyError, OSError, EOFError):
+            # Not GetConnectionCredentials: dbus-broker adds a descriptor to that reply, and hangs up
+            # on a connection that takes none.
+            (uid,) = await DAEMON.call(self._bus, "GetConnectionUnixUser", "s", name)
+            peer.caller = Requester(uid, await self._pid(name))
+        except (DBusError, OSError, EOFError):
             self.forget(name)  # it has left, or the engine has
             return
         for message in peer.unidentified:
             self._schedule(message, peer.caller)
         peer.unidentified.clear()
+
+    async def _pid(self, name: str) -> int:
+        """0 where the bus cannot see the caller's process."""
+        try:
+            return int((await DAEMON.call(self._bus, "GetConnectionUnixProcessID", "s", name))[0])
+        except DBusError as error:
+            if error.type != PID_UNKNOWN:
+                raise
+            return 0
 
     def _schedule(self, message: Message, caller: Requester) -> None:
         uid = payer(message, caller)

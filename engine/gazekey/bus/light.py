@@ -25,24 +25,31 @@ class LightMeter:
         self.face_brightness: float | None = None  # from the camera, for want of a sensor
         self._bus = bus
         self._claimed = False
+        self._has_read = False  # the proxy gives 0 until the sensor's first reading
 
     async def ambient_lux(self) -> float:
-        with contextlib.suppress(DBusError, TimeoutError):
+        """NaN while the sensor wakes: the camera's estimate would look like a change of light."""
+        try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                if not self._claimed:  # the level is not updated otherwise
-                    await PROXY.call(self._bus, "ClaimLight")
-                    self._claimed = True
+                # Each time: the level is updated only while claimed, and a claim ends with the proxy, or
+                # with another meter's release on this connection. It stands even if its answer is late.
+                self._claimed = True
+                await PROXY.call(self._bus, "ClaimLight")
                 facts = await PROXY.properties(self._bus)
-            if facts["HasAmbientLight"]:
-                return float(facts["LightLevel"]) * (
-                    1 if facts["LightLevelUnit"] == "lux" else LUX_PER_VENDOR_PERCENT
-                )
-        self._claimed = False
-        return (
-            math.nan
-            if self.face_brightness is None
-            else USUAL_LUX * (self.face_brightness / USUAL_FACE) ** GAMMA
-        )
+        except TimeoutError:  # newer proxies answer a claim only with the first reading
+            return math.nan
+        except DBusError:
+            return self._from_camera()
+        if not facts["HasAmbientLight"]:
+            return self._from_camera()
+        scale = 1 if facts["LightLevelUnit"] == "lux" else LUX_PER_VENDOR_PERCENT
+        self._has_read |= facts["LightLevel"] > 0
+        return float(facts["LightLevel"]) * scale if self._has_read else math.nan
+
+    def _from_camera(self) -> float:
+        if self.face_brightness is None:
+            return math.nan
+        return float(USUAL_LUX * (self.face_brightness / USUAL_FACE) ** GAMMA)
 
     async def release(self) -> None:
         claimed, self._claimed = self._claimed, False

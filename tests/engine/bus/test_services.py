@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import math
 
 import pytest
 from dbus_fast import DBusError, Message, Variant
 
 from gazekey.auth.admission import Requester, Session
 from gazekey.bus import light, logind
+from gazekey.bus.callers import Callers
 from gazekey.bus.connection import Connection
 from gazekey.bus.light import PROXY, LightMeter
 from gazekey.common.errors import CameraError
@@ -67,3 +69,59 @@ def test_the_light_sensor_is_released_after_a_fault_and_claimed_again(address, m
 
     asyncio.run(scene())
     assert asked == ["ClaimLight", "ReleaseLight", "ClaimLight"]
+
+
+def test_a_waking_light_sensor_is_not_read_as_darkness_and_a_lost_claim_is_renewed(address, monkeypatch):
+    """As iio-sensor-proxy 3.7: a set of clients, and no answer to a claim before the first reading."""
+    clients, level, is_awake = set(), 0.0, False
+
+    def sensor(call):
+        if call.member == "GetAll":
+            facts = {
+                "HasAmbientLight": ("b", True),
+                "LightLevel": ("d", level),
+                "LightLevelUnit": ("s", "lux"),
+            }
+            return Message.new_method_return(call, "a{sv}", [{k: Variant(*v) for k, v in facts.items()}])
+        if call.interface != PROXY.interface:
+            return None
+        (clients.add if call.member == "ClaimLight" else clients.discard)(call.sender)
+        return Message.new_method_return(call) if is_awake else True
+
+    async def scene():
+        nonlocal level, is_awake
+        proxy, bus = await Connection(address).connect(), await Connection(address).connect()
+        proxy.add_message_handler(sensor)
+        await proxy.request_name(PROXY.name)
+        meter = LightMeter(bus)
+        meter.face_brightness = 110
+        monkeypatch.setattr(light, "ANSWER_SECONDS", 0.1)
+        assert math.isnan(await meter.ambient_lux())
+        monkeypatch.setattr(light, "ANSWER_SECONDS", 60)
+        is_awake = True
+        await meter.release()
+        assert not clients
+        assert math.isnan(await meter.ambient_lux())
+        for level in (7.0, 0.0):
+            clients.clear()
+            assert (await meter.ambient_lux(), clients) == (level, {bus.unique_name})
+
+    asyncio.run(scene())
+
+
+def test_callers_are_identified_by_no_call_to_which_dbus_broker_answers_with_a_descriptor():
+    class Broker:
+        async def call(self, message):
+            number = {"GetConnectionUnixUser": 1000, "GetConnectionUnixProcessID": 42}[message.member]
+            message.serial = 1
+            reply = Message.new_method_return(message, "u", [number])
+            reply.sender = message.destination
+            return reply
+
+    async def scene():
+        served = asyncio.Queue()
+        callers = Callers(Broker(), lambda _, caller: served.put_nowait(caller))
+        callers.receive(Message(path="/", member="Status", sender=":1.7"))
+        return await asyncio.wait_for(served.get(), 5)
+
+    assert asyncio.run(scene()) == Requester(1000, 42)
