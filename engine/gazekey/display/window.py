@@ -1,196 +1,212 @@
-"""A full-screen window on X11 or Wayland. Qt runs inside asyncio's loop, and rests while it is hidden."""
+"""The full-screen window: it keeps the scene, and has a surface show each change at once."""
 
 import asyncio
 import contextlib
+import math
 import os
-import time
-from collections.abc import AsyncIterator
-
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QGuiApplication,
-    QKeyEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QRasterWindow,
-    QScreen,
-)
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from gazekey.common.errors import BadInputError, GazekeyError
-from gazekey.common.stimulus import NO_TINT, Area, Dot, Stimulus, Tint
-from gazekey.sensors.devices import is_built_in, usb_nodes
+from gazekey.common.stimulus import NO_VEIL, Area, Dot, Guide, Progress, Stimulus, Tint, Veil
+from gazekey.common.text import printable
+from gazekey.display.monitors import USUAL_MM, Monitor, cameras_monitor
+from gazekey.display.scene import Mode, Scene, Verdict
+from gazekey.display.surface import Event, Presented, Surface
+from gazekey.display.watchdog import Watchdog
 
-BACKGROUND, INK, LIGHT = QColor(128, 128, 128), QColor(0, 0, 0), QColor(255, 255, 255)
-MARGIN = 0.025  # of the height, and the dot's radius is half of it
-TURNS_PER_SECOND = 0.5
-FRAME_SECONDS, RESTING_SECONDS = 1 / 60, 2
-REASON_SECONDS = 3  # to read one sentence; any key ends it sooner
-PANELS = ("eDP", "LVDS", "DSI")
+YES_SECONDS = 1  # for a yes of a few words
+FEW_WORDS = 3
+READING_SECONDS, SECONDS_A_WORD, LONGEST_READING_SECONDS = 3, 0.25, 10
+VEIL_SECONDS = 60  # in case the engine hangs with one up
 
 
-class Window(QRasterWindow):
-    """It keeps no screen: Qt deletes one when its monitor is unplugged."""
+class Window:
+    """Idle, it has no surface on the screen and no timer."""
 
-    def __init__(self, screen_name: str | None) -> None:
-        super().__init__()
-        self.setTitle("gazekey")
-        self.setFlags(Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
-        self.setCursor(Qt.CursorShape.BlankCursor)
+    def __init__(self, surface: Surface, monitor_name: str | None, fail: Callable[[Exception], None]) -> None:
         self.caption = ""
+        self.kind, self.above_lock = surface.kind, surface.above_lock
         self.screens_changed = asyncio.Event()
-        self._screen_name = screen_name
-        self._dot: Dot | None = None
-        self._hint = self._notice = self._reason = ""
-        self._reason_ends: asyncio.TimerHandle | None = None
-        self._tint = NO_TINT
+        self.on_cancel: Callable[[], None] | None = None
+        self.scene = Scene()
+        self._surface, self._monitor_name, self._fail = surface, monitor_name, fail
+        self._monitor = cameras_monitor(surface.monitors(), monitor_name)
+        self._watchdog = Watchdog()
         self._key: asyncio.Future[bool] | None = None
-        self._shown = asyncio.Event()
+        self._timers: dict[str, asyncio.Handle] = {}
+        self._unpresented: list[Presented] = []
+        surface.on_event = self._handle
 
     @property
     def area(self) -> Area:
-        """Some monitors report no size, or a wild one."""
-        size = _cameras_screen(self._screen_name).physicalSize()
-        known = 150 <= size.width() <= 1500 and 100 <= size.height() <= 1000
-        width, height = (size.width(), size.height()) if known else (310, 174)
-        return Area(width - 2 * MARGIN * height, height * (1 - 2 * MARGIN))
+        return (self._monitor or Monitor("", *USUAL_MM)).area
+
+    def open(self, title: str, *, awaits_key: bool) -> None:
+        """Begins a request. A verdict stays, so an enrolment's can be read while its trial asks."""
+        self._cover(title=printable(title), awaits_key=awaits_key, may_cancel=True)
 
     def draw(self, stimulus: Stimulus) -> None:
-        if isinstance(stimulus, Dot):
-            self._dot, self._notice, self._reason = stimulus, "", ""
-        elif isinstance(stimulus, Tint):
-            self._tint = stimulus
-        elif isinstance(stimulus, str):
-            self._hint = stimulus
-        self._raise()
+        """What it cannot place on the screen is brought within range."""
+        match stimulus:
+            case Dot(x, y):
+                self._cover(dot=Dot(_within(x, -1), _within(y, -1)), preview=b"", notice="", verdict=None)
+            case Tint():
+                self._cover(tint=stimulus)
+            case Guide(x, y, share):
+                self._cover(guide=Guide(_within(x, -1), _within(y, -1), _within(share)))
+            case Progress(share):
+                self._cover(progress=_within(share))
+            case _:
+                self._cover(hint=stimulus)
+
+    def preview(self, jpeg: bytes, advice: str) -> None:
+        self._cover(preview=bytes(jpeg), advice=advice, dot=None if jpeg else self.scene.dot)
 
     def say(self, line: str, *, ring: bool = False) -> None:
         """Only what would ring a terminal's bell is worth covering the screen for."""
         if ring:
-            self._notice = line
-            self._raise()
+            self._cover(notice=line)
 
-    def explain(self, reason: str) -> None:
-        """It outlasts `restore` for a moment."""
-        if self._reason_ends:
-            self._reason_ends.cancel()
-        self._reason = reason
-        self._reason_ends = asyncio.get_running_loop().call_later(REASON_SECONDS, self._drop_reason)
-        self._raise()
+    def conclude(self, verdict: Verdict) -> None:
+        """It outlasts `restore`, but by then holds up nothing."""
+        words = len(verdict.message.split())
+        seconds = min(READING_SECONDS + words * SECONDS_A_WORD, LONGEST_READING_SECONDS)
+        self._change(verdict=verdict)
+        self._later("verdict", YES_SECONDS if verdict.passed and words <= FEW_WORDS else seconds, verdict=None)
+
+    def veil(self, veil: Veil) -> None:
+        self._change(veil=veil._replace(opacity=_within(veil.opacity)))
+        self._later("veil", VEIL_SECONDS if veil.opacity else 0, veil=NO_VEIL)
+
+    def when_presented(self, presented: Presented) -> None:
+        """Calls it once, when the scene as it is now, or a later one of this request, is on the screen."""
+        self._unpresented.append(presented)
+        self._change()
 
     async def wait_for_enter(self) -> bool:
         """False for Escape."""
         self._key = asyncio.get_running_loop().create_future()
+        self._change(awaits_key=True)
         agreed = await self._key
-        self._notice = ""
+        if agreed:
+            self._change(awaits_key=False, notice="")
         return agreed
 
     def restore(self) -> None:
-        self._dot, self._hint, self._notice, self._tint = None, "", "", NO_TINT
-        if not self._reason:
-            self._shown.clear()
-            self.hide()
-        QGuiApplication.processEvents()
+        self.scene = Scene(verdict=self.scene.verdict, veil=self.scene.veil)
+        self._unpresented.clear()
+        self._change()
 
-    async def animate(self) -> None:
-        while True:
-            self.update()
-            QGuiApplication.processEvents()
-            await asyncio.sleep(FRAME_SECONDS)
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(RESTING_SECONDS):
-                    await self._shown.wait()
+    def read(self) -> None:
+        self._guarded(self._surface.read)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:  # noqa: N802
-        if not event.isAutoRepeat():
-            self._drop_reason()
-        agreed = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if event.isAutoRepeat() or not (agreed or event.key() == Qt.Key.Key_Escape):
+    def close(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+        self._surface.close()
+        self._watchdog.stop()
+
+    def _cover(self, **changes: Any) -> None:
+        if not self.scene.covers:
+            self._monitor = cameras_monitor(self._surface.monitors(), self._monitor_name)
+            changes = {"title": printable(self.caption), "veil": NO_VEIL, **changes}
+        self._change(covers=True, **changes)
+
+    def _change(self, **changes: Any) -> None:
+        """Signals that come together are shown together."""
+        self.scene = replace(self.scene, **changes)
+        if "show" not in self._timers:
+            self._timers["show"] = asyncio.get_running_loop().call_soon(self._guarded, self._show)
+
+    def _later(self, name: str, seconds: float, /, **changes: Any) -> None:
+        if name in self._timers:
+            self._timers[name].cancel()
+        self._timers[name] = asyncio.get_running_loop().call_later(seconds, partial(self._change, **changes))
+
+    def _show(self) -> None:
+        del self._timers["show"]
+        if self.scene.mode is Mode.HIDDEN or not self._monitor:
+            self._surface.hide()
+            self._watchdog.stop()
             return
-        if self._key and not self._key.done():
-            self._key.set_result(agreed)
-        elif not (agreed or self._dot):
-            self.restore()
+        self._watchdog.start()
+        waiting = tuple(self._unpresented)
+        self._surface.show(self.scene, self._monitor, partial(self._presented, waiting) if waiting else None)
 
-    def paintEvent(self, event: QPaintEvent) -> None:  # noqa: N802
-        width, height = self.width(), self.height()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(
-                0, 0, width, height, BACKGROUND if self._tint == NO_TINT else QColor(*self._tint)
-            )
-            font = painter.font()
-            font.setPixelSize(max(height // 36, 1))
-            painter.setFont(font)
-            painter.setPen(QPen(INK, 2))
-            lines = ((self.caption, 0.1), (self._hint, 0.58), (self._reason, 0.7), (self._notice, 0.85))
-            for text, level in lines:
-                painter.drawText(
-                    QRectF(0, (level - 0.05) * height, width, 0.1 * height),
-                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                    text,
-                )
-            if self._dot:
-                self._paint_dot(painter, self._dot)
-            elif self._hint:  # the guide goes with the first dot: it would pull the eyes away
-                painter.drawEllipse(QPointF(width / 2, 0.36 * height), 0.12 * height, 0.16 * height)
+    def _presented(self, waiting: tuple[Presented, ...], time: float) -> None:
+        for presented in waiting:
+            if presented in self._unpresented:
+                self._unpresented.remove(presented)
+                presented(time)
 
-    def _paint_dot(self, painter: QPainter, dot: Dot) -> None:
-        """A small spinning cross holds the gaze better than a still disc."""
-        margin = MARGIN * self.height()
-        painter.translate(
-            self.width() / 2 + dot.x * (self.width() / 2 - margin),
-            self.height() / 2 - dot.y * (self.height() / 2 - margin),
-        )
-        painter.rotate(360 * (time.monotonic() * TURNS_PER_SECOND % 1))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for quarter in range(4):
-            painter.setBrush((LIGHT, INK)[quarter % 2])
-            painter.drawPie(QRectF(-margin / 2, -margin / 2, margin, margin), quarter * 90 * 16, 90 * 16)
+    def _handle(self, event: Event) -> None:
+        key = self._key if self._key and not self._key.done() else None
+        if event is Event.MONITORS_CHANGED:
+            self._monitor = cameras_monitor(self._surface.monitors(), self._monitor_name)
+            self.screens_changed.set()
+            self._change()
+        elif not self.scene.covers:  # a verdict that could not be a banner
+            self._change(verdict=None)
+        elif key:  # a click then only gives the window the focus
+            if event in (Event.ENTER, Event.ESCAPE):
+                key.set_result(event is Event.ENTER)
+        elif event in (Event.ESCAPE, Event.CLICK):
+            if self.on_cancel:
+                self.on_cancel()
+            elif not self.scene.dot:
+                self.restore()
 
-    def _drop_reason(self) -> None:
-        had_reason, self._reason = self._reason, ""
-        if had_reason and not (self._dot or self._hint or self._notice):
-            self.restore()
+    def _guarded(self, work: Callable[[], None]) -> None:
+        """asyncio would log a fault and go on, with the screen still covered."""
+        try:
+            work()
+        except Exception as error:
+            self._fail(error)
 
-    def _raise(self) -> None:
-        if not self._shown.is_set():
-            self._shown.set()
-            QGuiApplication.processEvents()  # a monitor may have gone while Qt rested
-            screen = _cameras_screen(self._screen_name)
-            self.setScreen(screen)
-            self.setGeometry(screen.geometry())
-            self.showFullScreen()
-            self.requestActivate()
-        self.update()
-        QGuiApplication.processEvents()
+
+def _within(value: float, least: float = 0) -> float:
+    return 0.0 if math.isnan(value) else min(max(value, least), 1.0)
+
+
+def connect_surface() -> Surface:
+    if os.environ.get("WAYLAND_DISPLAY"):
+        from gazekey.display.wayland.surface import WaylandSurface
+
+        return WaylandSurface()
+    if not os.environ.get("DISPLAY"):
+        raise GazekeyError("There is no desktop here: neither WAYLAND_DISPLAY nor DISPLAY is set.")
+    from gazekey.display.x11.surface import X11Surface
+
+    return X11Surface()
 
 
 @contextlib.asynccontextmanager
-async def open_window(screen_name: str | None = None) -> AsyncIterator[Window]:
-    if not (os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")):
-        raise GazekeyError("There is no desktop here: neither WAYLAND_DISPLAY nor DISPLAY is set.")
-    application = QGuiApplication(["gazekey"])
-    application.setQuitOnLastWindowClosed(False)
-    names = [screen.name() for screen in application.screens()]
+async def open_window(screen_name: str | None = None, surface: Surface | None = None) -> AsyncIterator[Window]:
+    """A fault in drawing, or the display server's end, is raised in the block."""
+    surface = surface or connect_surface()
+    names = [monitor.name for monitor in surface.monitors()]
     if screen_name and screen_name not in names:
+        surface.close()
         raise BadInputError(f"There is no screen {screen_name!r}. Choose from: {', '.join(names)}.")
-    window = Window(screen_name)
-    for change in (application.screenAdded, application.screenRemoved, application.primaryScreenChanged):
-        change.connect(lambda _: window.screens_changed.set())
-    animation = asyncio.create_task(window.animate())
+    loop, task, descriptor = asyncio.get_running_loop(), asyncio.current_task(), surface.fileno()
+    faults: list[Exception] = []
+
+    def fail(error: Exception) -> None:
+        faults.append(error)
+        if task and loop.remove_reader(descriptor):
+            task.cancel()
+
+    window = Window(surface, screen_name, fail)
+    loop.add_reader(descriptor, window.read)
     try:
         yield window
+    except asyncio.CancelledError:
+        if faults:
+            raise faults[0] from None
+        raise
     finally:
-        animation.cancel()
-        window.restore()
-
-
-def _cameras_screen(name: str | None) -> QScreen:
-    """A built-in camera sits on the laptop's panel; any other is taken to be on the primary screen."""
-    screens = {screen.name(): screen for screen in QGuiApplication.screens()}
-    if name and name in screens:
-        return screens[name]
-    panels = [screen for each, screen in screens.items() if each.startswith(PANELS)]
-    return panels[0] if panels and all(map(is_built_in, usb_nodes())) else QGuiApplication.primaryScreen()
+        loop.remove_reader(descriptor)
+        window.close()

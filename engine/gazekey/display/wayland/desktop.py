@@ -1,0 +1,100 @@
+"""What a Wayland compositor offers: its interfaces, monitors, keyboard and pointer."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gazekey.common.errors import GazekeyError
+from gazekey.display.monitors import Monitor
+from gazekey.display.surface import Event
+from gazekey.display.wayland import protocol
+from gazekey.display.wayland.wire import Proxy, Wire
+
+NEEDED = ("wl_compositor", "wl_subcompositor", "wl_shm", "wp_viewporter", "xdg_wm_base")
+OPTIONAL = ("wp_presentation", "zwlr_layer_shell_v1", "kde_lockscreen_overlay_v1")
+NAMED_OUTPUTS = 4  # the version of wl_output that gives names
+KEYS = {1: Event.ESCAPE, 28: Event.ENTER, 96: Event.ENTER}  # Linux's key codes; the last is the keypad's
+
+
+@dataclass
+class Output:
+    proxy: Proxy
+    name: str
+    millimetres: tuple[int, int] = (0, 0)
+    pixels: tuple[int, int] = (0, 0)
+    monitor: Monitor | None = None  # once it is described in full
+
+    def describe(self, x: int, y: int, width: int, height: int, *rest: int) -> None:
+        is_on_its_side = rest[-1] % 2
+        self.millimetres = (height, width) if is_on_its_side else (width, height)
+
+    def set_mode(self, flags: int, width: int, height: int) -> None:
+        if flags & protocol.CURRENT_MODE:
+            self.pixels = width, height
+
+    def rename(self, name: str) -> None:
+        self.name = name
+
+
+class Desktop:
+    def __init__(self, wire: Wire, tell: Callable[[Event], None]) -> None:
+        self.offers: dict[str, Proxy] = {}
+        self.outputs: dict[int, Output] = {}
+        self.clock = time.CLOCK_MONOTONIC  # of wp_presentation's times
+        self._tell = tell
+        self._registry = wire.display.create("wl_registry", "get_registry")
+        self._registry.handlers = {"global": self._add, "global_remove": self._remove}
+        wire.roundtrip()  # for the list
+        wire.roundtrip()  # for what each says of itself
+        if missing := [name for name in NEEDED if name not in self.offers]:
+            raise GazekeyError(f"The Wayland compositor lacks {', '.join(missing)}.")
+
+    def _add(self, number: int, interface: str, version: int) -> None:
+        if interface not in (*NEEDED, *OPTIONAL, "wl_output", "wl_seat"):
+            return
+        wanted = min(version, NAMED_OUTPUTS) if interface == "wl_output" else 1
+        proxy = self.offers[interface] = self._registry.create(interface, "bind", number, interface, wanted)
+        if interface == "wl_output":
+            output = self.outputs[number] = Output(proxy, f"output-{number}")
+            proxy.handlers = {"geometry": output.describe, "mode": output.set_mode, "name": output.rename}
+            proxy.handlers["done"] = lambda: self._settle(output)
+        elif interface == "wl_seat":
+            devices: dict[int, Proxy] = {}
+            proxy.handlers["capabilities"] = lambda present: self._listen(proxy, devices, present)
+        elif interface == "xdg_wm_base":
+            proxy.handlers["ping"] = lambda serial: proxy.send("pong", serial)
+        elif interface == "wp_presentation":
+            proxy.handlers["clock_id"] = lambda clock: setattr(self, "clock", clock)
+
+    def _remove(self, number: int) -> None:
+        if self.outputs.pop(number, None):
+            self._tell(Event.MONITORS_CHANGED)
+
+    def _settle(self, output: Output) -> None:
+        if (monitor := Monitor(output.name, *output.millimetres)) != output.monitor:
+            output.monitor = monitor
+            self._tell(Event.MONITORS_CHANGED)
+
+    def _listen(self, seat: Proxy, devices: dict[int, Proxy], present: int) -> None:
+        def press(serial: int, time: int, key: int, is_down: int) -> None:
+            if is_down:
+                self._tell(KEYS.get(key, Event.OTHER_KEY))
+
+        def click(serial: int, time: int, button: int, is_down: int) -> None:
+            if is_down:
+                self._tell(Event.CLICK)
+
+        def hide_cursor(serial: int) -> None:
+            devices[protocol.POINTER].send("set_cursor", serial, None, 0, 0)
+
+        kinds: dict[int, tuple[str, dict[str, Callable[..., None]]]] = {
+            protocol.KEYBOARD: ("keyboard", {"key": press}),
+            protocol.POINTER: ("pointer", {"enter": hide_cursor, "button": click}),
+            protocol.TOUCH: ("touch", {"down": lambda: self._tell(Event.CLICK)}),
+        }
+        for capability, (name, handlers) in kinds.items():
+            if present & capability and capability not in devices:
+                devices[capability] = seat.create(f"wl_{name}", f"get_{name}")
+                devices[capability].handlers = handlers
+            elif not present & capability and capability in devices:
+                devices.pop(capability).handlers = {}
