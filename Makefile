@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
-DESKTOPS := xvfb xdotool sway grim wtype fonts-dejavu-core libegl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
-	libxcb-shape0 libxkbcommon-x11-0 tesseract-ocr
+DESKTOPS := xvfb xdotool sway grim wtype tesseract-ocr
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--no-annotate --extra window
 FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))

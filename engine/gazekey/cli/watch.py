@@ -49,7 +49,7 @@ def watch(ctx: click.Context, user: str, screen: str | None, in_terminal: bool, 
         click.echo(printable(line), err=True)
 
     async def run() -> Outcome:
-        if in_terminal or "GAZEKEY_TERMINAL" in os.environ or not (on_desktop and find_spec("PySide6")):
+        if in_terminal or "GAZEKEY_TERMINAL" in os.environ or not (on_desktop and find_spec("Xlib")):
             with open_terminal(title) as terminal:
                 return await reach_engine(
                     lambda engine: display_watch(engine, user, terminal, terminal.say), None

@@ -64,7 +64,11 @@ def _font_with(character: str) -> str | None:
     """Pillow's own font has little beyond ASCII, and names have more."""
     if not (program := shutil.which("fc-match")):
         return None
-    command = [program, "--format=%{file}", f"sans-serif:scalable=true:color=false:charset={ord(character):x}"]
+    command = [
+        program,
+        "--format=%{file}",
+        f"sans-serif:scalable=true:color=false:charset={ord(character):x}",
+    ]
     try:
         file = subprocess.run(command, capture_output=True, text=True, timeout=FONT_SEARCH_SECONDS).stdout
         ImageFont.truetype(file)

@@ -33,6 +33,7 @@ class Scene:
     dot: Dot | None = None
     tint: Tint = NO_TINT
     guide: Guide = NO_GUIDE
+    smile: float | None = None
     progress: float | None = None
     verdict: Verdict | None = None
     veil: Veil = NO_VEIL

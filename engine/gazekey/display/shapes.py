@@ -64,6 +64,23 @@ def dot(canvas: Canvas, progress: float | None) -> Image.Image:
 
 
 @lru_cache(4)
+def smiley(canvas: Canvas, share: float, nose: Colour = look.WHITE) -> Image.Image:
+    """Its nose is the dot's centre, and the rest lies evenly round it, so that it pulls the gaze nowhere."""
+    ends = zip(look.NOT_SMILING, look.SMILING, strict=True)
+    red, green, blue, _ = (round(start + share * (end - start)) for start, end in ends)
+    mouth = [(1.8 * math.sin(step / 6), 1.8 * math.cos(step / 6)) for step in range(-6, 7)]
+    sketch = _Sketch(canvas, 2 * look.MARGIN)
+    sketch.disc(look.SMILEY_RADIUS, look.BLACK)
+    sketch.disc(look.SMILEY_RADIUS - 0.25, (red, green, blue, 255))
+    for side in (-1, 1):
+        sketch.disc(0.4, look.BLACK, (1.1 * side, -1.1))
+    sketch.stroke(mouth, 0.32, look.BLACK)
+    sketch.disc(look.CENTRE_RADIUS + 0.14, look.BLACK)
+    sketch.disc(look.CENTRE_RADIUS, nose)
+    return sketch.finish()
+
+
+@lru_cache(4)
 def arrow(canvas: Canvas, guide: Guide) -> Image.Image:
     """Centred on ARROW_MIDDLE. Black fills with white, since the corner of the eye sees little colour."""
     angle = math.atan2(-guide.y, guide.x)

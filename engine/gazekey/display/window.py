@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from gazekey.common.errors import BadInputError, GazekeyError
-from gazekey.common.stimulus import NO_VEIL, Area, Dot, Guide, Progress, Stimulus, Tint, Veil
+from gazekey.common.stimulus import NO_VEIL, Area, Dot, Guide, Progress, Smile, Stimulus, Tint, Veil
 from gazekey.common.text import printable
 from gazekey.display.monitors import USUAL_MM, Monitor, cameras_monitor
 from gazekey.display.scene import Mode, Scene, Verdict
@@ -57,6 +57,8 @@ class Window:
                 self._cover(tint=stimulus)
             case Guide(x, y, share):
                 self._cover(guide=Guide(_within(x, -1), _within(y, -1), _within(share)))
+            case Smile(share):
+                self._cover(smile=_within(share) if share >= 0 else None)
             case Progress(share):
                 self._cover(progress=_within(share))
             case _:
@@ -75,7 +77,9 @@ class Window:
         words = len(verdict.message.split())
         seconds = min(READING_SECONDS + words * SECONDS_A_WORD, LONGEST_READING_SECONDS)
         self._change(verdict=verdict)
-        self._later("verdict", YES_SECONDS if verdict.passed and words <= FEW_WORDS else seconds, verdict=None)
+        self._later(
+            "verdict", YES_SECONDS if verdict.passed and words <= FEW_WORDS else seconds, verdict=None
+        )
 
     def veil(self, veil: Veil) -> None:
         self._change(veil=veil._replace(opacity=_within(veil.opacity)))
@@ -184,7 +188,9 @@ def connect_surface() -> Surface:
 
 
 @contextlib.asynccontextmanager
-async def open_window(screen_name: str | None = None, surface: Surface | None = None) -> AsyncIterator[Window]:
+async def open_window(
+    screen_name: str | None = None, surface: Surface | None = None
+) -> AsyncIterator[Window]:
     """A fault in drawing, or the display server's end, is raised in the block."""
     surface = surface or connect_surface()
     names = [monitor.name for monitor in surface.monitors()]

@@ -20,17 +20,16 @@ from gazekey_sim.world import Stint, World
 
 POLL_SECONDS, PATIENCE_SECONDS = 0.02, 30
 ENROLMENT_SECONDS = 12
-NO_DESKTOP = {"QT_QPA_PLATFORM": "offscreen", "DISPLAY": "none"}
 
 
 def quick(box: Sandbox) -> Iterator[tuple[str, Times]]:
-    """`agent` is ready once its `ServeDisplay` stands, and `watch` once its `Watch` does."""
+    """`agent` is ready once its `ServeScreen` stands, and `watch` once its `Watch` does."""
 
     async def reported(detail: str) -> bool:
         async with connect(box.address, os.geteuid(), 10) as engine:
             return bool((await engine.call("Status", box.alice.name)).details.get(detail))
 
-    if find_spec("PySide6"):
+    if find_spec("Xlib") and (os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")):
         yield "agent, until ready", _until(box, ["agent"], lambda: asyncio.run(reported("agent")))
     yield "watch, until ready", _until(box, ["watch"], lambda: asyncio.run(reported("watch")))
     box.desktop.locked = False  # ending the watch locked it
@@ -68,7 +67,7 @@ def _until(box: Sandbox, words: list[str], ready: Callable[[], bool]) -> Times:
     def milliseconds() -> float:
         wait(False)
         began = time.perf_counter()
-        with start(box, *words, **NO_DESKTOP) as process:
+        with start(box, *words) as process:
             try:
                 wait(True)
                 return 1000 * (time.perf_counter() - began)

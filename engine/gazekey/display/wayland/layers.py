@@ -1,4 +1,4 @@
-"""A picture as Wayland surfaces: one pixel that the compositor stretches, and a subsurface for each sprite."""
+"""A picture as Wayland surfaces: one pixel that the compositor stretches, and a subsurface a sprite."""
 
 import os
 

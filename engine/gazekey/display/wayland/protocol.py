@@ -10,7 +10,10 @@ INTERFACES = {
     "wl_registry": ("bind:usun", "global:usu global_remove:u"),
     "wl_callback": ("", "done"),
     "wl_compositor": ("create_surface:n create_region:n", ""),
-    "wl_surface": ("destroy attach:oii damage:iiii frame:n set_opaque_region:o set_input_region:o commit", ""),
+    "wl_surface": (
+        "destroy attach:oii damage:iiii frame:n set_opaque_region:o set_input_region:o commit",
+        "",
+    ),
     "wl_region": ("destroy", ""),
     "wl_subcompositor": ("destroy get_subsurface:noo", ""),
     "wl_subsurface": ("destroy set_position:ii", ""),

@@ -95,7 +95,12 @@ class _Mapped:
     def _as_layer(self, closed: Callable[[], None]) -> list[Proxy]:
         surface, name = self._layers.surface, VEIL_NAMESPACE if self.mode is Mode.VEIL else NAMESPACE
         layer = self._offers[LAYER_SHELL].create(
-            "zwlr_layer_surface_v1", "get_layer_surface", surface, self.output.proxy, protocol.OVERLAY_LAYER, name
+            "zwlr_layer_surface_v1",
+            "get_layer_surface",
+            surface,
+            self.output.proxy,
+            protocol.OVERLAY_LAYER,
+            name,
         )
         layer.send("set_anchor", protocol.EVERY_EDGE)
         layer.send("set_exclusive_zone", protocol.OVER_PANELS)
@@ -132,6 +137,8 @@ class _Mapped:
             presented((high << 32 | low) + nanoseconds / 1e9 + offset)
 
         if presentation := self._offers.get("wp_presentation"):
-            presentation.create("wp_presentation_feedback", "feedback", surface).handlers["presented"] = convert
+            presentation.create("wp_presentation_feedback", "feedback", surface).handlers["presented"] = (
+                convert
+            )
         else:
             surface.create("wl_callback", "frame").handlers["done"] = lambda: presented(time.monotonic())

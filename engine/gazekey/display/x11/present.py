@@ -51,7 +51,9 @@ class Present:
 
     def listen(self, window: Any) -> None:
         context = self._wire.allocate_resource_id()
-        _SelectInput(self._wire, opcode=self._opcode, context=context, window=window, mask=COMPLETE_NOTIFY_MASK)
+        _SelectInput(
+            self._wire, opcode=self._opcode, context=context, window=window, mask=COMPLETE_NOTIFY_MASK
+        )
 
     def copy(self, pixmap: Any, window: Any, boxes: Sequence[Box], serial: int) -> None:
         _SetRegion(self._wire, opcode=self._fixes, region=self._region, rectangles=list(map(tuple, boxes)))
