@@ -19,6 +19,9 @@ class Event(Enum):
     MONITORS_CHANGED = auto()
 
 
+KEYSYMS = {0xFF1B: Event.ESCAPE, 0xFF0D: Event.ENTER, 0xFF8D: Event.ENTER}  # the last is the keypad's
+
+
 class Surface(Protocol):
     kind: DisplayKind
     above_lock: bool

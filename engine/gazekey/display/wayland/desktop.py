@@ -8,12 +8,12 @@ from gazekey.common.errors import GazekeyError
 from gazekey.display.monitors import Monitor
 from gazekey.display.surface import Event
 from gazekey.display.wayland import protocol
+from gazekey.display.wayland.keymap import TEXT_FORMAT, read_keys
 from gazekey.display.wayland.wire import Proxy, Wire
 
 NEEDED = ("wl_compositor", "wl_subcompositor", "wl_shm", "wp_viewporter", "xdg_wm_base")
 OPTIONAL = ("wp_presentation", "zwlr_layer_shell_v1", "kde_lockscreen_overlay_v1")
 NAMED_OUTPUTS = 4  # the version of wl_output that gives names
-KEYS = {1: Event.ESCAPE, 28: Event.ENTER, 96: Event.ENTER}  # Linux's key codes; the last is the keypad's
 
 
 @dataclass
@@ -76,9 +76,15 @@ class Desktop:
             self._tell(Event.MONITORS_CHANGED)
 
     def _listen(self, seat: Proxy, devices: dict[int, Proxy], present: int) -> None:
+        keys: dict[int, Event] = {}
+
+        def map_keys(form: int, descriptor: int, size: int) -> None:
+            keys.clear()
+            keys.update(read_keys(descriptor, size) if form == TEXT_FORMAT else {})
+
         def press(serial: int, time: int, key: int, is_down: int) -> None:
             if is_down:
-                self._tell(KEYS.get(key, Event.OTHER_KEY))
+                self._tell(keys.get(key, Event.OTHER_KEY))
 
         def click(serial: int, time: int, button: int, is_down: int) -> None:
             if is_down:
@@ -88,7 +94,7 @@ class Desktop:
             devices[protocol.POINTER].send("set_cursor", serial, None, 0, 0)
 
         kinds: dict[int, tuple[str, dict[str, Callable[..., None]]]] = {
-            protocol.KEYBOARD: ("keyboard", {"key": press}),
+            protocol.KEYBOARD: ("keyboard", {"keymap": map_keys, "key": press}),
             protocol.POINTER: ("pointer", {"enter": hide_cursor, "button": click}),
             protocol.TOUCH: ("touch", {"down": lambda: self._tell(Event.CLICK)}),
         }

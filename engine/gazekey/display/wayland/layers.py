@@ -10,6 +10,8 @@ from gazekey.display.wayland import protocol
 from gazekey.display.wayland.wire import Proxy
 
 EVERYWHERE = (0, 0, 1 << 16, 1 << 16)
+# A software renderer blends a stretched pixel with its neighbours, so the ground's has neighbours like itself.
+GROUND_PIXELS, MIDDLE_PIXEL = (3, 3), (256, 256, 256, 256)  # the latter in 256ths
 
 
 class _Layer:
@@ -18,7 +20,7 @@ class _Layer:
         self.image: Image.Image | None = None
         self.buffer: Proxy | None = None
         self._shm = offers["wl_shm"]
-        self._viewport = offers["wp_viewporter"].create("wp_viewport", "get_viewport", self.surface)
+        self.viewport = offers["wp_viewporter"].create("wp_viewport", "get_viewport", self.surface)
         self.subsurface = parent and offers["wl_subcompositor"].create(
             "wl_subsurface", "get_subsurface", self.surface, parent
         )
@@ -32,10 +34,10 @@ class _Layer:
         self.image, self.buffer = image, image and self._upload(image)
         self.surface.send("attach", self.buffer, 0, 0)
         self.surface.send("damage", *EVERYWHERE)
-        self._viewport.send("set_destination", width, height)
+        self.viewport.send("set_destination", width, height)
 
     def destroy(self) -> None:
-        for proxy in (self.subsurface, self._viewport, self.surface, self.buffer):
+        for proxy in (self.subsurface, self.viewport, self.surface, self.buffer):
             if proxy:
                 proxy.destroy()
 
@@ -46,7 +48,7 @@ class _Layer:
             memory.flush()
             pool = self._shm.create("wl_shm_pool", "create_pool", memory.fileno(), len(pixels))
         # The compositor draws nothing of what lies beneath a buffer that it knows to be opaque.
-        is_opaque = image.size == (1, 1) and pixels[3] == 255
+        is_opaque = image.size == GROUND_PIXELS and pixels[3] == 255
         layout = (0, *image.size, 4 * image.width, protocol.XRGB if is_opaque else protocol.ARGB)
         buffer = pool.create("wl_buffer", "create_buffer", *layout)
         pool.destroy()
@@ -59,6 +61,7 @@ class Layers:
     def __init__(self, offers: dict[str, Proxy], *, takes_clicks: bool) -> None:
         self._offers = offers
         self._ground = _Layer(offers, None, takes_clicks=takes_clicks)
+        self._ground.viewport.send("set_source", *MIDDLE_PIXEL)
         self._sprites: list[_Layer] = []
         self._shown: tuple[Colour, Canvas] | None = None
         self.surface = self._ground.surface
@@ -80,7 +83,7 @@ class Layers:
                 layer.surface.send("commit")
         if whole or self._shown != (picture.ground, canvas):
             self._shown = picture.ground, canvas
-            self._ground.attach(Image.new("RGBA", (1, 1), picture.ground), canvas.width, canvas.height)
+            self._ground.attach(Image.new("RGBA", GROUND_PIXELS, picture.ground), canvas.width, canvas.height)
         self.surface.send("commit")
         for buffer, layer in zip(before, (self._ground, *self._sprites), strict=False):
             if buffer and buffer is not layer.buffer:

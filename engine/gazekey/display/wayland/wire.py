@@ -1,8 +1,10 @@
 """Wayland's wire format. pywayland has no wheel for arm64, and the window needs very little of it."""
 
 import os
+import select
 import socket
 import struct
+from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +13,7 @@ from gazekey.common.errors import GazekeyError
 from gazekey.display.wayland.protocol import INTERFACES
 
 ANSWER_SECONDS = 10
+MAX_DESCRIPTORS = 28  # that libwayland sends at once
 HEADER = struct.Struct("=II")  # the object; the size in the upper half, and the message's number in the lower
 GONE = "The Wayland compositor has gone."
 
@@ -62,13 +65,23 @@ class Proxy:
         self.send("destroy")
 
     def receive(self, number: int, body: bytes) -> None:
-        if number < len(self._events) and (handler := self.handlers.get(self._events[number].name)):
-            handler(*_unpack(self._events[number].arguments, body))
+        """A descriptor is open only until the handler returns."""
+        if number >= len(self._events):
+            return
+        event = self._events[number]
+        descriptors = [self._wire.descriptors.popleft() for _ in range(event.arguments.count("h"))]
+        if handler := self.handlers.get(event.name):
+            handler(*_unpack(event.arguments, body, iter(descriptors)))
+        for descriptor in descriptors:
+            os.close(descriptor)
 
 
-def _unpack(arguments: str, body: bytes) -> Iterator[Any]:
+def _unpack(arguments: str, body: bytes, descriptors: Iterator[int]) -> Iterator[Any]:
     at = 0
     for kind in arguments:
+        if kind == "h":
+            yield next(descriptors)
+            continue
         (value,) = struct.unpack_from("=i" if kind == "i" else "=I", body, at)
         at += 4
         if kind == "s":
@@ -82,6 +95,7 @@ class Wire:
     def __init__(self, name: str) -> None:
         path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), name)
         self.socket = socket.socket(socket.AF_UNIX)
+        self.descriptors = deque[int]()  # received, for events still to be read
         self._objects: dict[int, Proxy] = {}
         self._unsent, self._unread = bytearray(), bytearray()
         try:
@@ -116,15 +130,18 @@ class Wire:
             raise GazekeyError(GONE) from error
         self._unsent.clear()
 
-    def read(self, flags: int = socket.MSG_DONTWAIT) -> None:
-        """The kernel closes any descriptor that comes along, such as the keymap's."""
-        try:
-            if not (received := self.socket.recv(1 << 16, flags)):
-                raise GazekeyError(GONE)
-        except BlockingIOError:
+    def read(self, seconds: float = 0) -> None:
+        if not select.select([self.socket], [], [], seconds)[0]:
+            if seconds:
+                raise GazekeyError("The Wayland compositor does not answer.")
             return
+        try:
+            received, descriptors, _, _ = socket.recv_fds(self.socket, 1 << 16, MAX_DESCRIPTORS)
         except OSError as error:
             raise GazekeyError(GONE) from error
+        if not received:
+            raise GazekeyError(GONE)
+        self.descriptors += descriptors
         self._unread += received
         while len(self._unread) >= HEADER.size:
             target, word = HEADER.unpack_from(self._unread)
@@ -142,10 +159,8 @@ class Wire:
         done: list[bool] = []
         self.display.create("wl_callback", "sync").handlers["done"] = lambda: done.append(True)
         self.flush()
-        self.socket.settimeout(ANSWER_SECONDS)
         while not done:
-            self.read(flags=0)
-        self.socket.settimeout(None)
+            self.read(ANSWER_SECONDS)
 
     def _refused(self, target: int, code: int, message: str) -> None:
         raise GazekeyError(f"The Wayland compositor refused the window: {message}")

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from Xlib import XK, X, error
+from Xlib import X, error
 from Xlib.display import Display
 from Xlib.ext import ge, randr
 
@@ -15,11 +15,10 @@ from gazekey.display.layout import paint
 from gazekey.display.monitors import Monitor
 from gazekey.display.picture import Box, Canvas
 from gazekey.display.scene import Mode, Scene
-from gazekey.display.surface import Event, Presented
+from gazekey.display.surface import KEYSYMS, Event, Presented
 from gazekey.display.x11.overlay import Overlay
 from gazekey.display.x11.present import Present
 
-KEYS = {XK.XK_Escape: Event.ESCAPE, XK.XK_Return: Event.ENTER, XK.XK_KP_Enter: Event.ENTER}
 GRAB_AGAIN_SECONDS = 0.1  # a menu or a shortcut may hold the keyboard for a moment
 DEPTH = 24
 
@@ -107,7 +106,7 @@ class X11Surface:
         if event.type == X.KeyRelease:
             self._released_at = event.time
         elif event.type == X.KeyPress and event.time != self._released_at:  # else the key is only held
-            self.on_event(KEYS.get(self._display.keycode_to_keysym(event.detail, 0), Event.OTHER_KEY))
+            self.on_event(KEYSYMS.get(self._display.keycode_to_keysym(event.detail, 0), Event.OTHER_KEY))
         elif event.type == X.ButtonPress and event.detail <= X.Button3:  # the others are the wheel
             self.on_event(Event.CLICK)
         elif event.type == X.Expose and self._overlay:
