@@ -90,17 +90,20 @@ class Desktop:
             if is_down:
                 self._tell(Event.CLICK)
 
+        def touch() -> None:
+            self._tell(Event.CLICK)
+
         def hide_cursor(serial: int) -> None:
             devices[protocol.POINTER].send("set_cursor", serial, None, 0, 0)
 
-        kinds: dict[int, tuple[str, dict[str, Callable[..., None]]]] = {
-            protocol.KEYBOARD: ("keyboard", {"keymap": map_keys, "key": press}),
-            protocol.POINTER: ("pointer", {"enter": hide_cursor, "button": click}),
-            protocol.TOUCH: ("touch", {"down": lambda: self._tell(Event.CLICK)}),
+        handlers: dict[str, dict[str, Callable[..., None]]] = {
+            "keyboard": {"keymap": map_keys, "key": press},
+            "pointer": {"enter": hide_cursor, "button": click},
+            "touch": {"down": touch},
         }
-        for capability, (name, handlers) in kinds.items():
+        for capability, name in protocol.DEVICES.items():
             if present & capability and capability not in devices:
                 devices[capability] = seat.create(f"wl_{name}", f"get_{name}")
-                devices[capability].handlers = handlers
+                devices[capability].handlers = handlers[name]
             elif not present & capability and capability in devices:
                 devices.pop(capability).handlers = {}

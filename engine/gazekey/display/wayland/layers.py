@@ -10,7 +10,7 @@ from gazekey.display.wayland import protocol
 from gazekey.display.wayland.wire import Proxy
 
 EVERYWHERE = (0, 0, 1 << 16, 1 << 16)
-# A software renderer blends a stretched pixel with its neighbours, so the ground's has neighbours like itself.
+# A software renderer blends a stretched pixel with its neighbours, so the ground's must have some.
 GROUND_PIXELS, MIDDLE_PIXEL = (3, 3), (256, 256, 256, 256)  # the latter in 256ths
 
 
@@ -31,7 +31,7 @@ class _Layer:
 
     def attach(self, image: Image.Image | None, width: int = -1, height: int = -1) -> None:
         """Each image gets a buffer of its own, which is never written again."""
-        self.image, self.buffer = image, image and self._upload(image)
+        self.image, self.buffer = image, self._upload(image) if image else None
         self.surface.send("attach", self.buffer, 0, 0)
         self.surface.send("damage", *EVERYWHERE)
         self.viewport.send("set_destination", width, height)

@@ -50,4 +50,5 @@ OVERLAY_LAYER = 3
 EVERY_EDGE = 15
 OVER_PANELS = -1  # as an exclusive zone
 CURRENT_MODE = 1
-POINTER, KEYBOARD, TOUCH = 1, 2, 4  # a seat's capabilities
+POINTER = 1
+DEVICES = {POINTER: "pointer", 2: "keyboard", 4: "touch"}  # a seat's capabilities
