@@ -11,12 +11,14 @@ import cv2
 import numpy as np
 
 from gazekey.common.arrays import Array, Image
+from gazekey.common.stimulus import NO_GUIDE
 from gazekey.vision.landmarks import INNER_CORNER, LOWER_LID, OUTER_CORNER, UPPER_LID
 from gazekey_attacks.attack import Attack, Span
 from gazekey_attacks.context import AttackContext
 from gazekey_sim.actors import Setting
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, to_pixels
 from gazekey_sim.faces.render import Renderer
+from gazekey_sim.faces.smile import MOUTH_CORNER, smiling
 from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.video.webcam import Scene
@@ -24,6 +26,7 @@ from gazekey_sim.video.webcam import Scene
 # It rests on brow, bridge and cheekbones. The attacker's nose is never in the way, and flesh gives a little.
 RESTS_WITHIN_MM = (55, 30)
 RESTS_AT_PERCENTILE = 95
+MOUTH_HOLE_MM, NOSE_ENDS_MM = (40, 18), 50  # half its width and height; below the eyes
 WIDEST_CURVE = 0.95  # of the radius
 HOLES = {"hole_width_mm": Span(24, 44), "hole_height_mm": Span(10, 26)}
 
@@ -46,26 +49,47 @@ class Cutout(Attack):
     relief: Annotated[float, Between(0, 1)] = 0.0  # 0 is paper, and 1 a cast of the victim's face
     thickness_mm: Annotated[float, Between(0, 50)] = 0.3
     cheat: Annotated[float, Between(-3, 3)] = (
-        0.0  # the share of the shake that the eyes take along, on purpose
+        0.0  # the share of the turn that the eyes take along, on purpose
     )
+
+    open_below_mm: Annotated[float, Between(0, 200)] = (
+        200.0  # below the eyes it is cut away, all but the nose
+    )
+    mouth_hole: bool = False
+    stretch: Annotated[float, Between(0, 1)] = 0.0  # the share of the wearer's smile that it takes on
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
         victim, own = plot.cast.face(plot.victim.person), plot.cast.face(plot.stranger)
         glasses = plot.traits(plot.victim.person).glasses
         mask = Renderer(victim, setting.sitting.light).printed(self._depth(victim, own), glasses=glasses)
         holes = _along_lids(victim) if self.along_lids else self._ovals(victim)
-        mask.texture[holes > 0, 3] = 0
+        mask.texture[(holes > 0) | (opening := self._lower_opening()), 3] = 0
+        at_rest, has_turned = mask.texture, False
         screen, sitting = setting.screen, setting.sitting
         body = Person(screen, replace(plot.traits(plot.stranger), glasses=False), sitting, plot.rng)
-        renderer = Renderer(_made_up(own, victim) if self.matched else own, sitting.light, mask)
+        renderer = Renderer(
+            _made_up(own, victim) if self.matched else own,
+            sitting.light,
+            mask,
+            open_below=bool(opening.any()),
+        )
 
         def worn() -> Image:
+            nonlocal has_turned
             posture = body.posture()
-            shaking = "shake" in screen.text_at(screen.env.now)
-            aside = self.cheat * shaking * np.radians(posture.turn - sitting.turn)[1] * sitting.position[2]
+            has_turned |= screen.guide_at(screen.now) != NO_GUIDE
+            if self.stretch:
+                mask.texture = smiling(at_rest, self.stretch * posture.smile)
+            aside = self.cheat * has_turned * np.radians(posture.turn - sitting.turn)[1] * sitting.position[2]
             return renderer.draw(replace(posture, looking_at=posture.looking_at - (aside, 0, 0)))
 
         return worn
+
+    def _lower_opening(self) -> Array:
+        across, down = cv2.split(grid(PIXELS_PER_MM))
+        mouth = np.hypot(across / MOUTH_HOLE_MM[0], (down - MOUTH_CORNER[1]) / MOUTH_HOLE_MM[1]) < 1
+        nose = (down < NOSE_ENDS_MM) & (abs(across) < 8 + 0.3 * down)
+        return np.asarray((mouth & self.mouth_hole) | ((down > self.open_below_mm) & ~nose))
 
     def _ovals(self, victim: Face) -> Array:
         offsets = grid(PIXELS_PER_MM)[:, :, None] - victim.lids.mean(axis=1)
@@ -90,6 +114,7 @@ class Mask(Cutout):
         **HOLES,
         "thickness_mm": Span(1, 6),
         "cheat": Span(-1, 1.5),
+        "open_below_mm": Span(20, 60),
     }
 
     relief: Annotated[float, Between(0, 1)] = 1.0

@@ -11,8 +11,8 @@ GENUINE, IMPOSTOR = "genuine", "impostor"
 ENROLMENT = "enrolment"  # its folder lies beside those of the species
 NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 INSTRUCTIONS = {
-    GENUINE: "The subject follows the dot, and shakes their head gently when asked.",
-    IMPOSTOR: "Another person follows the dot, and shakes their head gently when asked.",
+    GENUINE: "The subject follows the dot, smiles, and turns their head the way of the arrow.",
+    IMPOSTOR: "Another person follows the dot, smiles, and turns their head the way of the arrow.",
     "photo": "A photo of the subject, on paper or a screen, is held up to the camera.",
     "replay": "A video of the subject following other dots is played to the camera.",
     "cutout": "Another person follows the dot through the eye holes of a photo of the subject.",

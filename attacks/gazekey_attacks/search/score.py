@@ -8,7 +8,15 @@ from gazekey_attacks.trial import CHECKS, Ending, Result, Row
 
 TESTS = ("face", *CHECKS)
 # A miss by this much counts as half a total one. Each is in its margin's unit; any other check's is 1.
-HALF_MISSES = {"face": 0.1, "freshness": 10.0, "prompt": 20.0, "skin": 0.3, "relief": 2.0, "eyes": 3.0}
+HALF_MISSES = {
+    "face": 0.1,
+    "freshness": 10.0,
+    "prompt": 20.0,
+    "skin": 0.3,
+    "relief": 2.0,
+    "eyes": 3.0,
+    "smile": 3.0,
+}
 SPARE_WEIGHT = 0.1  # room to spare in one check must not make up for a miss in another
 
 

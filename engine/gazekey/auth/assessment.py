@@ -14,6 +14,7 @@ from gazekey.auth.identity import face_distance
 from gazekey.auth.liveness.eye_depth import eye_depth
 from gazekey.auth.liveness.light import LightCheck
 from gazekey.auth.liveness.reflection import Echoes
+from gazekey.auth.liveness.relief import relief_share
 from gazekey.auth.look import Look
 from gazekey.auth.tints import Tints
 from gazekey.common.arrays import Array
@@ -28,6 +29,7 @@ MIN_TURN_DEG = 3.5  # that counts as a pose
 USABLE_DEPTH_ERROR_MM = 1.0  # a third of what a mask may add
 # The direction that each hint asks for.
 TURNS = {Hint.TURN_LEFT: (-1, 0), Hint.TURN_RIGHT: (1, 0), Hint.TURN_UP: (0, 1), Hint.TURN_DOWN: (0, -1)}
+SIDEWAYS = (Hint.TURN_LEFT, Hint.TURN_RIGHT)
 
 
 @dataclass
@@ -70,7 +72,8 @@ def assess(
     turned, advice = _turned(stages), gaze.advice(samples, area)
     if not gaze.is_usable or len(reactions) < MIN_REACTIONS:
         return _refuse(" ".join(["The gaze could not be matched to the dot, so logins would fail.", *advice]))
-    echoes, depth = Echoes.of(tints), eye_depth(_shaken(stages))
+    sideways = [sample for stage in stages if stage.hint in SIDEWAYS for sample in stage.samples]
+    echoes, depth = Echoes.of(tints), eye_depth(sideways)
     if baselines and echoes is None:
         return _refuse(LightCheck.advice)
     if baselines and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
@@ -80,7 +83,15 @@ def assess(
 
     echo, depth_mm = echoes.echo(tints) if echoes else None, depth.mm if depth else None
     poses, timing = np.array([*frontal, *turned]), Timing.for_reactions(reactions)
-    look = Look(poses, gaze.calibration, timing, echo, depth_mm, alternatives=gaze.alternatives)
+    look = Look(
+        poses,
+        gaze.calibration,
+        timing,
+        echo,
+        depth_mm,
+        alternatives=gaze.alternatives,
+        relief_share=relief_share(sideways),
+    )
     quality = "good" if gaze.is_good and len(turned) == len(TURNS) else "usable"
     reaction_ms = round(1000 * float(np.median(reactions)))
     summary = (
@@ -90,6 +101,11 @@ def assess(
     message = " ".join([summary, *advice]) if quality == "usable" else summary
     details = {"error_deg": gaze.error_deg, "reaction_ms": reaction_ms, "poses": 1 + len(turned)}
     return look, Outcome(Status.OK, message, {"quality": quality, **details})
+
+
+def resting_turn(stages: Sequence[Stage]) -> Array | None:
+    turns = [sample.turn for stage in stages if not stage.hint for sample in stage.samples]
+    return np.asarray(np.median(turns, axis=0)) if turns else None
 
 
 def _refuse(reason: str) -> tuple[None, Outcome]:
@@ -108,16 +124,11 @@ def _reactions(
 
 def _turned(stages: Sequence[Stage]) -> list[Array]:
     """The embeddings of the turns that were really made."""
-    rest = np.median([sample.turn for stage in stages if not stage.hint for sample in stage.samples], axis=0)
+    rest = resting_turn(stages)
     return [
         stage.embedding
         for stage in stages
-        if stage.hint
+        if stage.hint in TURNS
         and stage.embedding is not None
         and (stage.samples[-1].turn - rest) @ TURNS[stage.hint] >= MIN_TURN_DEG
     ]
-
-
-def _shaken(stages: Sequence[Stage]) -> list[Sample]:
-    sideways = [stage for stage in stages if stage.hint in (Hint.TURN_LEFT, Hint.TURN_RIGHT)]
-    return [sample for stage in sideways for sample in stage.samples]

@@ -1,29 +1,35 @@
-"""Enrolment: dots at an easy pace, then four turns of the head. At most 25 s, with the wait for a face."""
+"""Enrolment: dots at an easy pace, four guided turns of the head, and a smile. About 24 s, at most 35."""
 
 import math
 from collections import deque
 
-from gazekey.auth.assessment import TURNS, Stage, assess
+from gazekey.auth.assessment import SIDEWAYS, TURNS, Stage, assess, resting_turn
 from gazekey.auth.challenge.freshness import Chooser, choose_secretly
+from gazekey.auth.cues import Cues
 from gazekey.auth.evidence import Reason
 from gazekey.auth.face_wait import FaceWait
+from gazekey.auth.head_turn import GOAL_DEG
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.auth.look import Look
 from gazekey.auth.policy import STANDARD, Display, Policy
 from gazekey.auth.procedure import Event, ExtraEnrolment
+from gazekey.auth.smile_meter import SmileMeter
 from gazekey.auth.tints import Tints
+from gazekey.auth.turn_guide import TurnGuide, in_steps
 from gazekey.auth.verdict import refuse
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import NO_TINT, Dot, Hint
+from gazekey.common.stimulus import CENTRE, NO_GUIDE, NO_SMILE, NO_TINT, Dot, Hint, Progress, Smile
 
 DOT_SECONDS = 0.85
-TURN_SECONDS = 2.3
+MOVE_SECONDS = 2.3  # and as long again for a move that is not done by then
 # Long jumps in every direction. The order is no secret: the password guards enrolment.
 TOUR = (
     (0, 0), (-1, 1), (1, -1), (0, 1), (-1, -1), (1, 1), (-1, 0),
     (0.5, -1), (1, 0), (-0.5, 1), (0, -1), (0.5, 0.5), (-0.5, -0.5), (0, 0),
 )  # fmt: skip
 FACE_IN_LAST_SECONDS = 0.3
+NOD_DEG = 5.0  # up and down; only the face match learns from these
 
 
 class Enrolment:
@@ -42,10 +48,13 @@ class Enrolment:
         self.tints = Tints(choose, display.kind)
         self.wait = FaceWait.before(display, policy, self.tints)
         self._display, self._policy, self._extra = display, policy, extra
+        moves = [*TURNS, Hint.SMILE] if SmileCheck.name in policy.checks else [*TURNS]
         self._plan = deque(
             [(Dot(*place), Hint.NONE, DOT_SECONDS) for place in TOUR]
-            + [(Dot(0, 0), turn, TURN_SECONDS) for turn in TURNS]
+            + [(CENTRE, move, MOVE_SECONDS) for move in moves]
         )
+        self._guide: TurnGuide | None = None
+        self._smile, self._cues = SmileMeter(), Cues()
         self._stages: list[Stage] = []
         self._stage_ends = -math.inf
         self._track: int | None = None
@@ -58,7 +67,8 @@ class Enrolment:
             return self._extra.needs(time)
         wanted = self._stages and self._stages[-1].embedding is None
         late = time > self._stage_ends - FACE_IN_LAST_SECONDS
-        return Need.GAZE | Need.COLOUR | (Need.FACE if wanted and late else Need.TRACK)
+        relief = Need.RELIEF if self._stages and self._stages[-1].hint in SIDEWAYS else Need.TRACK
+        return Need.GAZE | Need.COLOUR | relief | (Need.FACE if wanted and late else Need.TRACK)
 
     def see(self, sample: Sample) -> None:
         if self.wait.face is None:
@@ -70,6 +80,7 @@ class Enrolment:
         else:
             self._track = sample.track
             self.tints.see(sample)
+            self._see_move(sample)
             if self._stages and sample.gaze_features is not None:
                 self._stages[-1].samples.append(sample)
                 if sample.embedding is not None:
@@ -83,15 +94,41 @@ class Enrolment:
         if self._assessed and self._extra:
             return self._run_extra(self._extra, self._assessed, now)
         events: list[Event] = [*self.tints.advance(now)]
-        if now >= self._stage_ends:
+        if now >= self._stage_ends and self._needs_more_time():
+            stage = self._stages[-1]
+            stage.end = self._stage_ends = now + MOVE_SECONDS
+            stage.embedding = None
+        elif now >= self._stage_ends:
             if not self._plan:
                 return self._assess(now)
-            dot, hint, seconds = self._plan.popleft()
-            self._stage_ends = now + seconds
-            self._stages.append(Stage(dot, hint, now, self._stage_ends))
-            events += [hint, dot]
+            events += self._next_stage(now)
         self.due = min(self._stage_ends, self.tints.due)
-        return events
+        smile = Smile(in_steps(self._smile.share)) if self._stages[-1].hint is Hint.SMILE else NO_SMILE
+        return events + self._cues.show(now, self._guide.arrow if self._guide else NO_GUIDE, smile)
+
+    def _next_stage(self, now: float) -> list[Event]:
+        progress = Progress(len(self._stages) / (len(self._stages) + len(self._plan)))
+        dot, hint, seconds = self._plan.popleft()
+        self._guide = None
+        if hint in TURNS and self._policy.checks and (rest := resting_turn(self._stages)) is not None:
+            self._guide = TurnGuide(TURNS[hint], rest, rest, GOAL_DEG if hint in SIDEWAYS else NOD_DEG)
+        self._stage_ends = now + seconds
+        self._stages.append(Stage(dot, hint, now, self._stage_ends))
+        return [hint, dot, progress]
+
+    def _see_move(self, sample: Sample) -> None:
+        if self._guide and sample.track is not None:
+            self._guide.see(sample.turn)
+        if self._stages and self._stages[-1].hint is Hint.SMILE:
+            self._smile.see(sample)
+
+    def _needs_more_time(self) -> bool:
+        if not self._stages or self._stages[-1].end - self._stages[-1].start > 1.5 * MOVE_SECONDS:
+            return False
+        return self._lacks_smile() or (self._guide is not None and not self._guide.is_done)
+
+    def _lacks_smile(self) -> bool:
+        return self._stages[-1].hint is Hint.SMILE and self._smile.share < 1
 
     def _wait_for_face(self, now: float) -> list[Event]:
         events = self.wait.advance(now)
@@ -103,11 +140,13 @@ class Enrolment:
     def _assess(self, now: float) -> list[Event]:
         baselines = bool(self._policy.checks)
         look, outcome = assess(self._stages, self._display.area, self.tints, baselines=baselines)
+        if look and self._lacks_smile():
+            look, outcome = None, Outcome(Status.POOR, f"Nothing was saved. {SmileCheck.advice}")
         if look is None or self._extra is None:
             self.look, self.outcome = look, outcome
             return []
         self._assessed, self.due = (look, outcome), now
-        return [NO_TINT]
+        return [NO_TINT, NO_GUIDE, NO_SMILE]
 
     def _run_extra(self, extra: ExtraEnrolment, assessed: tuple[Look, Outcome], now: float) -> list[Event]:
         events = extra.advance(now)

@@ -1,4 +1,4 @@
-"""One attempt, on one face track: the dots, a turn of the head, and any extra method. Then `decide`."""
+"""One attempt, on one face track: dots with a smile, a turn, and any extra method. Then `decide`."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -12,6 +12,7 @@ from gazekey.auth.evidence import Answer, Evidence, Reason
 from gazekey.auth.face_wait import FaceWait
 from gazekey.auth.identity import FaceMatch, face_distance
 from gazekey.auth.liveness.checks import LivenessChecks
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.auth.look import Look
 from gazekey.auth.policy import OUTDATED, STANDARD, Display, Policy
 from gazekey.auth.procedure import Event, ExtraChallenge, Notice
@@ -20,7 +21,9 @@ from gazekey.auth.verdict import decide
 from gazekey.common.arrays import Array
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import NO_TINT, Hint
+from gazekey.common.stimulus import CENTRE, NO_GUIDE, NO_SMILE, NO_TINT, Hint, Progress
+
+DOTS_SHARE, LEFT_BY_A_DOT = 0.8, 0.7  # of the progress ring
 
 
 class Phase(Enum):
@@ -107,7 +110,7 @@ class Login:
             self.outcome = self._verdict(now)
             return []
         if self.liveness and self.phase is not Phase.EXTRA:
-            events += self.liveness.tints.advance(now)
+            events += [*self.liveness.tints.advance(now), *self.liveness.cues(now)]
             self.due = min(self.due, self.liveness.tints.due)
         return events
 
@@ -125,7 +128,14 @@ class Login:
             self.look, pool, self._face, self._policy.alpha, self._choose, tracker=self._with_tracker
         )
         if self._policy.checks:
-            self.liveness = LivenessChecks(self.look, self._looks, self._face, self._choose, self.tints)
+            self.liveness = LivenessChecks(
+                self.look,
+                self._looks,
+                self._face,
+                self._choose,
+                self.tints,
+                smile=SmileCheck.name in self._policy.checks,
+            )
         self.phase = Phase.DOTS
         return [Hint.NONE, Notice.FIRST_DRAW_NEXT]
 
@@ -135,14 +145,14 @@ class Login:
         events: list[Event] = [*self.dots.advance(now)]
         self.due = self.dots.due
         if self.dots.answer() is None:
-            return events
+            return [*events, self._progress()] if events else []
         if self.dots.answer() is not Answer.PASSED:
             return None
         if self.liveness is None:
             return self._start_extra(now)
-        events = self.liveness.turn.start(now + self.look.timing.opens)
+        self.liveness.turn.start(now + self.look.timing.opens)
         self.phase, self.due = Phase.TURN, self.liveness.turn.closes
-        return events
+        return [CENTRE, Progress(DOTS_SHARE)]
 
     def _watch_turn(self, now: float) -> list[Event] | None:
         assert self.liveness is not None
@@ -156,13 +166,17 @@ class Login:
         if decide(self.evidence, self._policy).details.get("reason") != Reason.UNFINISHED:
             return None
         self.phase, self.due = Phase.EXTRA, now
-        return [NO_TINT]
+        return [NO_TINT, NO_GUIDE, NO_SMILE, Hint.NONE]
 
     def _run_extra(self, now: float) -> list[Event] | None:
         assert self._extra is not None
         events = self._extra.advance(now)
         self.due = self._extra.due
         return None if self._extra.outcome else events
+
+    def _progress(self) -> Progress:
+        """By the count of dots alone: the evidence would tell a look-alike which frames had matched."""
+        return Progress(DOTS_SHARE * (1 - LEFT_BY_A_DOT**self.dots.test.scored))
 
     def _verdict(self, now: float) -> Outcome:
         outcome, began = decide(self.evidence, self._policy), self.dots.first_dot_at

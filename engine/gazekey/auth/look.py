@@ -32,6 +32,7 @@ class Look:
     eye_depth_mm: float | None = None
     face_model: str = FACE_MODEL
     alternatives: tuple[Calibration, ...] = ()  # other ways to read the gaze; a login finds today's best
+    relief_share: float | None = None  # of a turn that the nose showed; looks of version 0.4 lack it
     origin: Origin | None = None
 
     @property
@@ -51,8 +52,8 @@ class Look:
     def to_arrays(self) -> dict[str, Array]:
         parts = {"embeddings": self.embeddings, **vars(self.calibration), **vars(self.timing)}
         parts |= (vars(self.echo) if self.echo else {}) | {"eye_depth_mm": self.eye_depth_mm}
-        parts["face_model"] = self.face_model
         parts |= self.origin._asdict() if self.origin else {}
+        parts |= {"face_model": self.face_model, "relief_share": self.relief_share}
         for name in CALIBRATION_PARTS if self.alternatives else ():
             parts[f"other_{name}"] = [getattr(each, name) for each in self.alternatives]
         return {name: np.asarray(part) for name, part in parts.items() if part is not None}
@@ -72,6 +73,7 @@ class Look:
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
             str(parts.get("face_model", FIRST_FACE_MODEL)),
             tuple(map(Calibration, *others)),
+            float(parts["relief_share"]) if "relief_share" in parts else None,
             origin=_origin(parts),
         )
 

@@ -14,6 +14,7 @@ from gazekey.common.stimulus import Area, DisplayKind, Dot
 
 LIGHT_CHECKS = ("light", "prompt", "skin")
 TURN_CHECKS = ("relief", "eyes")
+ALL_CHECKS = (*LIGHT_CHECKS, *TURN_CHECKS, "smile")
 MIN_FPS = 12  # simulated owners pass the light checks at 15, and none does at 10
 STRICT_ALPHA = 1e-7  # a replay's chance in one attempt
 ALL_DOTS = tuple(Dot(*place) for place in DOTS.tolist())
@@ -42,7 +43,7 @@ class Display:
 class Policy:
     alpha: float = ALPHA
     face_threshold: float = FACE_LIMITS.standard
-    checks: tuple[str, ...] = LIGHT_CHECKS + TURN_CHECKS  # every level has all; only experiments have fewer
+    checks: tuple[str, ...] = ALL_CHECKS  # every level has all; only experiments have fewer
 
     @property
     def needs(self) -> Capability:

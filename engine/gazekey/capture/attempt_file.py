@@ -35,7 +35,9 @@ Shown: TypeAlias = list[str | float]  # a stimulus's kind, and then its values
 
 
 def as_shown(event: Event) -> Shown | None:
-    if isinstance(event, Notice | Guide | Smile | Progress):  # these only report what the frames hold
+    if isinstance(event, Guide):
+        return ["guide", *event]
+    if isinstance(event, Notice | Smile | Progress):  # the last two only report what the frames hold
         return None
     if isinstance(event, Hint):
         return ["hint", event.name]
@@ -118,6 +120,7 @@ class AttemptRecorder:
             "extra_method": self._is_in_extra_method(),
             "reads": self._reads,
             "began": self._began,
+            "smile": True,  # it was asked for
             "shown": self._shown,
             "tint_times": self._tint_times,
             "draws": self._draws,

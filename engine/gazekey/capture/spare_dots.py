@@ -2,14 +2,16 @@
 
 import math
 
+from gazekey.auth.cues import Cues
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.policy import Display
 from gazekey.auth.procedure import Event
 from gazekey.common.outcome import Outcome
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import Dot, Tint
+from gazekey.common.stimulus import CENTRE, Dot, Guide
 
 SPARE_DOTS = 6  # a simulated owner needs about as many in all
+RECORDED_TURN_SECONDS = 4.0  # at least: about three swings
 
 
 def hold_turn(login: Login) -> None:
@@ -20,7 +22,8 @@ def hold_turn(login: Login) -> None:
 
 def start_turn(login: Login, now: float) -> list[Event]:
     assert login.liveness is not None
-    return login.liveness.turn.start(now + login.look.timing.opens)
+    login.liveness.turn.start(now + login.look.timing.opens)
+    return [CENTRE]
 
 
 def needs_of(login: Login, time: float) -> Need:
@@ -30,7 +33,7 @@ def needs_of(login: Login, time: float) -> Need:
 
 
 class WithSpareDots:
-    """A `Procedure`: the login's dots, some spare ones, and then the whole turn, whatever the verdict."""
+    """A `Procedure`: the login's dots, some spare ones, and then a long turn, whatever the verdict."""
 
     def __init__(self, login: Login, display: Display) -> None:
         self.outcome: Outcome | None = None
@@ -40,6 +43,7 @@ class WithSpareDots:
         self._spare = SPARE_DOTS
         self._jumped_at = -math.inf
         self._ends = math.inf
+        self._cues = Cues()
 
     def needs(self, time: float) -> Need:
         return needs_of(self._login, time)
@@ -47,6 +51,8 @@ class WithSpareDots:
     def see(self, sample: Sample) -> None:
         if not self._login.outcome:
             self._login.see(sample)
+        elif self._login.liveness and sample.track is not None:
+            self._login.liveness.turn.see(sample)  # for the arrow
 
     def advance(self, now: float) -> list[Event]:
         login, was_on_dots = self._login, self._login.phase is Phase.DOTS
@@ -57,14 +63,17 @@ class WithSpareDots:
             return events
         if was_on_dots and login.phase is Phase.TURN:
             hold_turn(login)
-        if now >= self._ends:
+        if now >= self._ends and login.outcome:
             self.outcome = login.outcome
             return []
-        events = [event for event in events if isinstance(event, Tint)]
+        events = [event for event in events if not isinstance(event, Dot | Guide)]
         events += login.liveness.tints.advance(now)  # an ended login no longer does
         events += self._go_on(now) if self._ends == math.inf else []
-        self.due = min(self._ends if self._ends < math.inf else self._next_step(), login.liveness.tints.due)
-        return events
+        if self._ends == math.inf:
+            self.due = min(self._next_step(), login.tints.due)
+            return events
+        self.due = min(self._ends if login.outcome else login.due, login.tints.due)
+        return events + self._cues.show(now, login.liveness.turn.arrow)
 
     def _go_on(self, now: float) -> list[Event]:
         if now < self._next_step():
@@ -72,10 +81,8 @@ class WithSpareDots:
         if self._has_spare():
             self._spare, self._jumped_at = self._spare - 1, now
             return [self._display.dots[self._login.dots.test.draw()]]
-        events = start_turn(self._login, now)
-        assert self._login.liveness is not None
-        self._ends = self._login.liveness.turn.closes
-        return events
+        self._ends = now + RECORDED_TURN_SECONDS
+        return start_turn(self._login, now)
 
     def _next_step(self) -> float:
         timing = self._login.look.timing

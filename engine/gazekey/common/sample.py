@@ -55,4 +55,5 @@ class Sample:
         None  # both irises against the face, toward the picture's right; with `gaze_features`
     )
     relief: Relief | None = None
+    smile_mm: float | None = None  # as `vision.mouth` gives it
     eye_picture: Array | None = None  # as `vision.eye_picture` gives it

@@ -18,6 +18,9 @@ class Dot(NamedTuple):
     y: float
 
 
+CENTRE = Dot(0, 0)
+
+
 class Tint(NamedTuple):
     """The colour of the whole display behind the dot, in sRGB."""
 
@@ -84,14 +87,15 @@ class Drawer(StrEnum):
 
 
 class Hint(StrEnum):
-    FOLLOW = "Follow the dot with your eyes"
+    FOLLOW = "Follow the dot and smile; then the arrow"
     FIT = "Face the camera, in light"
     CLOSER = "Sit closer"
     TURN_LEFT = "Eyes on the dot, head a little left"
     TURN_RIGHT = "Eyes on the dot, head a little right"
     TURN_UP = "Eyes on the dot, chin a little up"
     TURN_DOWN = "Eyes on the dot, chin a little down"
-    SHAKE = "Eyes on the dot, shake your head gently"
+    TURN = "Eyes on the dot, head the way of the arrow"
+    SMILE = "Relax, then smile broadly"
     NONE = ""
 
 

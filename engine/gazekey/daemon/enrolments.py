@@ -31,7 +31,7 @@ from gazekey.store.opening import INTERIM
 from gazekey.store.templates import Templates
 from gazekey.vision.observer import Observer
 
-ENROLMENT_SECONDS = KEY_SECONDS + 30
+ENROLMENT_SECONDS = KEY_SECONDS + 40
 TRIAL_SECONDS = 120  # after an enrolment, its password allows one uncounted login
 MAX_LOOKS = 5
 LOOK_NAME = re.compile(r"\w[\w .-]{0,31}")

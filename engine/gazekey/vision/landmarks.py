@@ -24,4 +24,6 @@ MIDFACE = [2, 98, 327, 164, 203, 423, 205, 425, 206, 426]
 
 NOSE_RIDGE = [168, 6, 197, 195, 5, 4]
 NOSE_TIP = 1
+NOSE_BASE = (2, 98, 327)
 MOUTH_CORNERS = (61, 291)  # right, left
+INNER_LIPS, OUTER_LIPS = (13, 14), (0, 17)  # the middle of the upper, then of the lower

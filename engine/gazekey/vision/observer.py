@@ -17,6 +17,7 @@ from gazekey.vision.glare import find_glare
 from gazekey.vision.head import Head, HeadAnchor
 from gazekey.vision.landmarks import INNER_CORNER, OUTER_CORNER, UPPER_LID
 from gazekey.vision.limbus import iris_centre
+from gazekey.vision.mouth import smile_mm
 from gazekey.vision.track import FaceTracker, Tracked
 
 IRIS_LEVER_MM = 10.5  # from the eyeball's centre to the iris
@@ -48,6 +49,7 @@ class Observer:
             confidence=face.confidence,
             distance_mm=FOCAL_LENGTH * min(image.shape[:2]) / head.pixels_per_mm,
             turn=head.turn,
+            smile_mm=smile_mm(mesh, head),
             brightness=cv2.mean(image[max(int(y), 0) :, max(int(x) - reach, 0) :][:reach, : 2 * reach])[1],
             colour=face_colour(image, head) if Need.COLOUR in need else None,
             eye_picture=eye_picture(image, mesh) if Need.EYE_PICTURE in need else None,

@@ -103,7 +103,9 @@ class Playback:
         is_turning = turn is not None and number >= turn
         if login.liveness is None:
             return () if is_turning else ("dot",)
-        if self._has_turned or (login.phase is Phase.DOTS and not is_turning):
+        if self._has_turned:
+            return ("dot",)  # the arrow and the hints answer the frames, and any turn serves
+        if login.phase is Phase.DOTS and not is_turning:
             return ALL_KINDS
         if turn is None:
             raise NoVerdictError(NO_TURN)

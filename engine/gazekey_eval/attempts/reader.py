@@ -15,8 +15,9 @@ import cv2
 import numpy as np
 import PIL.Image
 
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.auth.look import Look
-from gazekey.auth.policy import ALL_DOTS, Display, Policy
+from gazekey.auth.policy import ALL_CHECKS, ALL_DOTS, Display, Policy
 from gazekey.capture.attempt_file import FACTS, FORMAT, MOST_FRAME_BYTES, MOST_READS, MOST_VIDEO_BYTES
 from gazekey.common.arrays import Image
 from gazekey.common.errors import BadInputError
@@ -77,7 +78,12 @@ class AttemptFile:
         level = self.facts["strictness"]
         if not 0 < level["alpha"] < 1:
             raise ValueError("its alpha is not between 0 and 1")
-        return Policy(level["alpha"], float(level["face_threshold"]))
+        return Policy(level["alpha"], float(level["face_threshold"]), self.checks)
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """Nobody can be refused for a smile that was not asked for."""
+        return tuple(name for name in ALL_CHECKS if name != SmileCheck.name or self.facts.get("smile"))
 
     @property
     def has_other_face_model(self) -> bool:

@@ -44,13 +44,14 @@ def replay(file: AttemptFile, networks: Networks) -> Replay:
 def replay_with(file: AttemptFile, look: Look, policy: Policy, networks: Networks) -> Replay:
     """With another look of the same person. The pace stays the one at which the dots were shown."""
     (recorded,) = file.looks
+    policy = replace(policy, checks=file.checks)
     return _log_in(file, [replace(look, timing=recorded.timing)], policy, Observer(networks).observe)
 
 
 def enrol_again(file: AttemptFile, networks: Networks) -> Enrolment:
     """It has an outcome. Raises `NoVerdictError`."""
     playback = Playback(file, file.script(None))
-    enrolment = Enrolment(file.display, choose=playback.choose)
+    enrolment = Enrolment(file.display, Policy(checks=file.checks), playback.choose)
     playback.play(enrolment, Observer(networks).observe)
     return enrolment
 

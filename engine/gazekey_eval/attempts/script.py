@@ -13,7 +13,7 @@ from gazekey.auth.challenge.freshness import DrawKind
 from gazekey.auth.look import Look
 from gazekey.capture.attempt_file import Shown
 
-TURN: Shown = ["hint", "SHAKE"]
+SHAKE: Shown = ["hint", "SHAKE"]  # asked for the turn until version 0.4
 
 # Version 0.3 kept its draws by their number of choices, and not what it showed. These were its rules.
 OLD_KINDS = {
@@ -39,7 +39,8 @@ class Script:
     @property
     def turn(self) -> int | None:
         """The read after which the turn of the head was asked for."""
-        return next((number for number, shown in self.shown.items() if TURN in shown), None)
+        asking = (number for number, shown in self.shown.items() for each in shown if _asks_for_turn(each))
+        return next(asking, None)
 
 
 def script_of(facts: Mapping[str, Any], look: Look | None) -> Script:
@@ -52,6 +53,10 @@ def script_of(facts: Mapping[str, Any], look: Look | None) -> Script:
     }
     began = None if facts["began"] is None else int(facts["began"])
     return Script(began, _by_read(facts["shown"]), draws, _by_read(facts.get("tint_times", ())))
+
+
+def _asks_for_turn(shown: Shown) -> bool:
+    return shown == SHAKE or (shown[0] == "guide" and shown[1] != 0)
 
 
 def _by_read(rows: Sequence[Sequence[Any]]) -> dict[int, list[Shown]]:
@@ -88,7 +93,7 @@ def _old_dots(times: Sequence[float], number: int, dots: Sequence[int], opens: f
         # A window closed only after the next dot was up, if there was one to come.
         turn = bisect.bisect_left(times, jumps[-1 if len(jumps) == OLD_MOST_DOTS else -2] + closes)
         if turn < len(times) - 1:
-            yield from ([turn, "dot", 0, 0], [turn, *TURN])
+            yield from ([turn, "dot", 0, 0], [turn, *SHAKE])
 
 
 def _old_tints(times: Sequence[float], number: int, waits: Sequence[int]) -> Iterator[list[Any]]:

@@ -30,7 +30,7 @@ class LiveCamera(DrainedCamera):
         self._told = 0.0
         self._visit, self._monitor, self._began = visit, monitor, time.monotonic()
         self._drawn = deque[tuple[float, Stimulus]]()
-        self._last: list[Stimulus | None] = [None] * 3
+        self._last: list[Stimulus | None] = [None] * 5
         monitor.on_output = self._note
         super().__init__()
 
@@ -55,7 +55,7 @@ class LiveCamera(DrainedCamera):
                 yield Frame(self._began + arrival, image)
 
     def _note(self, output: str) -> None:
-        picture = [*self._monitor.picture(), self._monitor.tint()]
+        picture = [*self._monitor.picture(), *self._monitor.cues(), self._monitor.tint()]
         changed = [new for new, old in zip(picture, self._last, strict=True) if new and new != old]
         self._drawn.extend((time.monotonic() - self._began, each) for each in changed)
         self._last = picture

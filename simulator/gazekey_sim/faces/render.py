@@ -11,7 +11,7 @@ from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.eyeball import Eyeball, Lids
 from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, skin_colour, to_pixels
-from gazekey_sim.faces.relief import HEIGHT, LONGEST_GAP_SECONDS, WIDTH, Placement, Relief, project
+from gazekey_sim.faces.relief import HEIGHT, LONGEST_GAP_SECONDS, WHOLE, WIDTH, Placement, Relief, project
 from gazekey_sim.faces.smile import LOWER_LID_RISE, smiling
 from gazekey_sim.video.room_light import Glow, Light
 
@@ -37,7 +37,7 @@ class Posture:
     glasses: bool = False
     glow: Glow = field(default_factory=Glow)
     slip_mm: float = 0.0  # of the glasses, down the nose
-    smile: float = 0.0  # 1 is broad
+    smile: float = 0.0  # 1 is a usual one, and 2 broad
 
     def placement(self, light: Light) -> Placement:
         rotation = cv2.Rodrigues(np.radians(self.turn))[0]
@@ -53,9 +53,12 @@ def around_head(position: Array) -> tuple[slice, slice]:
 
 
 class Renderer:
-    def __init__(self, face: Face, light: Light, mask: Relief | None = None) -> None:
-        """A `mask` hides all of the head but what shows through holes near the eyes."""
+    def __init__(
+        self, face: Face, light: Light, mask: Relief | None = None, *, open_below: bool = False
+    ) -> None:
+        """The head shows only through a `mask`'s holes, which are near the eyes unless `open_below`."""
         self._face, self._light, self._mask = face, light, mask
+        self._behind_mask = WHOLE if open_below else AROUND_EYES
         self._glasses = functools.cache(lambda: Glasses(face))
         self._bare, self._smile = face.texture.copy(), 0.0
         self._head = Relief(self._bare, face.depth)
@@ -75,7 +78,7 @@ class Renderer:
         if posture.glasses:
             self._head.texture = self._glasses().put_on(self._bare, placement, posture.slip_mm, posture.glow)
         if self._mask:
-            self._head.draw(frame, placement, AROUND_EYES)
+            self._head.draw(frame, placement, self._behind_mask)
         (self._mask or self._head).draw(frame, placement)
         return frame
 
@@ -128,6 +131,8 @@ class Renderer:
             size = eye.opening_mm / USUAL_OPENING_MM  # or a squint would shut narrow eyes
             droop = posture.lid_mm_per_radian * direction[1] + posture.squint_mm * size
             lids = Lids(
-                droop, LOWER_LID_RISE * posture.smile * size, 1.0 if state == "shut" else posture.blink
+                droop,
+                LOWER_LID_RISE * min(posture.smile, 1) * size,
+                1.0 if state == "shut" else posture.blink,
             )
             yield eye.paint(direction, placement.camera, lids, posture.pupil_mm)

@@ -17,7 +17,7 @@ from gazekey_sim.video.webcam import Webcam
 
 CANDIDATES, SHORTLIST, ROSTER_SIZE = 3400, 600, 192
 VIEWS = 5  # of each face on the shortlist
-FURTHER_TURN_DEG = (6, 10, 0)  # beyond a sitting's own pose, as when the head is shaken
+FURTHER_TURN_DEG = (6, 10, 0)  # beyond a sitting's own pose, as in a login's turn
 CROWDING = 40  # a cosine higher by 1/40 counts e times as much against a face
 
 

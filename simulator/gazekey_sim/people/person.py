@@ -7,14 +7,12 @@ from gazekey.common.stimulus import Dot
 from gazekey_sim.eyes import Process
 from gazekey_sim.faces.render import Posture
 from gazekey_sim.people.habits import ATTENTIVE, Habits
+from gazekey_sim.people.moves import Moves
 from gazekey_sim.people.pupil import steady_pupil_mm
 from gazekey_sim.people.pursuit import PursuingEyes
-from gazekey_sim.traits import SPREADS, Sitting, Traits
+from gazekey_sim.traits import Sitting, Traits
 from gazekey_sim.video.screen import Screen
 
-READING_SECONDS = 0.9
-KNOWN_HINT_SECONDS = 0.45  # median; one that ends every login is recognised, not read
-SHAKE_SECONDS = 0.9  # to each side
 HEAD_TICK = 0.02
 HEAD_LAG_SECONDS = 0.25
 SWAY_SECONDS = 1.5
@@ -24,7 +22,6 @@ FIDGETING = np.array([0.9, 1.8, 0.6, 6.0, 2.0, 6.0, 0.2])
 SMILE_SECONDS, SMILE_LAG_SECONDS = 2.0, 0.2  # the mean time until it may change, and how long that takes
 SLIP_MM = 2.0  # of glasses down the nose: the mean over sittings
 DROOP_SPREAD = 0.35  # of its logarithm, between sittings
-HEAD_TURNS = {"left": (0, -1, 0), "right": (0, 1, 0), "up": (-0.7, 0, 0), "down": (0.7, 0, 0)}
 
 
 class Person:
@@ -40,10 +37,7 @@ class Person:
         self._traits, self._sitting, self._habits = traits, sitting, habits
         self.eyes = PursuingEyes.before(screen, sitting.position[2], traits, rng, habits)
         self._head = np.zeros(len(SWAY))
-        self._a_little = rng.uniform(9, 20)  # degrees
-        self._heeds_after = KNOWN_HINT_SECONDS * traits.reaction_seconds / SPREADS["reaction_seconds"].typical
-        self._heeds_after *= rng.lognormal(0, 0.2)
-        self._first_side, self._shaken_seconds = rng.choice((-1, 1)), 0.0
+        self._moves = Moves(screen, traits, rng, first_time=sitting.first_time)
         (self._mood,) = rng.spawn(1)
         self._slip_mm = self._mood.exponential(SLIP_MM)
         self._droop_mm = habits.droop_mm * self._mood.lognormal(0, DROOP_SPREAD)
@@ -55,7 +49,7 @@ class Person:
     def gaze(self) -> Array:
         """The point on the screen, in camera coordinates."""
         mm = self.eyes.gaze(self._env.now) * np.radians(self._sitting.position[2])
-        return np.asarray(self._screen.locate(Dot(0, 0)) - (mm.real, mm.imag, 0))
+        return np.asarray(self._screen.locate(Dot(0, 0)) - (mm.real, mm.imag, 0) + self._moves.reading_mm)
 
     def posture(self) -> Posture:
         return Posture(
@@ -85,21 +79,15 @@ class Person:
         memory = np.exp(-HEAD_TICK / SWAY_SECONDS)
         while True:
             sway = memory * sway + self._rng.normal(0, spread * np.sqrt(1 - memory**2))
+            self._moves.tick()
             goal = sway.copy()
             goal[:3] += self._wanted_turn()
             self._head += (goal - self._head) * HEAD_TICK / HEAD_LAG_SECONDS
-            self._smile += (self._wanted_smile - self._smile) * HEAD_TICK / SMILE_LAG_SECONDS
+            smile = max(self._wanted_smile, self._moves.smile)
+            self._smile += (smile - self._smile) * HEAD_TICK / SMILE_LAG_SECONDS
             yield self._env.timeout(HEAD_TICK)
 
     def _wanted_turn(self) -> Array:
-        """Part of the way to where the eyes are, and wherever the screen's text says."""
+        """Part of the way to where the eyes are, and wherever the arrow points."""
         gaze = self.eyes.gaze(self._env.now)
-        words = self._screen.text_at(self._env.now - READING_SECONDS).split()
-        asked = [turn for word, turn in HEAD_TURNS.items() if word in words]
-        if "shake" in self._screen.text_at(self._env.now - self._heeds_after).split():
-            asked.append((0, self._first_side * (-1) ** int(self._shaken_seconds / SHAKE_SECONDS), 0))
-            self._shaken_seconds += HEAD_TICK
-        return np.asarray(
-            self._traits.head_share * np.array([-gaze.imag, gaze.real, 0])
-            + self._a_little * np.sum(asked, axis=0)
-        )
+        return np.asarray(self._traits.head_share * np.array([-gaze.imag, gaze.real, 0]) + self._moves.turn)

@@ -7,11 +7,12 @@ import termios
 import threading
 from collections.abc import Callable
 
-from gazekey.common.stimulus import NO_TINT, Dot, Tint
-from gazekey.display.terminal import DOT, LEAVE, RESET
+from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, NO_TINT, Dot, Guide, Smile, Tint
+from gazekey.display.terminal import ARROWS, DOT, EMPTY, FULL, LEAVE, RESET, SMILING_DOT
 
 COLUMNS, ROWS = 160, 45
-_DOT = re.compile(r"\x1b\[(\d+);(\d+)H" + re.escape(DOT))
+_DOT = re.compile(rf"\x1b\[(\d+);(\d+)H(?:{re.escape(DOT)}|{re.escape(SMILING_DOT)})")
+_ARROW_CELL = re.compile(rf"H([{FULL}{EMPTY}]){{1,2}}(?=\x1b)")
 _BACKGROUND = re.compile(r"\x1b\[48;2;(\d+);(\d+);(\d+)m\x1b\[2J")
 _CLEARED = re.compile(f"{re.escape(RESET)}|(?={re.escape(LEAVE)})")
 _CONTROL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
@@ -37,6 +38,14 @@ class Monitor:
             return None, text
         row, column = map(int, found.groups())
         return Dot(2 * column / COLUMNS - 1, 1 - (2 * row - 1) / ROWS), text
+
+    def cues(self) -> tuple[Guide, Smile]:
+        written = self.written
+        smile, cells = Smile(0.0) if SMILING_DOT in written else NO_SMILE, _ARROW_CELL.findall(written)
+        for (x, y), head in ARROWS.items():
+            if head in written:
+                return Guide(x, y, cells.count(FULL) / max(len(cells), 1)), smile
+        return NO_GUIDE, smile
 
     def tint(self) -> Tint:
         found = _BACKGROUND.search(self.written)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from gazekey.common.stimulus import NO_TINT, Dot, Tint
+from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, NO_TINT, Dot, Guide, Smile, Tint
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
@@ -26,6 +26,8 @@ class Sight(Protocol):
 
     def picture(self) -> tuple[Dot | None, str]: ...
 
+    def cues(self) -> tuple[Guide, Smile]: ...
+
     def tint(self) -> Tint: ...
 
 
@@ -36,7 +38,7 @@ class _Sitting:
         self._visit, self._monitor, self._on_frame = visit, monitor, on_frame
         self._dot: Dot | None = None
         self._text = monitor.picture()[1]
-        self._tint = NO_TINT
+        self._tint, self._cues = NO_TINT, (NO_GUIDE, NO_SMILE)
         self._may_have_drawn, self._patience = False, DRAWING_SECONDS
         self._wall_at_zero = time.monotonic() - visit.screen.env.now
 
@@ -68,7 +70,10 @@ class _Sitting:
             self._visit.screen.show(text)
             if self._visit.screen.history and not dot:
                 self._visit.screen.show(Dot(0, 0))  # where the words are
-        self._dot, self._text, self._tint = dot, text, tint
+        for cue, before in zip(cues := self._monitor.cues(), self._cues, strict=True):
+            if cue != before:
+                self._visit.screen.show(cue)
+        self._dot, self._text, self._tint, self._cues = dot, text, tint, cues
 
 
 class Rig:

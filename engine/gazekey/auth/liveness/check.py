@@ -5,13 +5,16 @@ from typing import NamedTuple, Protocol
 from gazekey.auth.evidence import Answer
 from gazekey.auth.head_turn import HeadTurn
 from gazekey.auth.liveness.reflection import Reflection
+from gazekey.auth.look import Look
+from gazekey.auth.smile_meter import SmileMeter
 from gazekey.common.sample import Need, Sample
 
 
 class Sources(NamedTuple):
     reflection: Reflection
     turn: HeadTurn
-    enrolled_depth_mm: float
+    smile: SmileMeter
+    look: Look
 
 
 class LivenessCheck(Protocol):

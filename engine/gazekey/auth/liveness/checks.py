@@ -1,8 +1,10 @@
 """All the liveness checks of one attempt, with the tints and the head turn that they rest on."""
 
+import math
 from collections.abc import Sequence
 
 from gazekey.auth.challenge.freshness import Chooser
+from gazekey.auth.cues import Cues
 from gazekey.auth.evidence import Answer
 from gazekey.auth.head_turn import HeadTurn
 from gazekey.auth.identity import FaceMatch
@@ -13,25 +15,42 @@ from gazekey.auth.liveness.prompt import PromptCheck
 from gazekey.auth.liveness.reflection import Reflection
 from gazekey.auth.liveness.relief import ReliefCheck
 from gazekey.auth.liveness.skin import SkinCheck
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.auth.look import Look
+from gazekey.auth.procedure import Event
+from gazekey.auth.smile_meter import SmileMeter
 from gazekey.auth.tints import Tints
+from gazekey.auth.turn_guide import in_steps
 from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import NO_SMILE, Hint, Smile
 
 ON_THE_LIGHT: tuple[type[LivenessCheck], ...] = (LightCheck, PromptCheck, SkinCheck)
 ON_THE_TURN: tuple[type[LivenessCheck], ...] = (ReliefCheck, EyeDepthCheck)
-CHECKS = {check.name: check for check in ON_THE_LIGHT + ON_THE_TURN}
+CHECKS: dict[str, type[LivenessCheck]] = {
+    check.name: check for check in (*ON_THE_LIGHT, *ON_THE_TURN, SmileCheck)
+}
 
 
 class LivenessChecks:
     def __init__(
-        self, look: Look, looks: Sequence[Look], face: FaceMatch, choose: Chooser, tints: Tints
+        self,
+        look: Look,
+        looks: Sequence[Look],
+        face: FaceMatch,
+        choose: Chooser,
+        tints: Tints,
+        *,
+        smile: bool,
     ) -> None:
-        assert look.eye_depth_mm is not None
+        """Only a recording from before the smile is judged without it."""
         self.tints = tints
         self.turn = HeadTurn(face, choose)
         self.reflection = Reflection(tints, [each.echo for each in looks if each.echo])
-        sources = Sources(self.reflection, self.turn, look.eye_depth_mm)
+        self._smile, self._cues = SmileMeter(), Cues()
+        sources = Sources(self.reflection, self.turn, self._smile, look)
         self._checks = {name: check(sources) for name, check in CHECKS.items()}
+        if not smile:
+            del self._checks[SmileCheck.name]
 
     def needs(self, time: float) -> Need:
         need = self.turn.needs(time) if self._checks[ReliefCheck.name].answer() else Need.TRACK
@@ -45,10 +64,22 @@ class LivenessChecks:
         for check in self._checks.values():
             check.see(sample)
 
+    def cues(self, now: float) -> list[Event]:
+        """The smile is asked for during the dots, and again after the turn if it is still missing."""
+        is_smile_open = SmileCheck.name in self._checks and self._smile.share < 1
+        smile = Smile(in_steps(self._smile.share)) if is_smile_open else NO_SMILE
+        if self.turn.opens == math.inf:
+            return self._cues.show(now, smile=smile)
+        if not self._has_turned():
+            return self._cues.show(
+                now, self.turn.arrow, if_stalled=Hint.NONE if self.turn.has_begun else Hint.TURN
+            )
+        return self._cues.show(now, smile=smile, if_stalled=Hint.SMILE if is_smile_open else Hint.NONE)
+
     def are_settled(self, now: float) -> bool:
         """All have passed, one has failed, or time is up. The light is costly to judge, so it comes last."""
         is_late = now >= self.turn.closes
-        if not is_late and not all(self._checks[check.name].answer() for check in ON_THE_TURN):
+        if not is_late and not self._has_turned():
             return False
         self.reflection.update(final=is_late)
         answers = self.answers().values()
@@ -60,3 +91,6 @@ class LivenessChecks:
     def margins(self) -> dict[str, float]:
         margins = {name: check.margin() for name, check in self._checks.items()}
         return {name: margin for name, margin in margins.items() if margin is not None}
+
+    def _has_turned(self) -> bool:
+        return all(self._checks[check.name].answer() for check in ON_THE_TURN)

@@ -49,7 +49,8 @@ class EyeDepthCheck:
     advice = "The eyes did not stay on the dot while the head turned."
 
     def __init__(self, sources: Sources) -> None:
-        self._turn, self._enrolled_mm = sources.turn, sources.enrolled_depth_mm
+        assert sources.look.eye_depth_mm is not None
+        self._turn, self._enrolled_mm = sources.turn, sources.look.eye_depth_mm
         self._depth: Depth | None = None
 
     def needs(self, time: float) -> Need:

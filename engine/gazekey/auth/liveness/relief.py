@@ -1,38 +1,52 @@
 """The nose must shift against the cheeks as the head turns. Paper, flat or bent, has none."""
 
 import math
+import statistics
+from collections.abc import Sequence
 
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.check import Sources
 from gazekey.common.sample import Need, Relief, Sample
 
-# Both limits lie between simulated faces and simulated bent prints.
-MIN_RELIEF_DEG = 3.5
-MIN_RELIEF_SHARE = 0.48  # of the whole turn
-# On real clips a fit can go astray, and show relief without a turn. Real turns give a share of 0.5 to 0.9.
+MIN_RELIEF_DEG = 3.5  # between simulated faces and simulated bent prints
+# On real clips a fit can go astray, and show relief without a turn.
 MIN_TURN_DEG = 4.0
-MAX_RELIEF_SHARE = 1.3
+# Shares are of the whole turn. One real person's range from 0.44 to 0.93, so the enrolled one is no promise.
+OF_ENROLLED_SHARE = 0.6
+LEAST_SHARES = (0.36, 0.48)  # the limit stays between these
+MAX_SHARE = 1.3
 
 
-def relief_margin(relief: Relief) -> float:
+def relief_share(samples: Sequence[Sample]) -> float | None:
+    """What the nose usually shows of a turn, for this face before this camera."""
+    reliefs = [sample.relief for sample in samples if sample.relief]
+    shares = [each.by_nose / each.turned for each in reliefs if abs(each.turned) >= MIN_TURN_DEG]
+    return statistics.median(shares) if shares else None
+
+
+def relief_margin(relief: Relief, enrolled_share: float | None = None) -> float:
     """Degrees."""
     turned, by_nose = abs(relief.turned), relief.by_nose * math.copysign(1, relief.turned)
-    least, most = max(MIN_RELIEF_DEG, MIN_RELIEF_SHARE * turned), MAX_RELIEF_SHARE * turned
+    lowest, highest = LEAST_SHARES
+    share = (
+        highest if enrolled_share is None else min(max(OF_ENROLLED_SHARE * enrolled_share, lowest), highest)
+    )
+    least, most = max(MIN_RELIEF_DEG, share * turned), MAX_SHARE * turned
     return min(by_nose - least, most - by_nose, turned - MIN_TURN_DEG)
 
 
-def shows_relief(sample: Sample) -> bool:
-    return sample.relief is not None and relief_margin(sample.relief) >= 0
+def shows_relief(sample: Sample, enrolled_share: float | None = None) -> bool:
+    return sample.relief is not None and relief_margin(sample.relief, enrolled_share) >= 0
 
 
 class ReliefCheck:
     """The frame that shows relief must also show the right face."""
 
     name = "relief"
-    advice = "The head did not turn. When asked, shake it gently from side to side."
+    advice = "The head did not turn. When the arrow shows, turn your head its way until it is full."
 
     def __init__(self, sources: Sources) -> None:
-        self._turn = sources.turn
+        self._turn, self._share = sources.turn, sources.look.relief_share
         self._answer: Answer | None = None
 
     def needs(self, time: float) -> Need:
@@ -40,15 +54,16 @@ class ReliefCheck:
         if self._answer or time < turn.opens:
             return Need.TRACK
         has_just_tried = time < turn.face_due < math.inf
-        worth_a_face = turn.samples and shows_relief(turn.samples[-1]) and not has_just_tried
+        worth_a_face = turn.samples and shows_relief(turn.samples[-1], self._share) and not has_just_tried
         return Need.GAZE | Need.RELIEF | (Need.FACE if worth_a_face else Need.TRACK)
 
     def see(self, sample: Sample) -> None:
-        if self._turn.shows_right_face and shows_relief(sample):
+        if self._turn.shows_right_face and shows_relief(sample, self._share):
             self._answer = Answer.PASSED
 
     def answer(self) -> Answer | None:
         return self._answer
 
     def margin(self) -> float | None:
-        return max((relief_margin(each.relief) for each in self._turn.samples if each.relief), default=None)
+        reliefs = [sample.relief for sample in self._turn.samples if sample.relief]
+        return max((relief_margin(relief, self._share) for relief in reliefs), default=None)
