@@ -11,7 +11,7 @@ from gazekey.common.arrays import Array, Image
 from gazekey_sim.faces.eyeball import Eyeball, Lids
 from gazekey_sim.faces.glasses import Glasses
 from gazekey_sim.faces.model import PIXELS_PER_MM, Face, grid, skin_colour, to_pixels
-from gazekey_sim.faces.relief import HEIGHT, LONGEST_GAP_SECONDS, WHOLE, WIDTH, Placement, Relief, project
+from gazekey_sim.faces.relief import HEIGHT, LONGEST_GAP_SECONDS, WIDTH, Placement, Relief, project
 from gazekey_sim.faces.smile import LOWER_LID_RISE, smiling
 from gazekey_sim.video.room_light import Glow, Light
 
@@ -58,7 +58,7 @@ class Renderer:
     ) -> None:
         """The head shows only through a `mask`'s holes, which are near the eyes unless `open_below`."""
         self._face, self._light, self._mask = face, light, mask
-        self._behind_mask = WHOLE if open_below else AROUND_EYES
+        self._behind_mask = None if open_below else AROUND_EYES
         self._glasses = functools.cache(lambda: Glasses(face))
         self._bare, self._smile = face.texture.copy(), 0.0
         self._head = Relief(self._bare, face.depth)

@@ -61,7 +61,8 @@ class Moves:
 
     @property
     def smile(self) -> float:
-        return self._smile.direction[0] * self._smile.effort
+        relaxes = "Relax" in self._words and self._screen.now < self._read_until
+        return 0.0 if relaxes else self._smile.direction[0] * self._smile.effort
 
     @property
     def reading_mm(self) -> tuple[float, float, float]:

@@ -17,7 +17,7 @@ from gazekey.auth.tints import Tints
 from gazekey.common.face_model import FIRST_FACE_MODEL
 from gazekey.common.outcome import Status
 from gazekey.common.sample import GAZE_FEATURES, Need, Relief, Sample
-from gazekey.common.stimulus import Dot, Hint, Tint
+from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, Dot, Guide, Hint, Smile, Tint
 from support.eyes import DISPLAY, DISTANCE, LOOK, face_at, follower
 
 DELAY, DEPTH_MM = LOOK.echo.delay, LOOK.eye_depth_mm
@@ -33,6 +33,10 @@ class Subject:
     nose: float = 0.75
     depth_mm: float = DEPTH_MM
     turned_face: float = 0.0  # its distance from the owner's
+    smile_mm: float = 12.0
+    smiles_after: float = 0.5  # seconds
+    turns_after: float = 0.15
+    mouth_mm_per_degree: float = 0.0
 
 
 def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDARD, seen=None):
@@ -51,7 +55,9 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
         now = min(frame, login.due)
         if now == frame:
             frame, need = frame + 1 / fps, login.needs(now)
-            turn = subject.turn_deg * np.sin(3 * max(now - asked - look.timing.opens - 0.15, 0))
+            turn = subject.turn_deg * np.sin(
+                3 * max(now - asked - look.timing.opens - subject.turns_after, 0)
+            )
             colour = subject.lit * greenness(now, subject.delay) + subject.veil * greenness(
                 now, DELAY
             ) * np.array([1, 0.2])
@@ -67,6 +73,7 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
                 if Need.COLOUR in need and not subject.colourless
                 else None,
                 iris_mm=subject.depth_mm * np.radians(turn) + rng.normal(0, 0.1) if gazing else None,
+                smile_mm=subject.smile_mm * (now > subject.smiles_after) + subject.mouth_mm_per_degree * turn,
                 relief=Relief(turn, subject.nose * turn) if gazing and Need.RELIEF in need else None,
             )
             login.see(sample)
@@ -74,7 +81,7 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
             events.append(event)
             dots += [(now, event)] * isinstance(event, Dot)
             tints += [now + rng.uniform(-0.008, 0.008)] * isinstance(event, Tint)
-            asked = now if event is Hint.SHAKE else asked
+            asked = min(asked, now) if isinstance(event, Guide) else asked
     return login.outcome, events
 
 
@@ -83,7 +90,51 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
 def test_the_owner_passes_also_on_a_faster_display(seed, fps, delay):
     outcome, events = log_in(Subject(delay=delay), seed, fps=fps)
     assert outcome.status is Status.MATCH
-    assert {Hint.SHAKE, VIOLET, GREEN} <= set(events)
+    assert {VIOLET, GREEN} <= set(events)
+
+
+def shown(events, kind):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def test_a_prompt_owner_has_nothing_to_read_and_sees_one_cue_at_a_time():
+    _, events = log_in(Subject())
+    assert not {Hint.TURN, Hint.SMILE} & set(events)
+    assert [event for event in events if isinstance(event, Smile | Guide)][:3] == [
+        Smile(0),
+        NO_SMILE,
+        Guide(1, 0, 0),
+    ]
+    shares = [guide.share for guide in shown(events, Guide) if guide != NO_GUIDE]
+    assert shares == sorted(shares)
+    assert shares[-1] > 0.5
+
+
+def test_a_late_owner_is_told_in_words_and_has_time_to_finish():
+    outcome, events = log_in(Subject(turns_after=3.5, smiles_after=9.5))
+    assert outcome.status is Status.MATCH
+    assert [hint for hint in shown(events, Hint) if hint in (Hint.TURN, Hint.SMILE)] == [
+        Hint.TURN,
+        Hint.SMILE,
+    ]
+
+
+def test_the_arrow_changes_sides_while_a_check_is_open():
+    _, events = log_in(Subject(nose=0.1))
+    assert {guide.x for guide in shown(events, Guide) if guide.share == 1} == {-1, 1}
+
+
+def test_ceasing_to_smile_counts_too():
+    assert log_in(Subject(smile_mm=-12))[0].status is Status.MATCH
+
+
+@pytest.mark.parametrize(
+    ("enrolled", "nose", "passes"),
+    [(None, 0.42, False), (0.9, 0.42, False), (0.5, 0.42, True), (0.1, 0.33, False)],
+)
+def test_relief_is_judged_against_the_enrolment_within_limits(enrolled, nose, passes):
+    outcome, _ = log_in(Subject(nose=nose), look=replace(LOOK, relief_share=enrolled))
+    assert (outcome.status is Status.MATCH) == passes
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -97,9 +148,11 @@ def test_the_owner_passes_also_on_a_faster_display(seed, fps, delay):
         pytest.param(Subject(turn_deg=2), "relief", id="a flat print"),
         pytest.param(Subject(turn_deg=2, nose=4), "relief", id="a fit that goes astray"),
         pytest.param(Subject(nose=0.3, turn_deg=25), "relief", id="a bent print"),
-        pytest.param(Subject(turned_face=1.1), "relief", id="a look-alike for the shake"),
+        pytest.param(Subject(turned_face=1.1), "relief", id="a look-alike for the turn"),
         pytest.param(Subject(depth_mm=DEPTH_MM + 4.5), "eyes", id="a mask"),
         pytest.param(Subject(depth_mm=DEPTH_MM - 10), "eyes", id="painted eyes"),
+        pytest.param(Subject(smile_mm=3), "smile", id="a stiff mask"),
+        pytest.param(Subject(smile_mm=0, mouth_mm_per_degree=0.4), "smile", id="a mouth that only turns"),
     ],
 )
 def test_each_check_alone_refuses_and_says_why(subject, check, seed):
@@ -107,7 +160,7 @@ def test_each_check_alone_refuses_and_says_why(subject, check, seed):
     assert (outcome.status, outcome.message) == (Status.NO_MATCH, CHECKS[check].advice)
 
 
-def test_a_stranger_cannot_do_the_shake():
+def test_a_stranger_cannot_do_the_turn():
     assert log_in(Subject(turned_face=1.3))[0].details["reason"] == "not-recognised"
 
 
