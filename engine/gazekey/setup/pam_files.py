@@ -13,8 +13,10 @@ from gazekey.common.pam_names import ARGUMENTS, SCREENS
 SECOND_FACTOR_GROUP = "gazekey-second-factor"
 MODULE = "pam_gazekey.so"
 OTHER_PASSWORD_MODULES = ("pam_sss.so", "pam_ldap.so", "pam_krb5.so", "pam_winbind.so", "pam_systemd_home.so")
-# pam-auth-update's and dpkg's leavings, and editors', which PAM never reads.
-LEAVINGS = re.compile(r".*(\.pam-(old|new)|\.dpkg-\w+|\.bak|~)")
+SYSTEM_AUTH = "system-auth"
+HOMED_USERS = Path("/var/lib/systemd/home")
+# The package managers' leavings, and editors', which PAM never reads.
+LEAVINGS = re.compile(r".*(\.pam-(old|new)|\.dpkg-\w+|\.(pac|rpm)(new|save)|\.bak|~)")
 
 
 class Mode(Enum):
@@ -37,7 +39,9 @@ class PamFiles:
 
     @property
     def shared(self) -> Path:
-        return self.folders[0] / "common-auth"
+        """The stack that the services include."""
+        debians, others = self.folders[0] / "common-auth", self.folders[0] / SYSTEM_AUTH
+        return others if others.exists() and not debians.exists() else debians
 
     def mode(self) -> Mode | None:
         """The strongest that any file asks for."""
@@ -61,6 +65,8 @@ class PamFiles:
         if reporting and all("after_password" in words for words in reporting):
             return []
         text = "\n".join(_lines(self.shared))
+        if not any(HOMED_USERS.glob("*.identity")):  # Arch names the module whether or not it has users
+            text = text.replace("pam_systemd_home.so", "")
         return [module for module in OTHER_PASSWORD_MODULES if module in text]
 
     def screens(self) -> list[str]:

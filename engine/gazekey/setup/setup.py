@@ -56,6 +56,7 @@ class Setup:
 
     def require_way_in(self, *, screens_may_refuse: bool) -> None:
         """Before anything changes: second-factor mode must shut nobody out who has not asked for that."""
+        pam_profiles.require_supported(self.mode, self.files)
         if self.mode is Mode.FIRST_FACTOR:
             return
         if self.mode is Mode.SECOND_FACTOR and not screens_may_refuse and (screens := self.files.screens()):
