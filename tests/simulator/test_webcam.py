@@ -60,3 +60,31 @@ def test_blur_and_a_slow_shutter_soften_a_moving_edge(settings):
 def test_compression_loses_detail():
     best, worst, usual = (film(jpeg_quality=quality)[1] for quality in (100, 5, 85))
     assert np.abs(worst - best).mean() > 1.5 * np.abs(usual - best).mean()
+
+
+def test_a_frame_can_arrive_after_a_deadline_that_it_is_stamped_before():
+    env, blank = simpy.Environment(), np.zeros((8, 8, 3), np.uint8)
+    camera = Webcam(env, lambda: blank, 1, np.random.default_rng(0), 10, WebcamModel(transfer_share=1))
+    first = camera.read(np.inf).time
+    assert env.now - first == pytest.approx(0.1)
+    assert camera.read(first + 0.15).image is None
+    assert camera.read(np.inf).time == pytest.approx(first + 0.1)
+
+
+def test_denoising_calms_what_stands_still_and_spares_what_moves():
+    calm, plain = (film(8, jpeg_quality=100, denoising=share)[1][-1] for share in (0.7, 0))
+    assert calm[:, :8].std() < 0.6 * plain[:, :8].std()
+    assert calm[:, 48:].mean() == pytest.approx(plain[:, 48:].mean(), abs=2)
+
+
+def test_whatever_has_moved_keeps_getting_new_noise():
+    env = simpy.Environment()
+
+    def scene():
+        image = np.full((240, 320, 3), 90, np.uint8)
+        image[100:140, 100:140] += np.uint8(0.1 < env.now < 0.2)
+        return image
+
+    camera = Webcam(env, scene, 1, np.random.default_rng(0))
+    *_, before, after = (camera.read(np.inf).image for _ in range(12))
+    assert (before != after)[100:140, 100:140].mean() > 0.5

@@ -12,6 +12,7 @@ from gazekey.auth.admission import Limits
 from gazekey.common.stimulus import Stimulus
 from gazekey.sensors.camera import Frame
 from gazekey.sensors.drained import DrainedCamera
+from gazekey.sensors.frame_socket import LATEST_FRAME_SECONDS
 from gazekey.store.counters import AttemptCounters
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.monitor import Monitor
@@ -37,8 +38,10 @@ class LiveCamera(DrainedCamera):
     def read(self, until: float) -> Frame:
         stamp, image = super().read(until)
         self.delivered += image is not None
-        self._told = max(stamp, self._told + 1e-6)  # on the socket, no frame may predate a deadline's reply
-        return Frame(self._told, image)
+        # A starved renderer can fall further behind than the socket lets a frame be.
+        stamp = max(stamp, self._told - 0.9 * LATEST_FRAME_SECONDS)
+        self._told = max(stamp, self._told) + 1e-6
+        return Frame(stamp, image)
 
     def _frames(self) -> Iterator[Frame]:
         screen = self._visit.screen
@@ -47,12 +50,12 @@ class LiveCamera(DrainedCamera):
             while self._drawn:
                 shown, stimulus = self._drawn.popleft()
                 screen.show(stimulus, after=max(shown - screen.env.now, 0))
-            arrival, image = self._visit.camera.read(now)
+            stamp, image = self._visit.camera.read(now)
             if image is None:
                 time.sleep(POLL_SECONDS)
             else:
                 self.exposed += 1
-                yield Frame(self._began + arrival, image)
+                yield Frame(self._began + stamp, image)
 
     def _note(self, output: str) -> None:
         picture = [*self._monitor.picture(), *self._monitor.cues(), self._monitor.tint()]

@@ -36,18 +36,20 @@ class Developer:
         self._gain, self._noise_levels = level * model.exposure, model.noise_levels / level**0.5
         self._first: tuple[Image, Image] | None = None  # probed, and developed
         self._changed: Array | None = None
-        self._held: tuple[Region, Array] | None = None
+        self._held: Array = np.zeros(0)  # what the denoiser remembers
 
     def develop(self, ideal: Image, settled: float, balance: Array) -> Image:
         """`settled` is the share of its exposure that the camera has reached, and `balance` are BGR gains."""
         probed = cv2.resize(ideal, None, fx=1 / PROBE, fy=1 / PROBE, interpolation=cv2.INTER_NEAREST)
         if self._first is None:
-            self._first = probed, self._compressed(self._sensed(ideal, np.full(3, self._gain)))
+            sensed = self._sensed(ideal, self._gain)
+            self._first, self._held = (probed, self._compressed(sensed)), settled * sensed
             return cv2.convertScaleAbs(self._first[1], alpha=settled)
         region = self._region(cv2.absdiff(probed, self._first[0]))
-        sensed = self._sensed(ideal[region], self._gain * settled * balance)
+        sensed = self._denoised(self._sensed(ideal[region], self._gain * settled), region)
+        sensed *= np.tile(balance.astype(np.float32), (sensed.shape[1], 1))
         frame = cv2.convertScaleAbs(self._first[1], alpha=settled) if settled < 1 else self._first[1].copy()
-        frame[region] = self._compressed(self._denoised(sensed, region))
+        frame[region] = self._compressed(sensed)
         return frame
 
     def _region(self, change: Array) -> Region:
@@ -58,23 +60,19 @@ class Developer:
             return np.s_[:, :]
         return _blocks(top, top + height), _blocks(left // 3, (left + width + 2) // 3)
 
-    def _sensed(self, ideal: Image, gains: Array) -> Array:
-        soft = blur(ideal, self._model.blur_pixels, cv2.CV_32F).reshape(len(ideal), -1)
+    def _sensed(self, ideal: Image, gain: float) -> Array:
+        soft = blur(ideal, self._model.blur_pixels, cv2.CV_32F)
         start = self._rng.integers(NOISE_VALUES - soft.size)
         noise = _noise()[start : start + soft.size].reshape(soft.shape)
-        soft *= np.tile(gains.astype(np.float32), ideal.shape[1])
-        return cv2.scaleAdd(noise, self._noise_levels, soft, soft).reshape(ideal.shape)
+        return cv2.addWeighted(soft, gain, noise, self._noise_levels, 0)
 
     def _denoised(self, image: Array, region: Region) -> Array:
         """Parts that stand still keep a share of the last frame."""
-        if not self._model.denoising:
-            return image
-        if self._held is not None and self._held[0] == region:
-            held = self._held[1]
-            change = cv2.blur(cv2.cvtColor(image - held, cv2.COLOR_BGR2GRAY), (5, 5))
+        if self._model.denoising:
+            held = self._held[region]
+            change = cv2.blur(cv2.cvtColor(cv2.subtract(image, held), cv2.COLOR_BGR2GRAY), (5, 5))
             keep = self._model.denoising * (2 - abs(change) / MOVING_LEVELS).clip(0, 1)
-            image = cv2.blendLinear(held, image, keep, 1 - keep)
-        self._held = region, image
+            held[:] = image = cv2.blendLinear(held, image, keep, 1 - keep)
         return image
 
     def _compressed(self, sensed: Array) -> Image:

@@ -20,7 +20,6 @@ Scene: TypeAlias = Callable[[], Image]  # what stands before the lens right now
 
 FPS = 30
 SHUTTER_STEPS = 3
-LONGEST_TRANSFER_SECONDS = 1 / 7.5  # a slower rate is a reader's choice, not the camera's
 LEAST_VIDEO_FPS = 5  # fewer are stills, from a camera that has long been running
 HUNTING_MEMORY = 0.9  # from frame to frame
 SETTLED_TIME_CONSTANTS = 6
@@ -71,7 +70,7 @@ class Webcam:
     def _expose(self, interval: float) -> Process:
         shutter = min(self._model.shutter_seconds, interval)
         steps = SHUTTER_STEPS if shutter else 0
-        transfer = self._model.transfer_share * min(interval, LONGEST_TRANSFER_SECONDS)
+        transfer = self._model.transfer_share * interval if interval * LEAST_VIDEO_FPS <= 1 else 0
         yield self._env.timeout(self._timing.uniform(0, interval))
         while True:
             image = self._scene()
