@@ -1,8 +1,10 @@
-"""`gazekey enroll`, `verify`, `list`, `delete` and `status`."""
+"""`gazekey enroll`, `verify`, `list` and `delete`."""
 
+import contextlib
 import os
 import sys
 import time
+from itertools import zip_longest
 from pathlib import Path
 
 import click
@@ -16,20 +18,36 @@ from gazekey.common.text import printable
 
 user_option = click.option("--user", default=default_user, help="Only root may name another.  [default: you]")
 
-BRIEFING = """\
-Enrolment takes 21 seconds, and the screen will change between green and violet about four times
-a second. Make this window as large as you can, and sit as you usually do.
-First follow the dot with your eyes. Then keep looking at it while you turn your head a little:
-left, right, up and down, as the screen says."""
+FLICKER = """\
+The screen will change between green and violet about four times a second.
+If flicker troubles you, stop now with Ctrl-C."""
+BRIEFING = f"""\
+Enrolment takes under half a minute. Sit as you usually do, and follow the dot with your eyes.
+Smile when it smiles. When an arrow shows, keep looking at the dot and turn your head that way.
+{FLICKER}"""
+LOGIN_BRIEFING = f"""\
+Follow the dot, and smile while it does. Then turn your head the way of the arrow.
+{FLICKER}"""
+TRIAL = "Now try it once, at the pace of a login. Nothing is counted."
 CONSENT = """\
 This saves video of {}'s face and their face template, unencrypted, in {}.
 Whoever gets the file can study both. Does the person at the camera agree?"""
 
 
 def wait_for_key(briefing: str) -> None:
-    if sys.stdin.isatty():
+    if sys.stdin.isatty() or sys.stderr.isatty():
         click.echo(briefing, err=True)
-        click.pause("Press any key to start.", err=True)
+    if sys.stdin.isatty():
+        click.echo("Press any key to start.", err=True)
+        click.getchar()  # click.pause would swallow Ctrl-C
+
+
+def brief(user: str, briefing: str) -> None:
+    """Before the dot. A window asks for a key of its own."""
+    if sys.stdin.isatty() and ask("Status", user, seconds=START_SECONDS).details.get("window"):
+        click.echo(f"{briefing}\nGo on in the gazekey window.", err=True)
+    else:
+        wait_for_key(f"{briefing}\nThe larger this terminal, the better.")
 
 
 @click.command()
@@ -38,13 +56,26 @@ def wait_for_key(briefing: str) -> None:
 @click.option("--name", default="", help="What to call this look.")
 @click.option("--tracker", is_flag=True, help="Record your eye movements instead, for `watch`.")
 @click.option("--seconds", type=click.IntRange(5, 120), default=60, help="How long, with --tracker.")
+@click.option("--trial/--no-trial", default=True, help="Whether to end with a login that is not counted.")
 @json_option
-def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, as_json: bool) -> None:
+def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, trial: bool, as_json: bool) -> None:
     """Record your face and eyes. Without --add, a good result replaces all your looks."""
-    wait_for_key(f"Read or work as you usually do for {seconds} seconds." if tracker else BRIEFING)
     if tracker:
+        wait_for_key(f"Read or work as you usually do for {seconds} seconds.")
         finish(ask("EnrollEyes", user, seconds), as_json)
-    finish(ask_with_dot(f"gazekey: enrolling {user}", "Enroll", user, name, add), as_json)
+    brief(user, BRIEFING)
+    enrolled = ask_with_dot(f"gazekey: enrolling {user}", "Enroll", user, name, add)
+    if enrolled.status is not Status.OK or not trial:
+        finish(enrolled, as_json)
+    if not as_json:
+        click.echo(printable(enrolled.message))
+    brief(user, TRIAL)
+    tried = ask_with_dot(f"gazekey: trial for {user}", "PracticeLogin", user)
+    line = f"Trial: {tried.message}"
+    if tried.status is not Status.OK:
+        line += " Your look is saved. To try again: gazekey practice --login"
+    details = {**enrolled.details, "trial": tried.status, "trial_message": tried.message}
+    finish(enrolled._replace(details=details), as_json, [line])
 
 
 @click.command()
@@ -58,7 +89,10 @@ def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, as_json
 @click.option("--agree", is_flag=True, help="The user has agreed to be recorded.")
 @json_option
 def verify(user: str, record: Path | None, agree: bool, as_json: bool) -> None:
-    """Try a login. It unlocks nothing, but a failure counts."""
+    """Try a login, where a failure counts. It unlocks nothing.
+
+    `gazekey practice` counts none.
+    """
     if record is None:
         finish(ask_with_dot(f"gazekey: trial for {user}", "Verify", user, this_process()), as_json)
     from gazekey.capture.fetch import fetch, invoker
@@ -81,11 +115,14 @@ def verify(user: str, record: Path | None, agree: bool, as_json: bool) -> None:
 @user_option
 @json_option
 def list_looks(user: str, as_json: bool) -> None:
-    """Name the enrolled looks."""
+    """Show each look, with its date, camera and quality."""
     outcome = ask("List", user, seconds=START_SECONDS)
     looks, outdated = _names(outcome, "looks"), _names(outcome, "outdated")
+    columns = [looks, *(_names(outcome, kind) for kind in ("dates", "qualities", "cameras"))]
+    widths = [max(map(len, column), default=0) for column in columns]
+    rows = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*columns, fillvalue=""))
     note = "  (from an older gazekey, and not used. Run: gazekey enroll)"
-    finish(outcome, as_json, [look + note * (look in outdated) for look in looks])
+    finish(outcome, as_json, [row + note * (look in outdated) for look, row in zip(looks, rows, strict=True)])
 
 
 def _names(listed: Outcome, kind: str) -> list[str]:
@@ -93,16 +130,27 @@ def _names(listed: Outcome, kind: str) -> list[str]:
     return names if isinstance(names, list) else []
 
 
+def _complete_look(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    with contextlib.suppress(GazekeyError):
+        listed = ask("List", ctx.params.get("user") or default_user(), seconds=START_SECONDS)
+        return [look for look in _names(listed, "looks") if look.startswith(begun)]
+    return []
+
+
 @click.command()
-@click.argument("look", default="")
+@click.argument("look", default="", shell_complete=_complete_look)
 @user_option
 @click.option("--all", "everything", is_flag=True, help="Delete every look, and the eye movements.")
+@click.option("--yes", is_flag=True, help="Do not ask first. Without a terminal, nothing is asked.")
 @json_option
-def delete(look: str, user: str, everything: bool, as_json: bool) -> None:
+def delete(look: str, user: str, everything: bool, yes: bool, as_json: bool) -> None:
     """Delete one look, or all."""
     if bool(look) == everything:
         raise click.UsageError("Name one look, or pass --all.")
     _require_way_in(user, look)
+    if everything and not yes and sys.stdin.isatty():
+        question = f"Delete every look of {printable(user)}, and the eye movements? This cannot be undone."
+        click.confirm(question, abort=True, err=True)
     finish(ask("Delete", user, look), as_json)
 
 
@@ -120,28 +168,3 @@ def _require_way_in(user: str, deleted: str) -> None:
             f"Second-factor mode would then refuse {user}. Replace the looks with `gazekey enroll`, "
             f"or first leave that mode: sudo gpasswd --delete {user} {SECOND_FACTOR_GROUP}"
         )
-
-
-@click.command()
-@user_option
-@json_option
-def status(user: str, as_json: bool) -> None:
-    """Say whether gaze would work now, and if not, why."""
-    outcome = ask("Status", user, seconds=START_SECONDS)
-    lines = [outcome.message]
-    if (models := outcome.details.get("models", outcome.message)) != outcome.message:
-        lines.append(str(models))
-    if "failures" in outcome.details:
-        lines.append("Failed attempts: {failures} of {max_failures}.".format_map(outcome.details))
-    if outcome.details.get("outdated") and outcome.status is not Status.OUTDATED:
-        lines.append("A look is from an older gazekey, and is not used. Run: gazekey enroll")
-    if "watch" in outcome.details:
-        lines.append(f"Watch: {outcome.details['watch']}. {outcome.details['watch_note']}".strip())
-    if outcome.details.get("tracker_enrolled"):
-        lines.append("Eye movements are enrolled.")
-    if isinstance(due := outcome.details.get("password_due_at"), float):
-        lines.append(f"The password is due by {time.strftime('%Y-%m-%d %H:%M', time.localtime(due))}.")
-        lines.append(
-            "A password resets both in sudo, su or login, but not in a locker that runs without root."
-        )
-    finish(outcome, as_json, lines)

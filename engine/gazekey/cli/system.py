@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from gazekey.cli.daily import BRIEFING, user_option, wait_for_key
+from gazekey.cli.daily import BRIEFING, LOGIN_BRIEFING, brief, user_option
 from gazekey.cli.models import folder_type
 from gazekey.cli.remote import START_SECONDS, ask, ask_with_dot, open_terminal
 from gazekey.common.errors import BadInputError
 from gazekey.common.outcome import Outcome
 from gazekey.common.output import json_option, report
+from gazekey.common.settings import SANDBOX_VARIABLE, settings_file, system_settings
 from gazekey.common.text import printable
 
 
@@ -33,7 +34,7 @@ from gazekey.common.text import printable
     help="In that mode, whether login and lock screens take the password alone, or refuse you.",
 )
 @click.option("--dry-run", is_flag=True, help="List the steps, and change nothing.")
-@click.option("--undo", is_flag=True, help="Take gazekey out of PAM. Your enrolment is kept.")
+@click.option("--undo", is_flag=True, help="Take gazekey out of PAM and the screens. Your enrolment is kept.")
 @click.option("--upgrade", is_flag=True, help="Only bring the models up to date, as the package does.")
 @json_option
 def setup(
@@ -47,26 +48,31 @@ def setup(
     upgrade: bool,
     as_json: bool,
 ) -> None:
-    """Get the models, pick the camera, enrol, run a trial, and only then turn gaze on in PAM."""
-    from gazekey.common.settings import system_settings
+    """Take this machine from installed to a first gaze login.
+
+    It gets the models, picks the camera, enrols you and runs a trial. Only then does it turn gaze on, at the
+    lock and login screens and in PAM.
+    """
     from gazekey.setup import pam_profiles
     from gazekey.setup.pam_files import Mode, PamFiles
     from gazekey.setup.pam_warnings import troubles
+    from gazekey.setup.screens.installed import InstalledScreens
     from gazekey.setup.setup import Setup, Step, choose_mode
     from gazekey.setup.upgrade import upgrade_models
 
     files = PamFiles.from_environment() if dry_run else PamFiles()
+    screens = InstalledScreens(user)
 
     def enrolled() -> bool:
         listed = ask("List", user).details
         return listed.get("looks") != listed.get("outdated")
 
     def enrol() -> Outcome:
-        wait_for_key(BRIEFING)
+        brief(user, BRIEFING)
         return ask_with_dot(f"gazekey: enrolling {user}", "Enroll", user, "", False)
 
     def try_login() -> Outcome:
-        wait_for_key("Now follow the dot once, at the pace of a login.")
+        brief(user, f"Now try it once, at the pace of a login.\n{LOGIN_BRIEFING}")
         return ask_with_dot(f"gazekey: trial for {user}", "Trial", user)
 
     def take_out() -> str:
@@ -77,7 +83,10 @@ def setup(
         return " ".join(f"WARNING: {message} Fix: {fix}." for message, fix in troubles(files)) or "Sound."
 
     if undo:
-        steps = [Step("Take gazekey out of PAM", take_out)]
+        steps = [
+            Step("Take gazekey off the lock and login screens", lambda: "\n".join(screens.turn_off())),
+            Step("Take gazekey out of PAM", take_out),
+        ]
     elif upgrade:
         steps = [
             Step("Check gazekey's lines in PAM", check_pam),
@@ -86,7 +95,7 @@ def setup(
     else:
         current = files.mode()
         mode = choose_mode(current, second_factor, password_at_screens)
-        plan = Setup(user, cameras, models_from, mode, files, enrolled, enrol, try_login)
+        plan = Setup(user, cameras, models_from, mode, files, screens, enrolled, enrol, try_login)
         settled = current is Mode.SECOND_FACTOR and files.needs_gaze(user)
         plan.require_way_in(screens_may_refuse=settled or password_at_screens is False)
         steps = plan.steps()
@@ -95,7 +104,8 @@ def setup(
     for number, step in enumerate(steps, 1):
         click.echo(printable(f"{number}. {step.title}"), err=as_json)
         if not dry_run:
-            click.echo(printable(f"   {step.run()}"), err=as_json)
+            for line in step.run().splitlines():
+                click.echo(printable(f"   {line}"), err=as_json)
     if as_json or dry_run:
         report(
             as_json, {"steps": [step.title for step in steps], "done": not dry_run}, ["Nothing was changed."]
@@ -107,17 +117,18 @@ def setup(
 @json_option
 def doctor(user: str, as_json: bool) -> None:
     """Check each link from PAM to the camera, and say how to mend it."""
-    from gazekey.common.settings import system_settings
     from gazekey.setup.doctor import examine
     from gazekey.setup.pam_files import PamFiles
+    from gazekey.setup.screens.installed import InstalledScreens
 
     def terminal() -> str:
         with open_terminal("") as opened:
             return "a terminal of about {:.0f} by {:.0f} mm".format(*opened.area)
 
     files = PamFiles.from_environment()
+    screens = None if SANDBOX_VARIABLE in os.environ else InstalledScreens(user)
     findings = list(
-        examine(system_settings, lambda: ask("Status", user, seconds=START_SECONDS), terminal, files)
+        examine(settings_file(), lambda: ask("Status", user, seconds=START_SECONDS), terminal, files, screens)
     )
     lines = []
     for link, ok, message, fix in findings:

@@ -9,9 +9,10 @@ import click
 from gazekey.bus.client import EngineClient, this_process
 from gazekey.cli.daily import user_option
 from gazekey.cli.remote import ask, call_with_dot, finish, open_terminal, reach_engine, screen_option
+from gazekey.cli.status import watch_line
 from gazekey.common.interrupts import run_until_signalled
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.output import json_option
+from gazekey.common.output import Commands, json_option
 from gazekey.common.text import printable
 from gazekey.common.watch_state import MAX_PAUSE_SECONDS
 
@@ -30,7 +31,7 @@ def _duration(ctx: click.Context, parameter: click.Parameter, text: str) -> int:
 duration_argument = click.argument("duration", callback=_duration)
 
 
-@click.group(invoke_without_command=True)
+@click.group(cls=Commands, invoke_without_command=True)
 @user_option
 @screen_option
 @click.option("--terminal", "in_terminal", is_flag=True, help="Warn and ask here, even on a desktop.")
@@ -62,6 +63,20 @@ def watch(ctx: click.Context, user: str, screen: str | None, in_terminal: bool, 
             return await reach_engine(lambda engine: display_watch(engine, user, window, note), None)
 
     finish(run_until_signalled(run()), as_json)
+
+
+@watch.command("status")
+@user_option
+@json_option
+def watch_status(user: str, as_json: bool) -> None:
+    """Say whether a watch runs, and what it is doing."""
+    found = ask("Status", user)
+    if not found.details:  # a refusal
+        finish(found, as_json)
+    if "watch" not in found.details:
+        finish(Outcome(Status.NOT_WATCHING, "No watch is running. To start one: gazekey watch"), as_json)
+    details = {key: value for key, value in found.details.items() if key.startswith("watch")}
+    finish(Outcome(Status.OK, watch_line(found), details), as_json)
 
 
 @watch.command()

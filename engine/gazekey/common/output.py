@@ -1,9 +1,10 @@
 """What all commands share: lazy loading, `--json`, and errors without tracebacks."""
 
+import difflib
 import json
 import math
 import pkgutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -73,20 +74,48 @@ def _message(error: Exception) -> str:
 class Commands(Command, click.Group):
     """Subcommands named as `module:attribute`, here or in other packages' entry points."""
 
-    def __init__(self, *args: Any, built_in: Mapping[str, str], entry_group: str, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        built_in: Mapping[str, str] | None = None,
+        entry_group: str = "",
+        sections: Mapping[str, Sequence[str]] | None = None,
+        rest: str = "Commands",
+        **kwargs: Any,
+    ) -> None:
+        """`--help` lists the `sections` first, and then all other commands under the heading `rest`."""
         super().__init__(*args, **kwargs)
-        self._built_in = built_in
-        self._entry_group = entry_group
+        self._built_in, self._entry_group = built_in or {}, entry_group
+        self._sections, self._rest = sections or {}, rest
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({**self._added(), **self._built_in})
+        return sorted({*self._added(), *self._built_in, *self.commands})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
         location = self._built_in.get(cmd_name) or self._added().get(cmd_name)
-        try:
-            return pkgutil.resolve_name(location) if location else None
-        except ModuleNotFoundError as error:
-            return _not_installed(cmd_name, error)
+        return pkgutil.resolve_name(location) if location else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not (ctx.resilient_parsing or args[0].startswith("-") or self.get_command(ctx, args[0])):
+            near = difflib.get_close_matches(args[0].lower(), self.list_commands(ctx), n=1)
+            ctx.fail(f"No such command {args[0]!r}." + "".join(f" Did you mean {name!r}?" for name in near))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Each with its whole first sentence, where click would cut it off."""
+        placed = {name for names in self._sections.values() for name in names}
+        others = [name for name in self.list_commands(ctx) if name not in placed]
+        for heading, names in {**self._sections, self._rest: others}.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            if rows := [
+                (name, each.get_short_help_str(200)) for name, each in commands if each and not each.hidden
+            ]:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
     def _added(self) -> dict[str, str]:
         from importlib.metadata import entry_points  # slow, and daily commands do not need it

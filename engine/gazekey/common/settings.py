@@ -12,6 +12,7 @@ from gazekey.common.errors import BadInputError
 from gazekey.common.inputs import parse_toml, require_regular
 
 DEFAULT_FILE = Path("/etc/gazekey/engine.toml")
+SANDBOX_VARIABLE = "GAZEKEY_CONFIG"
 MAX_BYTES = 65536
 LEVELS = ("standard", "strict")
 MAX_FAILURES = 5
@@ -94,6 +95,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "password_hours": _whole(1, PASSWORD_HOURS),
     "users": _users,
 }
+KEYS = tuple(_READERS)
+
+
+def settings_file() -> Path:
+    """A sandbox's, for `config` and `doctor`. The engine itself never takes it from the environment."""
+    return Path(os.environ.get(SANDBOX_VARIABLE) or DEFAULT_FILE)
 
 
 def system_settings() -> Settings:
@@ -101,16 +108,25 @@ def system_settings() -> Settings:
 
 
 def read_settings(path: Path) -> Settings:
-    values = {}
-    for key, value in _load(path).items():
-        if key not in _READERS:
-            nearest = difflib.get_close_matches(key, _READERS, n=1, cutoff=0)[0]
-            raise BadInputError(f"{path}: there is no setting {key!r}. The nearest is {nearest!r}.")
-        try:
-            values[key] = _READERS[key](value)
-        except ValueError as error:
-            raise BadInputError(f"{path}: {key} must be {error}, not {value!r}.") from error
-    return Settings(**values)
+    written = _load(path)
+    try:
+        return Settings(**{key: read_value(key, value) for key, value in written.items()})
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from error
+
+
+def require_known(key: str) -> None:
+    if key not in _READERS:
+        nearest = difflib.get_close_matches(key, _READERS, n=1, cutoff=0)[0]
+        raise BadInputError(f"there is no setting {key!r}. The nearest is {nearest!r}.")
+
+
+def read_value(key: str, value: Any) -> Any:
+    require_known(key)
+    try:
+        return _READERS[key](value)
+    except ValueError as error:
+        raise BadInputError(f"{key} must be {error}, not {value!r}.") from error
 
 
 def _load(path: Path) -> dict[str, Any]:

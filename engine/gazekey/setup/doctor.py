@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from gazekey.common.errors import GazekeyError
 from gazekey.common.outcome import Outcome, Status
-from gazekey.common.settings import Settings
+from gazekey.common.settings import Settings, read_settings
 from gazekey.models import catalogue
 from gazekey.setup.key_check import check_key
 from gazekey.setup.pam_files import PamFiles
 from gazekey.setup.pam_warnings import troubles
+from gazekey.setup.screens.installed import InstalledScreens
 
 POLKIT_ACTIONS = Path("/usr/share/polkit-1/actions/org.gazekey.policy")
 FIXES = {
@@ -30,14 +31,16 @@ class Finding(NamedTuple):
 
 
 def examine(
-    read_settings: Callable[[], Settings],
+    settings_file: Path,
     status: Callable[[], Outcome],
     terminal: Callable[[], str],
     pam_files: PamFiles,
+    screens: InstalledScreens | None,
 ) -> Iterator[Finding]:
+    """A sandbox has no `screens`, and no polkit or key service of this machine's either."""
     settings = Settings()
     try:
-        settings = read_settings()
+        settings = read_settings(settings_file) if settings_file.exists() else settings
         yield Finding("settings", True, "valid")
     except (GazekeyError, OSError) as error:
         yield Finding("settings", False, str(error), "Correct that file; gazekey(1) lists the settings")
@@ -53,11 +56,19 @@ def examine(
         yield Finding("login", outcome.status is Status.OK, message, fix or FIXES.get(outcome.status, ""))
     except GazekeyError as error:
         yield Finding("engine", False, str(error), "sudo systemctl restart gazekey; journalctl -u gazekey")
-    yield Finding("key", *check_key(settings.runtime))
     yield _attempt("display", (lambda: "the window agent") if has_agent else terminal, "gazekey agent &")
-    yield _attempt("polkit", _polkit, "Reinstall the package")
+    with_dot: set[str] = set()
+    if screens:
+        yield Finding("key", *check_key(settings.runtime))
+        yield _attempt("polkit", _polkit, "Reinstall the package")
+        faults = list(screens.faults())
+        for screen, fault in faults:
+            yield Finding(screen.name, not fault, *(fault or ("is set up to show the dot", "")))
+        yield from (Finding("screens", True, note) for note in screens.notes)
+        with_dot = {screen.service for screen in screens.screens}
+        with_dot -= {screen.service for screen, fault in faults if fault}
     yield _attempt("pam", lambda: _pam(pam_files), "sudo gazekey setup")
-    yield from (Finding("pam", False, *trouble) for trouble in troubles(pam_files))
+    yield from (Finding("pam", False, *trouble) for trouble in troubles(pam_files, with_dot))
 
 
 def _attempt(link: str, check: Callable[[], str], fix: str) -> Finding:

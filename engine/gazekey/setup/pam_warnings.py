@@ -1,6 +1,6 @@
 """Where PAM's files would refuse somebody who expects to get in. `doctor` and an upgrade say so."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from gazekey.setup.pam_files import Mode, PamFiles
@@ -14,13 +14,15 @@ class Trouble(NamedTuple):
     fix: str
 
 
-def troubles(files: PamFiles) -> Iterator[Trouble]:
+def troubles(files: PamFiles, with_dot: Collection[str] = ()) -> Iterator[Trouble]:
+    """`with_dot` are the services whose screens are set up to show it."""
     if unknown := files.unknown_arguments():
         yield Trouble(
             f"pam_gazekey.so has no argument {unknown[0]!r}, so gaze is off on that line.",
             f"Delete that word in {files.folders[0]}",
         )
-    if files.shared_mode() is Mode.SECOND_FACTOR and (screens := files.screens()):
+    screens = [service for service in files.screens() if service not in with_dot]
+    if files.shared_mode() is Mode.SECOND_FACTOR and screens:
         yield Trouble(screens_refuse(screens), SPARE_SCREENS)
     if files.mode() and (modules := files.unseen_password_modules()):
         yield Trouble(
@@ -32,4 +34,4 @@ def troubles(files: PamFiles) -> Iterator[Trouble]:
 
 def screens_refuse(screens: list[str]) -> str:
     names = ", ".join(screens)
-    return f"These screens cannot show the dot, so second-factor mode refuses its users there: {names}."
+    return f"While a screen cannot show the dot, second-factor mode refuses its users there: {names}."

@@ -1,15 +1,11 @@
 """The steps from an installed package to a gaze sudo. PAM changes last, and only after a passed trial."""
 
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-import tomlkit
-
 from gazekey.common.errors import BadInputError, GazekeyError
-from gazekey.common.files import write_atomically
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import DEFAULT_FILE, system_settings
 from gazekey.models.fetch import fetch
@@ -17,12 +13,13 @@ from gazekey.sensors.choose import find_cameras
 from gazekey.setup import pam_profiles
 from gazekey.setup.pam_files import SECOND_FACTOR_GROUP, Mode, PamFiles
 from gazekey.setup.pam_warnings import SPARE_SCREENS, TRUST_STACK, screens_refuse, troubles
+from gazekey.setup.programs import run
+from gazekey.setup.screens.installed import InstalledScreens
+from gazekey.setup.settings_file import write_setting
 
 TRIALS = 3
 LOCAL_ACCOUNTS = Path("/etc/passwd")
-STILL_REFUSED = (
-    "SSH by password and GNOME's polkit dialog refuse {}. A text console takes the password alone."
-)
+STILL_REFUSED = "SSH by password refuses {}. A text console takes the password alone."
 
 
 class Step(NamedTuple):
@@ -50,6 +47,7 @@ class Setup:
     models_from: Path | None
     mode: Mode
     files: PamFiles
+    screens: InstalledScreens
     enrolled: Callable[[], bool]
     enrol: Callable[[], Outcome]
     try_login: Callable[[], Outcome]
@@ -76,6 +74,7 @@ class Setup:
             Step("Start the engine", self._start_engine),
             Step(f"Enrol {self.user}", self._enrol),
             Step("Try a login", self._try),
+            Step("Show the dot on the lock and login screens", lambda: "\n".join(self.screens.turn_on())),
             Step(f"Let PAM ask for gaze {self.mode.value}", self._enable),
         ]
 
@@ -92,8 +91,8 @@ class Setup:
         return ", then ".join(map(str, find_cameras(system_settings(), lid_closed=False)))
 
     def _start_engine(self) -> str:
-        _run("systemctl", "enable", "--quiet", "gazekey.service")
-        _run("systemctl", "restart", "gazekey.service")
+        run("systemctl", "enable", "--quiet", "gazekey.service")
+        run("systemctl", "restart", "gazekey.service")
         return "Running."
 
     def _enrol(self) -> str:
@@ -114,10 +113,11 @@ class Setup:
     def _enable(self) -> str:
         notes = []
         if self.mode is not Mode.FIRST_FACTOR:
-            _run("/usr/sbin/usermod", "--append", "--groups", SECOND_FACTOR_GROUP, "--", self.user)
+            run("/usr/sbin/usermod", "--append", "--groups", SECOND_FACTOR_GROUP, "--", self.user)
             notes.append(STILL_REFUSED.format(self.user))
         pam_profiles.enable(self.mode, self.files)
-        notes += [trouble.message for trouble in troubles(self.files)]
+        with_dot = [screen.service for screen, fault in self.screens.faults() if not fault]
+        notes += [trouble.message for trouble in troubles(self.files, with_dot)]
         return " ".join(["Done.", *notes, "Try: sudo -k true"])
 
 
@@ -132,12 +132,4 @@ def _name_cameras(cameras: Sequence[Path]) -> None:
     settings = system_settings()  # refuses a bad file by name
     for path in cameras:
         find_cameras(replace(settings, camera=(path,)), lid_closed=False)
-    text = DEFAULT_FILE.read_text(encoding="utf-8-sig") if DEFAULT_FILE.exists() else ""
-    document = tomlkit.parse(text)
-    document["camera"] = [str(path.absolute()) for path in cameras]
-    write_atomically(DEFAULT_FILE, tomlkit.dumps(document).encode(), 0o644)
-
-
-def _run(*command: str) -> None:
-    if subprocess.run(command, check=False).returncode:
-        raise GazekeyError(f"This failed: {' '.join(command)}")
+    write_setting(DEFAULT_FILE, "camera", [str(path.absolute()) for path in cameras])

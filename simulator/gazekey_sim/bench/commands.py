@@ -7,7 +7,19 @@ from gazekey_sim.bench import residents
 from gazekey_sim.bench.service import Times, command_ms
 from gazekey_sim.sandbox.sandbox import Sandbox
 
-DAILY = ("--help", "status", "list", "doctor", "models fetch", "setup --dry-run")
+DAILY = (
+    "--help",
+    "status",
+    "list",
+    "doctor",
+    "config",
+    "config set security standard",
+    "watch status",
+    "disable",
+    "enable",
+    "models fetch",
+    "setup --dry-run",
+)
 VISITS = "--enroll d1s1 --probe d2s1"
 # Each file is written at size 1 and 10.
 FILES = {
@@ -30,6 +42,8 @@ LONG_ON_FILES = {
 }
 LONG = (
     "verify",
+    "practice",
+    "practice --login",
     "verify --record attempts --agree",
     "evaluate attempts attempts",
     "enroll --add",

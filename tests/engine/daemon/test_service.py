@@ -1,4 +1,5 @@
 import asyncio
+import datetime
 import json
 import resource
 
@@ -24,7 +25,9 @@ def test_daily_use(box):
     assert cli(box, "status")[1].startswith("Gaze is ready.")
     status, output = cli(box, "enroll", "--add", "--name", "glasses", "--json")
     assert (status, json.loads(output)["quality"], json.loads(output)["poses"]) == (0, "good", 5)
-    assert cli(box, "list") == (0, "look-1\nglasses\n")
+    assert json.loads(output)["trial"] in ("ok", "no-match")
+    assert counters(box).read(box.alice).failures == 0
+    assert cli(box, "list") == (0, f"look-1\nglasses  {datetime.date.today()}  good  {box.folder}/camera\n")
     assert cli(box, "delete", "typo")[0] == 2
     assert cli(box, "delete", "look-1")[0] == 0
     assert any(cli(box, "verify") == (0, "Recognised.\n") for _ in range(3))
