@@ -155,8 +155,7 @@ def test_at_4k_the_dot_is_sharp_and_each_tint_is_cheap_and_reported(serve, kind,
 
 HANGING = """
 import asyncio
-from gazekey.display import watchdog, window
-watchdog.PATIENCE_SECONDS = 2
+from gazekey.display import window
 async def cover():
     async with window.open_window() as shown:
         shown.open("sudo", awaits_key=False)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from enum import StrEnum
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from gazekey.auth.procedure import Event, Procedure
 from gazekey.auth.tints import Tinting
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.sample import Need, Sample
+from gazekey.common.stimulus import Advice
 
 KEY_SECONDS = 60  # to settle in front of the preview
 ADVICE_SECONDS = 4  # where there is no key to wait for: time to read the advice and to move
@@ -22,18 +22,6 @@ BRIGHT = 235  # the face's brightness, of 255; chosen: paler skin than the mean 
 TURNED_DEG = 25  # chosen
 
 NO_KEY = "No key was pressed in the gazekey window."
-
-
-class Advice(StrEnum):
-    NONE = ""  # too few frames so far
-    GOOD = "That looks good"
-    NO_FACE = "Face the camera, in light"
-    CLOSER = "Sit closer"
-    FURTHER = "Sit further back"
-    MORE_LIGHT = "Put more light on your face"
-    LESS_LIGHT = "Your face is overexposed: turn away from the light"
-    STRAIGHT = "Face the screen, or tilt it toward you"
-    GLARE = "Your lenses mirror the screen: tilt the screen or your glasses"
 
 
 def advise(samples: Sequence[Sample]) -> Advice:

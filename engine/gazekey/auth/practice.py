@@ -12,12 +12,12 @@ import numpy as np
 from gazekey.auth.assessment import Stage
 from gazekey.auth.challenge.targets import to_degrees
 from gazekey.auth.challenge.timing import reaction
-from gazekey.auth.framing import Advice, advise
+from gazekey.auth.framing import advise
 from gazekey.auth.gaze_quality import GazeQuality
 from gazekey.auth.procedure import Event
 from gazekey.common.outcome import Detail, Outcome, Status
 from gazekey.common.sample import Need, Sample
-from gazekey.common.stimulus import Area, Dot, Hint, Progress
+from gazekey.common.stimulus import Advice, Area, Dot, Hint, Progress
 
 DOT_SECONDS = 0.85
 FACE_WAIT_SECONDS = 3.5

@@ -99,4 +99,18 @@ class Hint(StrEnum):
     NONE = ""
 
 
+class Advice(StrEnum):
+    """Under the preview."""
+
+    NONE = ""  # too few frames so far
+    GOOD = "That looks good"
+    NO_FACE = "Face the camera, in light"
+    CLOSER = "Sit closer"
+    FURTHER = "Sit further back"
+    MORE_LIGHT = "Put more light on your face"
+    LESS_LIGHT = "Your face is overexposed: turn away from the light"
+    STRAIGHT = "Face the screen, or tilt it toward you"
+    GLARE = "Your lenses mirror the screen: tilt the screen or your glasses"
+
+
 Stimulus: TypeAlias = Dot | Tint | Guide | Smile | Progress | str

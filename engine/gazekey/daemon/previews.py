@@ -4,9 +4,10 @@ import math
 
 import cv2
 
-from gazekey.auth.framing import Advice, Framing
+from gazekey.auth.framing import Framing
 from gazekey.bus.server import Call
 from gazekey.common.arrays import Image
+from gazekey.common.stimulus import Advice
 from gazekey.sensors.camera import Frame
 
 WIDTH, HEIGHT = 320, 240

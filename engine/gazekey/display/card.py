@@ -2,14 +2,14 @@
 
 from PIL import Image
 
-from gazekey.common.stimulus import Guide, Hint
+from gazekey.common.stimulus import Advice, Guide, Hint
 from gazekey.display import look, shapes
 from gazekey.display.lettering import text
 from gazekey.display.picture import Canvas, Sprite
 from gazekey.display.scene import Scene
 
 STEPS = ("Follow the dot\nand smile", "Then turn your head\nthe way of the arrow")
-FLICKER = "The screen will flicker between green and violet."
+FLICKER = "The screen may flicker between green and violet."
 CANCELLING = "Escape or a click cancels"
 KEYS = (("Enter", "Start"), ("Esc", "Cancel"))
 
@@ -22,12 +22,13 @@ def paint(scene: Scene, canvas: Canvas) -> list[Sprite]:
     leads_to_dot = scene.awaits_key or not scene.notice
     hint = "" if scene.hint == Hint.FOLLOW else scene.hint  # there is no dot yet
     advice = scene.notice or (scene.advice if scene.preview else hint)
-    picture = shapes.preview(canvas, scene.preview) if scene.preview else shapes.emblem(canvas)
+    colour = look.YES if advice == Advice.GOOD else look.ADVICE
+    picture = shapes.preview(canvas, scene.preview, colour) if scene.preview else shapes.emblem(canvas)
     # Each row has a least height, so that the card stands still while the advice changes.
     rows = [
         (picture, canvas.measure(picture)[1] + (3 if scene.preview else 0)),
         (text(canvas, scene.title, look.TITLE_SIZE, look.TEXT, INSIDE, 2), 6.0),
-        (text(canvas, advice, look.BODY_SIZE, look.ADVICE, INSIDE, 3), 6.6 if scene.preview else 4.0),
+        (text(canvas, advice, look.BODY_SIZE, colour, INSIDE, 3), 6.6 if scene.preview else 4.0),
     ]
     heights = [max(least, canvas.measure(image)[1]) for image, least in rows]
     tall = sum(heights) + 2 * look.PADDING + leads_to_dot * (STEPS_HEIGHT + 2 * KEY_HEIGHT)

@@ -12,6 +12,8 @@ from dbus_fast import DBusError
 from dbus_fast.aio import MessageBus
 from dbus_fast.errors import DBusFastError
 
+from gazekey.auth.admission import Session
+from gazekey.auth.screens import is_greeter
 from gazekey.bus.connection import Connection
 from gazekey.bus.logind import SEAT, session_at
 from gazekey.common.errors import GazekeyError
@@ -65,16 +67,19 @@ async def wait_for_login(address: str, greeter: Greeter) -> None:
     """
     async with _bus(address) as bus:
         with contextlib.suppress(DBusError):
-            while await session_at(greeter.session).get(bus, "State") != "closing":
+            while (await session_at(greeter.session).properties(bus)).get("State") != "closing":
                 await asyncio.sleep(END_POLL_SECONDS)
 
 
 async def _active_greeter(bus: MessageBus) -> Greeter | None:
-    with contextlib.suppress(DBusError):  # there is no session yet, or it has just gone
-        _, path = await SEAT.get(bus, "ActiveSession")
+    with contextlib.suppress(DBusError):  # the session has just gone
+        name, path = await SEAT.get(bus, "ActiveSession")
+        if not name:
+            return None
         facts = await session_at(path).properties(bus)
-        if facts.get("Class") == "greeter" and facts["State"] != "closing":
-            return Greeter(path, facts["User"][0])
+        session = Session(facts["Id"], facts["User"][0], facts["Class"], facts["Remote"])
+        if is_greeter(session) and facts.get("State") != "closing":
+            return Greeter(path, session.uid)
     return None
 
 

@@ -8,6 +8,7 @@ from gazekey.display.lettering import text
 from gazekey.display.picture import Canvas, Picture, Sprite
 from gazekey.display.scene import Mode, Scene, Verdict
 
+ANY_KEY = "Press any key"
 ANNOUNCEMENT = "A dot will appear. Follow it and smile.\nThen turn your head the way of the arrow."
 
 
@@ -24,6 +25,13 @@ def paint(scene: Scene, canvas: Canvas) -> Picture:
     if scene.tint != NO_TINT:  # a card would keep its light from the face
         return Picture(ground, (*_captions(scene, canvas), *_announcement(canvas)))
     return Picture(look.NIGHT, (*card.paint(scene, canvas), *banner))
+
+
+def paint_verdict_alone(scene: Scene, canvas: Canvas) -> Picture:
+    """Where a banner cannot float over the desktop."""
+    width, height = canvas.extent
+    way_out = canvas.place(text(canvas, ANY_KEY, look.BODY_SIZE, look.MUTED, 90, 1), width / 2, height / 2)
+    return Picture(look.NIGHT, (*paint(scene, canvas).sprites, *way_out))
 
 
 def _target(scene: Scene, dot: Dot, canvas: Canvas) -> list[Sprite]:

@@ -143,8 +143,8 @@ def panel(canvas: Canvas, width: float, height: float, corner: float, colour: Co
 
 
 @lru_cache(1)
-def preview(canvas: Canvas, jpeg: bytes) -> Image.Image:
-    """The middle of the camera's picture, in a circle. The circle is empty if it cannot be read."""
+def preview(canvas: Canvas, jpeg: bytes, colour: Colour) -> Image.Image:
+    """The middle of the camera's picture, in a ring of `colour`. The ring is empty if it cannot be read."""
     size = canvas.pixels(look.PREVIEW_SIZE, look.PREVIEW_SIZE)
     try:
         seen = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
@@ -154,7 +154,18 @@ def preview(canvas: Canvas, jpeg: bytes) -> Image.Image:
     except (OSError, ValueError, Image.DecompressionBombError):
         image = Image.new("RGB", size, look.RAISED[:3])
     image.putalpha(_round_mask(size[0]))
+    image.alpha_composite(_preview_ring(canvas, colour))
     return image
+
+
+@lru_cache(2)
+def _preview_ring(canvas: Canvas, colour: Colour) -> Image.Image:
+    sketch, radius = _Sketch(canvas, look.PREVIEW_SIZE), look.PREVIEW_SIZE / 2
+    sketch.disc(radius + 1, look.CARD)
+    sketch.disc(radius - 0.2, colour)
+    sketch.disc(radius - 0.7, look.CARD)
+    sketch.disc(radius - 1.3, look.CLEAR)
+    return sketch.finish()
 
 
 @lru_cache(6)

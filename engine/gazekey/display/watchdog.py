@@ -10,7 +10,6 @@ import signal
 import struct
 import time
 
-PATIENCE_SECONDS = 4  # far longer than a busy machine keeps a process waiting
 BEAT_SECONDS = 0.5
 _SIGEV_SIGNAL = 0
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -23,19 +22,18 @@ class Watchdog:
         event = struct.pack("Pii", 0, signal.SIGKILL, _SIGEV_SIGNAL).ljust(64, b"\0")  # struct sigevent
         _check(_libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(self._timer)))
 
-    def start(self) -> None:
-        if not self._beat:
-            self._postpone()
+    def start(self, patience: float) -> None:
+        """From now on, the event loop must turn at least once in `patience` seconds."""
+        if self._beat:
+            self._beat.cancel()
+        self._kill_in(patience)
+        self._beat = asyncio.get_running_loop().call_later(BEAT_SECONDS, self.start, patience)
 
     def stop(self) -> None:
         if self._beat:
             self._beat.cancel()
             self._beat = None
             self._kill_in(0)  # never
-
-    def _postpone(self) -> None:
-        self._kill_in(PATIENCE_SECONDS)
-        self._beat = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._postpone)
 
     def _kill_in(self, seconds: float) -> None:
         once = struct.pack("4l", 0, 0, *divmod(round(seconds * 1e9), 10**9))  # struct itimerspec

@@ -20,6 +20,7 @@ from gazekey.display.watchdog import Watchdog
 YES_SECONDS = 1  # for a yes of a few words
 FEW_WORDS = 3
 READING_SECONDS, SECONDS_A_WORD, LONGEST_READING_SECONDS = 3, 0.25, 10
+HANG_SECONDS, BANNER_HANG_SECONDS = 4, 120  # far longer than a busy machine keeps a process waiting
 VEIL_SECONDS = 60  # in case the engine hangs with one up
 
 
@@ -136,7 +137,8 @@ class Window:
             self._surface.hide()
             self._watchdog.stop()
             return
-        self._watchdog.start()
+        # A banner holds up nothing, and may well be up when the machine is frozen for sleep.
+        self._watchdog.start(BANNER_HANG_SECONDS if self.scene.mode is Mode.BANNER else HANG_SECONDS)
         waiting = tuple(self._unpresented)
         self._surface.show(self.scene, self._monitor, partial(self._presented, waiting) if waiting else None)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from gazekey.auth.palette import GREEN, VIOLET
-from gazekey.common.stimulus import Dot, Guide, Hint, Veil
+from gazekey.common.stimulus import Advice, Dot, Guide, Hint, Veil
 from gazekey.display import lettering, look
 from gazekey.display.layout import paint
 from gazekey.display.picture import Box, Canvas
@@ -98,6 +98,12 @@ def test_the_card_stands_still_while_the_advice_changes():
 def test_only_a_small_whole_jpeg_is_previewed(content, is_shown):
     red, green = pixels(replace(ASKING, preview=content))[230, 640, :2]
     assert (red > 150 > green) == is_shown
+
+
+def test_the_previews_ring_turns_green_once_all_is_well():
+    good, poor = (replace(ASKING, preview=jpeg(), advice=each) for each in (Advice.GOOD, Advice.GLARE))
+    assert len(where(look.YES, good)) > 2000
+    assert not len(where(look.YES, poor))
 
 
 def test_a_verdict_leaves_the_prompt_clear_and_says_how_many_tries_are_left():

@@ -5,10 +5,10 @@ import sys
 SCRIPT = """
 import asyncio, os, signal, time
 from gazekey.display import watchdog
-watchdog.PATIENCE_SECONDS, watchdog.BEAT_SECONDS = 0.8, 0.02
+watchdog.BEAT_SECONDS = 0.02
 async def main():
     dog = watchdog.Watchdog()
-    dog.start()
+    dog.start(0.8)
     {}
 asyncio.run(main())
 """

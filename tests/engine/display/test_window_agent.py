@@ -49,13 +49,13 @@ class Surface:
 
 
 class Watchdog:
-    is_running = False
+    patience = None
 
-    def start(self):
-        Watchdog.is_running = True
+    def start(self, patience):
+        Watchdog.patience = patience
 
     def stop(self):
-        Watchdog.is_running = False
+        Watchdog.patience = None
 
 
 @pytest.fixture(autouse=True)
@@ -163,11 +163,11 @@ def test_a_verdict_stays_as_a_banner_and_never_closes_the_next_request(monkeypat
     async def _(window, engine, surface, send):
         for then, mode in ((), Mode.HIDDEN), ([("Asking", "su")], Mode.COVER):
             await send(("Starting", "kde"), ("Verdict", True, "Recognised.", -1), ("Finished",))
-            assert (surface.mode, Watchdog.is_running) == (Mode.BANNER, True)
+            assert (surface.mode, Watchdog.patience) == (Mode.BANNER, 120)
             await send(*then)
             await until(lambda: not window.scene.verdict)
             await settle()
-            assert (surface.mode, Watchdog.is_running) == (mode, mode is Mode.COVER)
+            assert (surface.mode, Watchdog.patience) == (mode, 4 if mode is Mode.COVER else None)
 
 
 def test_an_engine_that_falls_silent_loses_the_screen(monkeypatch):

@@ -1,4 +1,4 @@
-"""What a Wayland compositor offers: its interfaces, monitors, keyboard and pointer."""
+"""What a Wayland compositor offers: its interfaces, monitors and seats."""
 
 import time
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from gazekey.common.errors import GazekeyError
 from gazekey.display.monitors import Monitor
 from gazekey.display.surface import Event
 from gazekey.display.wayland import protocol
-from gazekey.display.wayland.keymap import TEXT_FORMAT, read_keys
+from gazekey.display.wayland.seat import Seat
 from gazekey.display.wayland.wire import Proxy, Wire
 
 NEEDED = ("wl_compositor", "wl_subcompositor", "wl_shm", "wp_viewporter", "xdg_wm_base")
@@ -59,8 +59,7 @@ class Desktop:
             proxy.handlers = {"geometry": output.describe, "mode": output.set_mode, "name": output.rename}
             proxy.handlers["done"] = lambda: self._settle(output)
         elif interface == "wl_seat":
-            devices: dict[int, Proxy] = {}
-            proxy.handlers["capabilities"] = lambda present: self._listen(proxy, devices, present)
+            proxy.handlers["capabilities"] = Seat(proxy, self._tell).listen
         elif interface == "xdg_wm_base":
             proxy.handlers["ping"] = lambda serial: proxy.send("pong", serial)
         elif interface == "wp_presentation":
@@ -74,36 +73,3 @@ class Desktop:
         if (monitor := Monitor(output.name, *output.millimetres)) != output.monitor:
             output.monitor = monitor
             self._tell(Event.MONITORS_CHANGED)
-
-    def _listen(self, seat: Proxy, devices: dict[int, Proxy], present: int) -> None:
-        keys: dict[int, Event] = {}
-
-        def map_keys(form: int, descriptor: int, size: int) -> None:
-            keys.clear()
-            keys.update(read_keys(descriptor, size) if form == TEXT_FORMAT else {})
-
-        def press(serial: int, time: int, key: int, is_down: int) -> None:
-            if is_down:
-                self._tell(keys.get(key, Event.OTHER_KEY))
-
-        def click(serial: int, time: int, button: int, is_down: int) -> None:
-            if is_down:
-                self._tell(Event.CLICK)
-
-        def touch() -> None:
-            self._tell(Event.CLICK)
-
-        def hide_cursor(serial: int) -> None:
-            devices[protocol.POINTER].send("set_cursor", serial, None, 0, 0)
-
-        handlers: dict[str, dict[str, Callable[..., None]]] = {
-            "keyboard": {"keymap": map_keys, "key": press},
-            "pointer": {"enter": hide_cursor, "button": click},
-            "touch": {"down": touch},
-        }
-        for capability, name in protocol.DEVICES.items():
-            if present & capability and capability not in devices:
-                devices[capability] = seat.create(f"wl_{name}", f"get_{name}")
-                devices[capability].handlers = handlers[name]
-            elif not present & capability and capability in devices:
-                devices.pop(capability).handlers = {}

@@ -50,5 +50,4 @@ OVERLAY_LAYER = 3
 EVERY_EDGE = 15
 OVER_PANELS = -1  # as an exclusive zone
 CURRENT_MODE = 1
-POINTER = 1
-DEVICES = {POINTER: "pointer", 2: "keyboard", 4: "touch"}  # a seat's capabilities
+DEVICES = {1: "pointer", 2: "keyboard", 4: "touch"}  # a seat's capabilities

@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable
 
 from gazekey.common.stimulus import DisplayKind
-from gazekey.display import look
-from gazekey.display.layout import paint
+from gazekey.display.layout import paint, paint_verdict_alone
 from gazekey.display.monitors import Monitor
 from gazekey.display.picture import Canvas
 from gazekey.display.scene import Mode, Scene
@@ -80,9 +79,7 @@ class _Mapped:
         self._scene, self._presented = scene, presented
         if not self._canvas:
             return
-        picture = paint(scene, self._canvas)
-        if self.mode is Mode.COVER and picture.ground == look.CLEAR:
-            picture = picture._replace(ground=look.NIGHT)
+        picture = (paint if self.mode is scene.mode else paint_verdict_alone)(scene, self._canvas)
         if presented:
             self._ask_when(presented)
         self._layers.commit(picture, self._canvas, whole=bool(presented))
@@ -116,9 +113,10 @@ class _Mapped:
         window.send("set_title", "gazekey")
         window.send("set_app_id", APPLICATION)
         window.send("set_fullscreen", self.output.proxy)
-        size = [0, 0]
-        window.handlers = {"configure": lambda *given: size.__setitem__(slice(2), given), "close": closed}
-        frame.handlers["configure"] = lambda serial: self._configure(frame, serial, *size)
+        size = {"width": 0, "height": 0}
+        window.handlers["configure"] = lambda width, height: size.update(width=width, height=height)
+        window.handlers["close"] = closed
+        frame.handlers["configure"] = lambda serial: self._configure(frame, serial, **size)
         return [window, frame]
 
     def _configure(self, role: Proxy, serial: int, width: int, height: int) -> None:

@@ -60,6 +60,7 @@ class X11Surface:
         with _connected():
             if scene.mode is Mode.VEIL and not self._is_composited():  # it would be opaque
                 self.hide()
+                self.read()
                 return
             overlay, replaced = self._overlay, None
             if not (overlay and (overlay.place, overlay.mode) == (place, scene.mode)):
@@ -98,9 +99,10 @@ class X11Surface:
             self._grabbing.cancel()
         if not (self._overlay and self._overlay.mode is Mode.COVER):
             return
-        with contextlib.suppress(error.ConnectionClosedError):  # `read` reports it
+        with contextlib.suppress(GazekeyError), _connected():  # the next `read` reports it
             if self._overlay.window.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime):
                 self._grabbing = asyncio.get_running_loop().call_later(GRAB_AGAIN_SECONDS, self._grab)
+            self.read()
 
     def _handle(self, event: Any) -> None:
         if event.type == X.KeyRelease:
