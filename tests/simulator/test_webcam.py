@@ -72,9 +72,9 @@ def test_a_frame_can_arrive_after_a_deadline_that_it_is_stamped_before():
 
 
 def test_denoising_calms_what_stands_still_and_spares_what_moves():
-    calm, plain = (film(8, jpeg_quality=100, denoising=share)[1][-1] for share in (0.7, 0))
-    assert calm[:, :8].std() < 0.6 * plain[:, :8].std()
-    assert calm[:, 48:].mean() == pytest.approx(plain[:, 48:].mean(), abs=2)
+    calm, plain = (film(14, jpeg_quality=100, denoising=share)[1] for share in (0.7, 0))
+    assert calm[-1, :, 32:40].std() < 0.6 * plain[-1, :, 32:40].std()
+    assert calm.mean(axis=(1, 2, 3)) == pytest.approx(plain.mean(axis=(1, 2, 3)), abs=1)
 
 
 def test_whatever_has_moved_keeps_getting_new_noise():

@@ -10,8 +10,9 @@ from gazekey.common.arrays import Array, Image
 
 def blend(over: Image, under: Image, cover: Image) -> Image:
     """`cover` is one channel, in which 255 hides all of `under`."""
-    cover = cv2.merge([cover] * over.shape[2])
-    return cv2.add(cv2.multiply(over, cover, scale=1 / 255), cv2.multiply(under, ~cover, scale=1 / 255))
+    shown = cv2.merge([cover] * over.shape[2])
+    hidden = cv2.bitwise_not(shown)
+    return cv2.add(cv2.multiply(over, shown, scale=1 / 255), cv2.multiply(under, hidden, scale=1 / 255))
 
 
 def blur(image: Array, sigma: float, depth: int = -1) -> Array:
