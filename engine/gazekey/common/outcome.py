@@ -37,4 +37,4 @@ class Outcome(NamedTuple):
     def words(self) -> str:
         """The message, and what a failure has cost. At no tries left, the message says so itself."""
         left = self.details.get("tries_left")
-        return f"{self.message} {left} {'try' if left == 1 else 'tries'} left." if left else self.message
+        return f"{self.message} ({left} {'try' if left == 1 else 'tries'} left)" if left else self.message

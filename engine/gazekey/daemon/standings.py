@@ -96,5 +96,5 @@ class Standings:
         if not counted:
             return outcome
         left = max(self.limits.max_failures - self.counters.read(account).failures, 0)
-        message = outcome.message if left else f"{outcome.message} {NOW_OFF}"
+        message = outcome.message if left else f"{outcome.message.removesuffix('.')}. {NOW_OFF}"
         return Outcome(outcome.status, message, {**outcome.details, "tries_left": left})

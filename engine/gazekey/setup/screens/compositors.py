@@ -53,7 +53,7 @@ class Hyprland:
 
     def turn_on(self) -> str:
         self._put(self._lines())
-        return "from the next login"
+        return "from the next login, once hypridle tells logind of each lock: see docs/screens.md"
 
     def turn_off(self) -> None:
         self._put("")
