@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 from typing import Protocol
 
 from gazekey.bus.client import connect
@@ -21,6 +22,7 @@ KEY_SECONDS = 10
 
 NO_AREA = (0.0, 0.0)
 USE_CONSOLE = "Log in on a text console (Ctrl-Alt-F3)."
+NOT_BELIEVED = "This screen cannot turn gaze back on; sudo can."
 DIALOG_COVERS_DOT = "GNOME's dialog covers the dot. Use sudo in a terminal."
 
 
@@ -53,6 +55,8 @@ async def _authenticate(
     ready = await _check(request, options, screen)
     if ready.status is Status.NO_DISPLAY and request.service in SCREENS:
         return ready._replace(message=f"{ready.message} {USE_CONSOLE}")
+    if ready.status is Status.PASSWORD_DUE and os.geteuid() != 0:
+        return ready._replace(message=f"{ready.message} {NOT_BELIEVED}")
     if ready.status is not Status.OK:
         return ready if ready.status is not Status.MATCH else Outcome(Status.ERROR, "")
     in_window, extra = bool(ready.details.get("window")), ready.details.get("extra_seconds")

@@ -13,7 +13,7 @@ from dbus_next.aio import MessageBus
 from gazekey.auth.admission import Limits
 from gazekey.bus.interface import METHODS
 from gazekey.common.bus_names import INTERFACE, NAME, PATH
-from gazekey.common.stimulus import Dot, Tint
+from gazekey.common.stimulus import Dot, Guide, Smile, Tint
 from gazekey.display.terminal import Terminal
 from gazekey.store.counters import AttemptCounters
 
@@ -34,7 +34,9 @@ class Caller:
         terminal = box.enter_context(Terminal(box.monitor.path, "a test"))
 
         def draw(message):
-            if kind := {"Dot": Dot, "Tint": Tint, "Hint": str}.get(message.member):
+            if kind := {"Dot": Dot, "Tint": Tint, "Guide": Guide, "Smile": Smile, "Hint": str}.get(
+                message.member
+            ):
                 terminal.draw(kind(*message.body))
             elif message.message_type is MessageType.METHOD_RETURN:
                 terminal.restore()

@@ -15,6 +15,7 @@ from gazekey.common.stimulus import Area, DisplayKind
 
 READY_SECONDS = 2  # for a display to say that it is up; one that takes longer hangs
 NO_COUNT = -1
+NOT_NOW = "Gaze is not possible now. Use the password."
 HANGS = Outcome(Status.NO_DISPLAY, "The program that shows the dot does not answer.")
 
 
@@ -95,6 +96,8 @@ class ChosenDisplay:
         if self.agent is None or (outcome.status is Status.CANCELLED and tries_left != 0):
             return
         passed = outcome.status in (Status.MATCH, Status.OK)
+        if self.agent.uid is None and outcome.status in (Status.DENIED, Status.DAMAGED):
+            outcome = outcome._replace(message=NOT_NOW)  # these can name the user
         if self.agent.reports_ready:
             self.agent.call.signal("Verdict", passed, outcome.message, tries_left)
         elif not passed:

@@ -158,9 +158,8 @@ class Engine:
         account = self._callers.account(call, user)
         details = self._standings.details(account)
         details |= {"tracker_enrolled": self._templates.has_eyes(account), "agent": self.agents.has(account)}
-        details["window"] = self.agents.would_draw(
-            account, await self._callers.seat_if_present(call, account)
-        )
+        seat = await self._callers.seat_if_present(call, account) if details["agent"] else None
+        details["window"] = self.agents.would_draw(account, seat)
         details |= self.watches.details(account)
         if problem := self._camera.models.problem():
             details["models"] = problem

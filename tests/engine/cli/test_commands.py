@@ -71,6 +71,19 @@ def test_deleting_everything_asks_first(settings_file, monkeypatch, words, typed
     assert asked == ["Delete"] * deleted
 
 
+def test_ctrl_c_at_the_flicker_warning_starts_no_enrolment(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(daily, "ask", lambda *_, **__: Outcome(Status.OK, ""))
+    monkeypatch.setattr(daily, "ask_with_dot", lambda *_: pytest.fail("it started"))
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
+    for place in ("click.getchar", "click.termui.getchar"):
+        monkeypatch.setattr(place, interrupted)
+    code, output = gazekey("enroll")
+    assert (code, "flicker" in output) == (1, True)
+
+
 def test_config_changes_one_setting_and_keeps_the_rest(settings_file):
     assert gazekey("config", "set", "security", "strict")[0] == 0
     assert gazekey("config", "set", "password_hours", "12")[0] == 0

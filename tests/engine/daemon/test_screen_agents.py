@@ -3,15 +3,20 @@
 import asyncio
 import os
 import time
+from types import SimpleNamespace
 
 import cv2
+import dbus_fast
 import numpy as np
 import pytest
 from dbus_next import Message, Variant
 
 from gazekey.auth.admission import Session
+from gazekey.bus.logind import MANAGER
 from gazekey.common.bus_names import NAME
+from gazekey.common.outcome import Outcome, Status
 from gazekey.daemon.agents import QUIET_SECONDS
+from gazekey.daemon.chosen_display import ChosenDisplay
 from gazekey_sim.sandbox.desktop import SESSIONS
 from support.attempts import hurry_the_sandbox
 from support.outside import call, counters, eventually, join, needs_root
@@ -175,3 +180,46 @@ def test_the_preview_is_a_mirror_and_is_gone_before_any_dot_or_tint(box, request
     first = cv2.resize(next(frame.image for frame in frames if frame.image is not None), (320, 240))
     assert cv2.absdiff(preview, first[:, ::-1]).mean() < cv2.absdiff(preview, first).mean() / 2
     assert call(box, "List", "alice")["looks"] == ["look-1"]
+
+
+def test_a_greeters_drawer_is_not_told_a_refusal_that_names_the_user():
+    told = []
+    greeter = SimpleNamespace(
+        uid=None, reports_ready=True, call=SimpleNamespace(signal=lambda *body: told.append(body))
+    )
+    ChosenDisplay(None, greeter).tell(Outcome(Status.DENIED, "alice is not the user at this screen."))
+    assert (len(told), "alice" in str(told)) == (1, False)
+
+
+def test_a_pass_at_a_claimed_locker_cannot_end_a_watch(box, monkeypatch):
+    hurry_the_sandbox(monkeypatch)
+    box.desktop.locked, box.desktop.polkit_agrees = True, False
+
+    async def scene():
+        agent, script = await agent_of(box, "terminal"), await join(box, box.alice.uid)
+        agent.draw_on(box)
+        watching = asyncio.create_task(agent.call("Watch", "alice"))
+        await until(lambda: "Watching" in names(agent))
+        assert (await script.call("Verify", *asking("kde")))["status"] == "match"
+        assert (await script.call("Verify", *asking("kde")))["status"] == "busy"  # Plasma's, as it quits
+        assert (await script.call("StopWatch", "alice"))["status"] == "denied"
+        watching.cancel()
+
+    asyncio.run(scene())
+
+
+def test_going_to_sleep_cancels_at_once(box):
+    async def scene():
+        agent, caller = await agent_of(box), await join(box)
+        attempt = asyncio.create_task(caller.call("Verify", *asking("sudo")))
+        await until(lambda: "Asking" in names(agent))
+
+        async def announce():
+            await box.desktop.bus.send(
+                dbus_fast.Message.new_signal(*MANAGER[1:], "PrepareForSleep", "b", [True])
+            )
+
+        box.desktop.wait_for(announce())
+        assert (await attempt)["message"] == "The machine is going to sleep."
+
+    asyncio.run(scene())
