@@ -12,7 +12,8 @@ from gazekey.display.wayland.seat import Seat
 from gazekey.display.wayland.wire import Proxy, Wire
 
 NEEDED = ("wl_compositor", "wl_subcompositor", "wl_shm", "wp_viewporter", "xdg_wm_base")
-OPTIONAL = ("wp_presentation", "zwlr_layer_shell_v1", "kde_lockscreen_overlay_v1")
+KDE_POWER = "org_kde_kwin_dpms_manager"
+OPTIONAL = ("wp_presentation", "zwlr_layer_shell_v1", "kde_lockscreen_overlay_v1", KDE_POWER)
 NAMED_OUTPUTS = 4  # the version of wl_output that gives names
 
 
@@ -70,6 +71,14 @@ class Desktop:
             self._tell(Event.MONITORS_CHANGED)
 
     def _settle(self, output: Output) -> None:
+        if not output.monitor and KDE_POWER in self.offers:
+            power = self.offers[KDE_POWER].create("org_kde_kwin_dpms", "get", output.proxy)
+            power.handlers["mode"] = self._power_changed
         if (monitor := Monitor(output.name, *output.millimetres)) != output.monitor:
             output.monitor = monitor
             self._tell(Event.MONITORS_CHANGED)
+
+    def _power_changed(self, mode: int) -> None:
+        """Plasma's locker keeps every key, but it answers Escape by turning the monitors off."""
+        if mode != protocol.POWER_ON:
+            self._tell(Event.ESCAPE)

@@ -43,6 +43,8 @@ INTERFACES = {
         "configure:uuu closed",
     ),
     "kde_lockscreen_overlay_v1": ("allow:o", ""),
+    "org_kde_kwin_dpms_manager": ("get:no", ""),
+    "org_kde_kwin_dpms": ("", "supported mode:u"),
 }
 
 ARGB, XRGB = 0, 1  # wl_shm's formats
@@ -50,4 +52,5 @@ OVERLAY_LAYER = 3
 EVERY_EDGE = 15
 OVER_PANELS = -1  # as an exclusive zone
 CURRENT_MODE = 1
+POWER_ON = 0
 DEVICES = {1: "pointer", 2: "keyboard", 4: "touch"}  # a seat's capabilities
