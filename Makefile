@@ -1,9 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
-DESKTOPS := xvfb xdotool sway grim wtype tesseract-ocr
-LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
-	--no-annotate --extra window
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
@@ -11,7 +9,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint test-slow faults fuzz bench figures module install deb system-test lock bus test-tools
+.PHONY: demo test lint test-slow faults fuzz bench figures module install deb rpm system-test lock bus test-tools
 
 demo: .venv/installed bus
 	$(BIN)/gazekey demo
@@ -48,21 +46,24 @@ figures: .venv/installed test-tools
 
 module: build/pam_gazekey.so
 
+# FULL=yes adds the libraries for recordings and for ma2018.
 install: module
-	$(call need,/usr/bin/python3 -c 'import ensurepip',python3-venv)
+	$(call need,$(or $(SYSTEM_PYTHON),/usr/bin/python3) -c 'import ensurepip',python3-venv)
 	packaging/install "$(DESTDIR)"
 
 deb:
 	rm -rf build/root build/gazekey_*.deb
-	$(MAKE) install DESTDIR="$(CURDIR)/build/root"
+	$(MAKE) install DESTDIR="$(CURDIR)/build/root" ZSH_DIR=vendor-completions
 	packaging/build-deb build/root build
 
-# Needs root, and installs the tools below on this machine. The tests run in a container and a virtual machine under build/.
-system-test: .venv/installed deb test-tools
-	$(call need,command -v debootstrap && command -v systemd-nspawn && command -v lintian,debootstrap systemd-container lintian)
-	$(call need,command -v qemu-system-x86_64 && command -v cpio && command -v depmod,qemu-system-x86 cpio kmod)
-	$(call need,command -v Xvfb && command -v xdotool && command -v sway && command -v grim && command -v wtype && command -v tesseract,$(DESKTOPS))
-	$(BIN)/pytest -m system
+rpm:
+	rpmbuild -bb --build-in-place --define "_topdir $(CURDIR)/build/rpm" $(RPM_OPTIONS) \
+		--define "gazekey_version $$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)" packaging/rpm/gazekey.spec
+
+# Needs root. Its tools, container and virtual machine all lie under build/.
+system-test: .venv/installed deb
+	$(BIN)/gazekey models fetch --allow-copy --to build/models
+	GAZEKEY_MODELS="$(CURDIR)/build/models" tests/system/with-tools $(BIN)/pytest -m system tests/system
 
 build/pam_gazekey.so: pam_module/pam_gazekey.c
 	$(call need,echo '#include <security/pam_ext.h>' | $(CC) -E -,gcc libc6-dev libpam0g-dev)
@@ -84,5 +85,6 @@ test-tools: bus module
 
 # Needs uv.
 lock:
-	$(LOCK) --extra sim --extra bench --extra cluster --extra dev --output-file requirements.lock
-	$(LOCK) --constraint requirements.lock --output-file packaging/runtime.lock
+	$(LOCK) pyproject.toml --extra window --extra sim --extra bench --extra cluster --extra dev --output-file requirements.lock
+	$(LOCK) pyproject.toml --extra window --constraint requirements.lock --output-file packaging/full.lock
+	$(LOCK) --group login --constraint requirements.lock --output-file packaging/login.lock

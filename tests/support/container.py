@@ -10,23 +10,7 @@ from pathlib import Path
 from support.outside import eventually
 
 BUILD = Path(__file__).parents[2] / "build"
-PACKAGES = (
-    "systemd,systemd-sysv,dbus,dbus-user-session,polkitd,pkexec,libpam-systemd,sudo,python3,"
-    "openssh-server,openssh-client,tmux"
-)
-
-
-def base_system():
-    """Of this machine's own release, so that the package fits it."""
-    base = BUILD / "base"
-    if not (base / "complete").exists():
-        shutil.rmtree(base, ignore_errors=True)
-        release = re.search(r"VERSION_CODENAME=(\w+)", Path("/etc/os-release").read_text())[1]
-        subprocess.run(
-            ["debootstrap", "--variant=minbase", f"--include={PACKAGES}", release, base], check=True
-        )
-        (base / "complete").touch()
-    return base
+BASE = BUILD / "base"  # made by tests/system/with-tools
 
 
 class Container(contextlib.ExitStack):
@@ -35,7 +19,7 @@ class Container(contextlib.ExitStack):
         self.transcript, self._read = "", 0
         self._monitor = monitor
         monitor.on_output = self._hear
-        subprocess.run(["cp", "-a", base_system(), folder], check=True)
+        subprocess.run(["cp", "-a", BASE, folder], check=True)
         self.callback(shutil.rmtree, folder)
         command = [
             "unshare",
@@ -69,6 +53,8 @@ class Container(contextlib.ExitStack):
             "--target",
             self._init,
             "--all",
+            "--root",
+            "--wd",
             "env",
             "-i",
             "PATH=/usr/sbin:/usr/bin",

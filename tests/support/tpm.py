@@ -77,3 +77,14 @@ def swtpm(folder):
             yield f"swtpm:path={socket}"
         finally:
             process.terminate()
+
+
+def plug_in(system, address):
+    """Gives the container the TPM at `address`, whose folder is mounted at /tpm."""
+    script = FLUSHING_CREDS.replace("\n", f"\nexport SYSTEMD_TPM2_DEVICE={inside(address)}\n", 1)
+    system.root(f"cat >/usr/sbin/systemd-creds <<'END'\n{script}END")
+    system.root("chmod +x /usr/sbin/systemd-creds; touch /dev/tpmrm0")
+
+
+def inside(address):
+    return f"swtpm:path=/tpm/{address.rpartition('/')[2]}"
