@@ -53,9 +53,7 @@ systemctl --no-block start gazekey-upgrade.service 2>/dev/null || :
 if [ "$1" = 0 ]; then
     # The removal stops only if PAM would be left with lines that name no module.
     gazekey setup --undo || ! grep -qs '^[^#]*pam_gazekey' /etc/pam.d/system-auth || exit 1
-    systemctl disable --now gazekey.service 2>/dev/null
-    systemctl stop gazekey-upgrade.service 2>/dev/null
-    rm -rf /run/gazekey /usr/lib/gazekey/bin/gazekey-drawer
+    /usr/libexec/gazekey/before-removal
 fi
 find /usr/lib/gazekey -name __pycache__ -prune -exec rm -r {} + || :
 
