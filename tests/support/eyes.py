@@ -9,9 +9,10 @@ from gazekey.auth.challenge.timing import Timing
 from gazekey.auth.echo import Echo
 from gazekey.auth.login import Login
 from gazekey.auth.look import Look
+from gazekey.auth.palette import greenness
 from gazekey.auth.policy import Display, Policy
 from gazekey.common.sample import GAZE_FEATURES, Need, Sample
-from gazekey.common.stimulus import Area, Dot
+from gazekey.common.stimulus import Area, Dot, Tint
 
 AREA = Area(310, 174)
 DISPLAY = Display(AREA)
@@ -45,6 +46,7 @@ def attempt(eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, policy=NO
     """`eyes(now, shown)` gives the gaze, or None in a blink. Returns the outcome and the timed events."""
     login = login or Login([LOOK], DISPLAY, policy, choose_with(rng))
     events, shown, frame_at, features = [], [], 0.0, np.zeros(GAZE_FEATURES)
+    tint = Tint(0, 0, 0)
     while login.outcome is None:
         now = min(frame_at, login.due)
         if now == frame_at:
@@ -61,11 +63,12 @@ def attempt(eyes, rng, *, face=lambda now: OWNER, track=lambda now: 1, policy=NO
                     DISTANCE,
                     gaze_features=None if gaze is None else features.copy(),
                     embedding=embedding,
-                    colour=np.zeros(2),
+                    colour=np.full(2, 0.05 * greenness(tint)),
                 )
             )
         for event in login.advance(now):
             events.append((now, event))
+            tint = event if isinstance(event, Tint) else tint
             if isinstance(event, Dot):
                 shown.append((now, event))
     return login.outcome, events

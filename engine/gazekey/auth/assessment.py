@@ -13,7 +13,7 @@ from gazekey.auth.gaze_quality import GazeQuality
 from gazekey.auth.identity import face_distance
 from gazekey.auth.liveness.eye_depth import eye_depth
 from gazekey.auth.liveness.light import LightCheck
-from gazekey.auth.liveness.reflection import Echoes
+from gazekey.auth.liveness.reflection import measure_echo
 from gazekey.auth.liveness.relief import relief_share
 from gazekey.auth.look import Look
 from gazekey.auth.tints import Tints
@@ -73,15 +73,15 @@ def assess(
     if not gaze.is_usable or len(reactions) < MIN_REACTIONS:
         return _refuse(" ".join(["The gaze could not be matched to the dot, so logins would fail.", *advice]))
     sideways = [sample for stage in stages if stage.hint in SIDEWAYS for sample in stage.samples]
-    echoes, depth = Echoes.of(tints), eye_depth(sideways)
-    if baselines and echoes is None:
+    echo, depth = measure_echo(tints), eye_depth(sideways)
+    if baselines and echo is None:
         return _refuse(LightCheck.advice)
     if baselines and not (depth and depth.error_mm <= USABLE_DEPTH_ERROR_MM):
         return _refuse("Turn your head further to the left and right when asked.")
     if len(turned) < len(TURNS):
         advice.append("Turn your head a little further when asked.")
 
-    echo, depth_mm = echoes.echo(tints) if echoes else None, depth.mm if depth else None
+    depth_mm = depth.mm if depth else None
     poses, timing = np.array([*frontal, *turned]), Timing.for_reactions(reactions)
     look = Look(
         poses,

@@ -15,7 +15,7 @@ from gazekey.common.stimulus import Area, DisplayKind, Dot
 LIGHT_CHECKS = ("light", "prompt", "skin")
 TURN_CHECKS = ("relief", "eyes")
 ALL_CHECKS = (*LIGHT_CHECKS, *TURN_CHECKS, "smile")
-MIN_FPS = 12  # simulated owners pass the light checks at 15, and none does at 10
+MIN_FPS = 9.8  # simulated owners pass the light checks at 10, and few do at 7.5
 STRICT_ALPHA = 1e-7  # a replay's chance in one attempt
 ALL_DOTS = tuple(Dot(*place) for place in DOTS.tolist())
 

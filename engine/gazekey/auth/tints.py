@@ -21,7 +21,7 @@ WAITS = np.arange(0, 0.6, 0.002)
 CHANCES = np.exp(-WAITS / 0.08) / np.exp(-WAITS / 0.08).sum()
 MOST_LAG_SECONDS = 0.12  # that a display is believed to take, and so the most that a lying one gains
 ENOUGH_SWING = 0.06  # of the face's colour; simulated owners pass no more often with more
-PALEST = 1.0  # of the full strength
+PALEST = 0.3  # of the full strength
 CHANGES_AT_FULL_STRENGTH = 3
 
 
@@ -105,6 +105,11 @@ class Tints:
         """None if the display reports nothing."""
         lags = [change.lag for change in self.changes if change.lag is not None]
         return float(np.median(lags)) if lags else None
+
+    @property
+    def are_timed(self) -> bool:
+        """By a display that knows when they reached the screen."""
+        return self.kind is not DisplayKind.TERMINAL and self.usual_lag is not None
 
     def sent(self) -> Array:
         return np.array([change.sent for change in self.changes])

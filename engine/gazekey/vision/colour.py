@@ -37,7 +37,8 @@ def face_colour(image: Image, head: Head) -> Array | None:
     around = cv2.GaussianBlur(linear * _INSIDE, (0, 0), FEATURE_CELLS) / _COVER + 1  # no window behind counts
     detail = (linear - around) / (around @ np.ones((3, 1), np.float32))
     features = detail @ np.ones(3, np.float32)
-    features = features + features[:, ::-1]  # they come in pairs, unlike the shadows of a side lamp
+    # Brows, nostrils and lips are dark on both sides. A side lamp's shadows are not, and act as a veil.
+    features = np.maximum(features, features[:, ::-1]).clip(None, 0)
     skin, contrast = _MEAN @ cells.reshape(-1, 3), (features * FACE).ravel() @ detail.reshape(-1, 3)
     return np.array([_greenness(skin), _greenness(contrast) / GAMMA])
 

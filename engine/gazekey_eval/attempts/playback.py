@@ -61,13 +61,15 @@ class Playback:
         """Returns once the procedure has an outcome. Raises `NoVerdictError`."""
         began = self._script.began
         procedure.tints.due = math.inf  # the light checks can judge any tints, so they get the recorded ones
+        procedure.wait.awaits_light &= began is None
         for number, (time, image) in enumerate(self._file.frames()):
+            procedure.wait.awaits_key = number < self._script.agreed
             self._tell_tints(procedure.tints, number)
             if image is not None:
                 need = needs_of(procedure, time) if isinstance(procedure, Login) else procedure.needs(time)
                 self.samples.append(observe(image, time, need))
                 procedure.see(self.samples[-1])
-            if number < (began or 0):  # as while a window waited for its key
+            if number < (began or self._script.agreed):
                 continue
             events = procedure.advance(time)
             if procedure.outcome:

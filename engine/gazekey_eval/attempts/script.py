@@ -37,6 +37,12 @@ class Script:
     tint_times: Mapping[int, list[Shown]] = field(default_factory=dict)  # by the read after which it came
 
     @property
+    def agreed(self) -> int:
+        """The first read after the user's key. From version 0.5 on, a tint follows it at once."""
+        tinted = (number for number, shown in self.shown.items() if any(each[0] == "tint" for each in shown))
+        return min([*tinted, *([] if self.began is None else [self.began])], default=0)
+
+    @property
     def turn(self) -> int | None:
         """The read after which the turn of the head was asked for."""
         asking = (number for number, shown in self.shown.items() for each in shown if _asks_for_turn(each))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gazekey.auth.liveness.eye_depth import eye_depth
-from gazekey.auth.liveness.reflection import Echoes
+from gazekey.auth.liveness.reflection import measure_echo
 from gazekey.auth.login import Login, Phase
 from gazekey.models.networks import Networks
 from gazekey_eval.attempts.reader import Verdict, open_attempt
@@ -50,10 +50,10 @@ def measures_of(login: Login) -> dict[str, float]:
     if login.liveness is None:
         return measures
     look, turned = login.look, login.liveness.turn.samples
-    if (echoes := Echoes.of(tints := login.tints)) and look.echo:
-        expected = look.echo.on(tints.kind, tints.usual_lag)
-        measures["light_later_ms"] = 1000 * (echoes.delay - expected.delay)
-        measures["contrast_more"] = echoes.echo(tints).contrast - expected.contrast
+    if (echo := measure_echo(tints := login.tints)) and look.echo:
+        seen, expected = (each.on(tints.kind, tints.usual_lag) for each in (echo, look.echo))
+        measures["light_later_ms"] = 1000 * (seen.delay - expected.delay)
+        measures["contrast_more"] = seen.contrast - expected.contrast
     if reliefs := [abs(sample.relief.by_nose) for sample in turned if sample.relief]:
         measures["relief_deg"] = max(reliefs)
     if (depth := eye_depth(turned)) and look.eye_depth_mm is not None:

@@ -2,6 +2,7 @@
 
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.check import Sources
+from gazekey.auth.liveness.reflection import MIN_EVIDENCE
 from gazekey.common.sample import Need, Sample
 
 
@@ -21,7 +22,8 @@ class LightCheck:
         """`Reflection` has it."""
 
     def answer(self) -> Answer | None:
-        return Answer.PASSED if self._reflection.echoes else None
+        return Answer.PASSED if self._reflection.steps else None
 
     def margin(self) -> float | None:
-        return 1.0 if self._reflection.echoes else -1.0
+        """Log odds."""
+        return self._reflection.evidence - MIN_EVIDENCE

@@ -4,16 +4,20 @@ import numpy as np
 
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.check import Sources
-from gazekey.auth.liveness.reflection import Echoes
+from gazekey.auth.liveness.contrast import Share
+from gazekey.auth.liveness.prompt import SLACK_SECONDS
+from gazekey.auth.liveness.reflection import has_bad_run
 from gazekey.common.sample import Need, Sample
 
-START_SECONDS = 0.028  # of each step: before a machine could add to a veil
-# Contrasts are as `Echo` has them. All three limits come from simulated faces and tablets.
-USUAL_CONTRASTS = (0.75, 0.92)  # an enrolled one is taken to lie between these
-VEIL_LOSS = 0.42  # less than the enrolled one by this much is a veil
-MOST_CONTRAST_ERROR = 0.25
-PASSING_ERRORS = 2  # standard errors on the right side that pass; each new tint is another try
-SURE_ERRORS = 3  # standard errors on the wrong side that end the attempt
+# Contrasts are as `Echo` has them. All of these come from simulated faces and tablets.
+HALFWAY = 0.56  # between skin's 0.75 to 1 and a veil's 0.1 to 0.35; a soft picture brings both nearer to it
+VEIL_LOSS = 0.5  # from one to the other
+HALFWAY_PER_SECOND = 7  # of lateness: the weaker a veil before a relit picture, the later the two seem
+EARLIEST_ERROR = 0.08  # a machine can add to a veil only after a while, so each step's first light is judged
+SITTING_ERROR = 0.06  # what no number of frames removes
+ONE_STEP_ERROR = 0.12  # the same, for one step by itself
+PASSING_ODDS = 3.0  # log odds, which keep their meaning however often they are looked at
+FAILING_ODDS = -8.0
 
 
 class SkinCheck:
@@ -30,23 +34,23 @@ class SkinCheck:
         """`Reflection` has it."""
 
     def answer(self) -> Answer | None:
-        if (echoes := self._reflection.echoes) is None:
+        if (contrast := self._reflection.contrast) is None:
             return None
-        spare, error = self._spare(echoes)
-        if error < min(spare / PASSING_ERRORS, MOST_CONTRAST_ERROR):
-            return Answer.PASSED
-        return Answer.FAILED if spare < -SURE_ERRORS * error else None
+        odds = self._odds(contrast.earliest(EARLIEST_ERROR), SITTING_ERROR)
+        by_step = np.array([self._odds(each, ONE_STEP_ERROR) for each in contrast.by_step()])
+        if odds < FAILING_ODDS or has_bad_run(-by_step):
+            return Answer.FAILED
+        return Answer.PASSED if odds >= PASSING_ODDS else None
 
     def margin(self) -> float | None:
-        if (echoes := self._reflection.echoes) is None:
+        """Log odds."""
+        if (contrast := self._reflection.contrast) is None:
             return None
-        spare, error = self._spare(echoes)
-        return min(spare / PASSING_ERRORS, MOST_CONTRAST_ERROR) - error
+        return self._odds(contrast.earliest(EARLIEST_ERROR), SITTING_ERROR) - PASSING_ODDS
 
-    def _spare(self, echoes: Echoes) -> tuple[float, float]:
-        """The contrast beyond a veil's, and its standard error."""
-        until = min(echoes.delay, self._reflection.expected.delay) + max(START_SECONDS, echoes.ramp / 2)
-        contrast, error = echoes.contrast(until)
-        return float(
-            contrast - np.clip(self._reflection.expected.contrast, *USUAL_CONTRASTS) + VEIL_LOSS
-        ), error
+    def _odds(self, seen: Share, least_error: float) -> float:
+        """Of skin against a veil."""
+        assert self._reflection.steps is not None
+        late = self._reflection.steps.delay - self._reflection.expected.delay
+        halfway = HALFWAY + HALFWAY_PER_SECOND * min(max(late, 0), SLACK_SECONDS)
+        return (seen.share - halfway) * VEIL_LOSS / (seen.error**2 + least_error**2)
