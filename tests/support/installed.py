@@ -5,6 +5,7 @@ import json
 import re
 
 from support.container import BUILD, Container
+from support.tpm import plug_in, swtpm
 
 GAZE = ("Enter for gaze: ", "\n")
 PASSWORD = ("Enter for gaze: ", "secret\n")
@@ -30,10 +31,11 @@ def package():
 
 @contextlib.contextmanager
 def installed(laptop, folder, package, mounts):
-    """The container's console and /camera are the `laptop`'s."""
+    """The container's console and /camera are the `laptop`'s. It has a TPM of its own."""
     (laptop.folder / "camera").chmod(0o666)
-    mounts = {package: "/gazekey.deb", laptop.folder / "camera": "/camera", **mounts}
-    with Container(folder / "root", laptop.monitor, mounts) as system:
+    mounts = {package: "/gazekey.deb", laptop.folder / "camera": "/camera", folder / "tpm": "/tpm", **mounts}
+    with swtpm(folder / "tpm") as tpm, Container(folder / "root", laptop.monitor, mounts) as system:
+        plug_in(system, tpm)
         system.root(f"""
             useradd -m -s /bin/bash -G sudo alice; useradd -m -s /bin/bash bob
             printf 'alice:secret\\nbob:secret\\n' | chpasswd
@@ -64,3 +66,8 @@ def details(system):
 
 def failures(system):
     return details(system)["failures"]
+
+
+def key_finding(system):
+    findings = json.loads(system.root("gazekey doctor --user alice --json", check=False))["findings"]
+    return next(f"{each['message']} {each['fix']}" for each in findings if each["link"] == "key")

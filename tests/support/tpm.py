@@ -80,11 +80,12 @@ def swtpm(folder):
 
 
 def plug_in(system, address):
-    """Gives the container the TPM at `address`, whose folder is mounted at /tpm."""
-    script = FLUSHING_CREDS.replace("\n", f"\nexport SYSTEMD_TPM2_DEVICE={inside(address)}\n", 1)
-    system.root(f"cat >/usr/sbin/systemd-creds <<'END'\n{script}END")
-    system.root("chmod +x /usr/sbin/systemd-creds; touch /dev/tpmrm0")
-
-
-def inside(address):
-    return f"swtpm:path=/tpm/{address.rpartition('/')[2]}"
+    """Gives the container the TPM at `address`, whose folder is mounted at /tpm. `clear-tpm` clears it."""
+    inside = f"swtpm:path=/tpm/{address.rpartition('/')[2]}"
+    scripts = {
+        "systemd-creds": FLUSHING_CREDS.replace("\n", f"\nexport SYSTEMD_TPM2_DEVICE={inside}\n", 1),
+        "clear-tpm": f"#!/bin/sh\ntpm2_clear -T {inside}\n",
+    }
+    for name, script in scripts.items():
+        system.root(f"cat >/usr/sbin/{name} <<'END'\n{script}END\nchmod +x /usr/sbin/{name}")
+    system.root("touch /dev/tpmrm0")

@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +20,7 @@ from support.installed import (
     SUDO,
     failures,
     installed,
+    key_finding,
     package,
 )
 from support.outside import eventually
@@ -63,6 +66,31 @@ def test_setup_changes_pam_only_after_a_passed_trial(system, laptop):
     laptop.seat(genuine)
     assert system.shell(setup, ONLY_PASSWORD, ANY_KEY)[0] == 0
     assert system.shell("gazekey doctor")[0] == 0
+    assert "sealed to the TPM" in key_finding(system)
+
+
+def test_the_package_is_small_and_whole(system):
+    installed_kib = sum(
+        map(int, system.root("du -sk /usr/lib/gazekey /usr/share/doc/gazekey | cut -f1").split())
+    )
+    print(f"download {package().stat().st_size / 1e6:.0f} MB, installed {installed_kib * 1024 / 1e6:.0f} MB")
+    assert (package().stat().st_size <= 130e6, installed_kib * 1024 <= 400e6) == (True, True)
+    shipped = system.root("dpkg -L gazekey")
+    assert not re.search("site-packages/(pyarrow|sklearn|scipy|PySide6|gazekey_sim)", shipped)
+    files = Path(__file__).parents[2] / "packaging/files"
+    for path in (*files.rglob("*"), files / "usr/share/bash-completion/completions/gazekey"):
+        assert f"/{path.relative_to(files)}" in shipped
+    status, shown = system.shell("gazekey demo")
+    assert (status, "pip install '.[sim]'" in shown) == (1, True)
+
+
+def test_the_engine_is_small_again_after_a_login(system):
+    def resident():
+        status = system.root("cat /proc/$(systemctl show --value --property MainPID gazekey)/status")
+        return 1024 * int(re.search(r"VmRSS:\s+(\d+)", status)[1])
+
+    eventually(lambda: time.sleep(2) or resident() <= 150e6, 90)
+    print(f"idle engine {resident() / 1e6:.0f} MB")
 
 
 @pytest.mark.parametrize(
@@ -150,7 +178,7 @@ def test_five_failures_need_the_password_and_never_trip_faillock(system, laptop)
 def test_a_second_caller_is_told_to_wait_and_costs_nothing(system):
     second = f"busctl call {ENGINE} Verify 's(uusss)(sdd)' alice 0 0 '' '' '' caller 300 170"
     _, shown = system.shell(
-        f"(sleep 10; {second} >second) & sudo -k gazekey enroll --add; wait; cat second",
+        f"(sleep 10; {second} >second) & sudo -k gazekey enroll --add --no-trial; wait; cat second",
         PASSWORD,
         ANY_KEY,
     )
@@ -161,7 +189,7 @@ def test_a_second_caller_is_told_to_wait_and_costs_nothing(system):
 def test_gaze_cannot_approve_an_enrolment(system):
     status, shown = system.shell(f"sh -c '{POLKIT_AGENT}; exec gazekey delete look-2'", ONLY_PASSWORD)
     assert (status, "Enter for gaze" in shown) == (0, False)
-    assert system.shell("gazekey delete --all")[0] == 1
+    assert system.shell("gazekey delete --all --yes")[0] == 1
     assert "look-1" in system.root("gazekey list --user alice")
 
 

@@ -23,6 +23,7 @@ from support.installed import (
     details,
     failures,
     installed,
+    key_finding,
     package,
 )
 from support.outside import eventually
@@ -155,11 +156,14 @@ class TestGazeInPlaceOfThePasswordOffline:
         assert "tried again" in said
         assert re.search("Cannot download.*--models-from", said), "setup has no --from"
 
+    def test_the_releases_key_is_sealed(self, system):
+        assert "sealed to the TPM" in key_finding(system)
+        assert int(system.root("stat -c %s /var/lib/gazekey/users/key")) > 32
+
     def test_nothing_of_the_release_is_left(self, system):
         assert not re.search("dlib|resnet", system.root("ls /var/lib/gazekey/models"))
-        left = (
-            "dpkg -L gazekey >/owned; find /usr/lib/gazekey | grep -v __pycache__ | grep -vxFf /owned || true"
-        )
+        made = "'__pycache__|gazekey-drawer'"
+        left = f"dpkg -L gazekey >/owned; find /usr/lib/gazekey | grep -Ev {made} | grep -vxFf /owned || true"
         assert system.root(left) == ""
 
     def test_the_engine_runs_without_sface_and_says_how_to_fetch_it(self, system):
@@ -198,10 +202,10 @@ class TestGazeInPlaceOfThePasswordOffline:
             assert (status, ENROL in shown, re.search(DOT, shown)) == (1, True, None), shown
 
     def test_a_new_look_grants_and_the_old_one_can_be_deleted(self, system):
-        assert system.shell(f"sudo -k {ENROL} --add", ONLY_PASSWORD, ANY_KEY)[0] == 0
+        assert system.shell(f"sudo -k {ENROL} --add --no-trial", ONLY_PASSWORD, ANY_KEY)[0] == 0
         assert system.shell(SUDO, GAZE)[0] == 0
         assert system.shell(f"sh -c '{POLKIT_AGENT}; exec gazekey delete look-1'", ONLY_PASSWORD)[0] == 0
-        assert system.root("gazekey list --user alice") == "look-2\n"
+        assert re.findall(r"look-\d", system.root("gazekey list --user alice")) == ["look-2"]
         assert system.shell("gazekey doctor")[0] == 0
 
 
@@ -230,7 +234,7 @@ class TestSecondFactorOnline:
         status, shown = system.shell("sudo -k touch /granted", ONLY_PASSWORD, GIVE_UP)
         assert (status != 0, ENROL in shown, re.search(DOT, shown)) == (True, True, None), shown
         system.root("test ! -e /granted")
-        assert system.shell(ENROL, ANY_KEY)[0] == 0
+        assert system.shell(f"{ENROL} --no-trial", ANY_KEY)[0] == 0
         status, shown = system.shell(ENROL, ANY_KEY)
         assert (status, "needs your password" in shown) == (1, True), shown
 
@@ -239,3 +243,15 @@ class TestSecondFactorOnline:
         assert system.shell("su alice -c true", ("Password: ", "\n"))[0] == 1
         laptop.seat(impostor)
         assert system.shell("su alice -c true", ONLY_PASSWORD, GAZE)[0] == 1
+
+    def test_after_a_cleared_tpm_the_password_allows_one_enrolment_and_a_reset_keeps_it(self, system):
+        system.root("clear-tpm; systemctl restart gazekey")
+        assert "gazekey key reset" in key_finding(system)
+        log_in_afresh(system)
+        status, shown = system.shell(SUDO, ONLY_PASSWORD, GIVE_UP)
+        assert (status != 0, "allows one enrolment" in shown) == (True, True), shown
+        status, shown = system.shell(f"{ENROL} --no-trial", ANY_KEY)
+        assert (status, "only until a reboot" in shown) == (0, True), shown
+        assert system.shell("sudo -k gazekey key reset --yes", ONLY_PASSWORD, GAZE)[0] == 0
+        assert "sealed to the TPM" in key_finding(system)
+        assert system.shell(SUDO, ONLY_PASSWORD, GAZE)[0] == 0
