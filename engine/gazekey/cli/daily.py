@@ -28,7 +28,8 @@ Smile when it smiles. When an arrow shows, keep looking at the dot and turn your
 LOGIN_BRIEFING = f"""\
 Follow the dot, and smile while it does. Then turn your head the way of the arrow.
 {FLICKER}"""
-TRIAL = "Now try it once, at the pace of a login. Nothing is counted."
+TRIAL = "Now one trial, at the pace of a login. Nothing is counted."
+READING_SECONDS = 3
 CONSENT = """\
 This saves video of {}'s face and their face template, unencrypted, in {}.
 Whoever gets the file can study both. Does the person at the camera agree?"""
@@ -69,7 +70,9 @@ def enroll(user: str, add: bool, name: str, tracker: bool, seconds: int, trial: 
         finish(enrolled, as_json)
     if not as_json:
         click.echo(printable(enrolled.message))
-    brief(user, TRIAL)
+    if sys.stderr.isatty():
+        click.echo(TRIAL, err=True)
+        time.sleep(READING_SECONDS)
     tried = ask_with_dot(f"gazekey: trial for {user}", "PracticeLogin", user)
     line = f"Trial: {tried.message}"
     if tried.status is not Status.OK:
