@@ -6,9 +6,6 @@ from typing import Any
 
 from gazekey.common.stimulus import DisplayKind
 
-# The most of today's lag that is taken out of a delay whose display did not tell its share.
-UNTOLD_SHARE_SECONDS = 0.03  # two refreshes
-
 
 @dataclass(frozen=True)
 class Echo:
@@ -33,7 +30,7 @@ class Echo:
         elif self.lag is not None and (display is self.display or _sees_screen(display, self.display)):
             share = self.lag
         elif _sees_screen(display):
-            share = (self.lag or 0.0) + min(lag, UNTOLD_SHARE_SECONDS)
+            share = lag  # the enrolled display's is unknown, so this one must be as quick in all
         else:
             share = 0.0
         return replace(self, delay=self.delay - share)

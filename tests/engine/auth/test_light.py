@@ -148,6 +148,19 @@ def test_reports_that_follow_some_other_flicker_prove_nothing():
         assert measure_echo(tints) is None, seed
 
 
+@pytest.mark.parametrize(("kind", "stalled"), [(WAYLAND, [6]), (TERMINAL, [6, 7])])
+def test_a_stall_that_the_display_does_not_report_is_forgiven(kind, stalled):
+    tints = filmed(Scene(kind=kind), 0, 4)
+    for number in stalled:
+        tints.changes[number].sent -= 0.06
+        tints.changes[number].shown -= 0.06
+    reflection = Reflection(tints, [replace(ENROLLED, display=kind)])
+    reflection.update(final=True)
+    assert {check(SimpleNamespace(reflection=reflection)).answer() for check in ON_THE_LIGHT} == {
+        Answer.PASSED
+    }
+
+
 def test_a_silent_display_must_be_as_quick_as_the_enrolled_one():
     assert not any(unmet(Scene(reports=False), seed) for seed in SEEDS)
     assert all("prompt" in unmet(Scene(reports=False, lag=LAG + 0.035), seed) for seed in SEEDS)
@@ -156,9 +169,14 @@ def test_a_silent_display_must_be_as_quick_as_the_enrolled_one():
 def test_a_look_of_version_0_4_passes_on_every_display_and_keeps_tablets_out():
     parts = {name: part for name, part in LOOK.to_lists().items() if name not in ("display", "lag")}
     old = Look.from_arrays(parts | {"delay": ENROLLED.delay}).echo
-    for scene in (Scene(), Scene(lag=0.07), Scene(kind=TERMINAL, claimed=-0.025), Scene(reports=False)):
+    for scene in (Scene(), Scene(stall=0.1), Scene(kind=TERMINAL, claimed=-0.025), Scene(reports=False)):
         assert not unmet(scene, 0, old)
-    assert "prompt" in unmet(Scene(late=0.035), 0, old)
+    assert "prompt" in unmet(Scene(late=0.03), 0, old)
+    slow = replace(old, delay=CAMERA_DELAY + 0.07)
+    assert (unmet(Scene(lag=0.07), 0, slow), unmet(Scene(lag=0.07, late=0.03), 0, slow)) == (
+        set(),
+        {"prompt"},
+    )
 
 
 def test_a_look_keeps_its_display_and_its_lag():

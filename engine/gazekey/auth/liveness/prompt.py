@@ -12,6 +12,7 @@ from gazekey.common.sample import Need, Sample
 SLACK_SECONDS = 0.022  # beyond the enrolled delay; simulated tablets get in at more
 DOUBT = 0.03  # the chance of being late that still passes
 SURE = 0.999  # the chance that ends the attempt
+UNTIMED_STEP_ODDS = 3.0  # at most: a terminal stalls unseen, so it takes one more late step to fail
 LATE_STEP_SECONDS = 0.006  # beyond the slack, for one step by itself
 
 
@@ -54,4 +55,4 @@ class PromptCheck:
         is_late = onsets > self._latest + LATE_STEP_SECONDS
         is_prompt = (onsets < self._latest) & (SHIFTS > -SLACK_SECONDS)
         late, prompt = (steps.fits.max(axis=1, where=each, initial=-1e9) for each in (is_late, is_prompt))
-        return np.asarray(late - prompt)
+        return np.asarray(late - prompt).clip(None, None if self._reflection.is_timed else UNTIMED_STEP_ODDS)

@@ -41,6 +41,10 @@ class Reflection:
         self.expected = expected_echo(enrolled, tints.kind, tints.usual_lag)
         self._tints, self._enrolled, self._changes = tints, enrolled, 0
 
+    @property
+    def is_timed(self) -> bool:
+        return self._tints.are_timed
+
     def update(self, *, final: bool) -> None:
         tints = self._tints
         if self._changes == len(tints.changes) and not final:
