@@ -13,6 +13,7 @@ from gazekey.common.stimulus import Guide
 TURN_SECONDS = 8.0  # at most; somebody who must read the hints needs them
 GOAL_DEG = 8.0  # to each side
 HOLD_SECONDS = 0.3  # with a full arrow, before it points the other way
+NEW_POSE_DEG, STILL_SECONDS = 0.5, 0.12  # a head that has moved less is measured only this often
 FACE_WAITS = np.linspace(0.15, 0.6, 16).tolist()  # seconds; secret, so that no single frame can be swapped
 
 
@@ -25,6 +26,7 @@ class HeadTurn:
         self.shows_right_face = False  # the latest sample
         self._face, self._choose = face, choose
         self._latest = self._rest = np.zeros(2)
+        self._measured = Sample(-math.inf)
         self._point(1)
 
     def start(self, opens: float) -> None:
@@ -40,6 +42,10 @@ class HeadTurn:
     def has_begun(self) -> bool:
         return self._guide.has_begun
 
+    def is_worth_measuring(self, time: float) -> bool:
+        has_moved = abs(self._latest[0] - self._measured.turn[0]) >= NEW_POSE_DEG
+        return time >= self.opens and (has_moved or time >= self._measured.time + STILL_SECONDS)
+
     def needs(self, time: float) -> Need:
         return Need.FACE if time >= self.face_due else Need.TRACK
 
@@ -49,6 +55,8 @@ class HeadTurn:
             return
         self.samples.append(sample)
         self._lead(sample)
+        if sample.gaze_features is not None:
+            self._measured = sample
         self.shows_right_face = False
         if sample.embedding is not None:
             self.face_due = (

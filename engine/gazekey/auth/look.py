@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gazekey.auth.challenge.calibration import Calibration
-from gazekey.auth.challenge.timing import Timing
+from gazekey.auth.challenge.timing import OVERLAP, Timing
 from gazekey.auth.echo import Echo
 from gazekey.common.arrays import Array
 from gazekey.common.face_model import FACE_MODEL, FIRST_FACE_MODEL
@@ -68,7 +68,7 @@ class Look:
         return cls(
             np.array(parts["embeddings"], np.float32),
             Calibration(*(np.array(parts[name]) for name in CALIBRATION_PARTS)),
-            Timing(float(parts["opens"])),
+            Timing(float(parts["opens"]), float(parts.get("overlap", OVERLAP))),
             Echo.from_arrays(parts) if "delay" in parts else None,
             float(parts["eye_depth_mm"]) if "eye_depth_mm" in parts else None,
             str(parts.get("face_model", FIRST_FACE_MODEL)),

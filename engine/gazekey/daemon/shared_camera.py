@@ -31,7 +31,7 @@ from gazekey.sensors.controls import restore_controls
 from gazekey.sensors.tracker import Tracker
 from gazekey.vision.observer import Observer
 
-MAX_SECONDS = 90  # by this machine's clock, in case the camera's own stands still
+MAX_SECONDS = 110  # by this machine's clock, in case the camera's own stands still
 MA2018_MAX_SECONDS = 280
 QUEUE_SECONDS = 2  # enough to wait out a watcher's face check, and not another login
 

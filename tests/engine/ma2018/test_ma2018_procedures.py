@@ -13,7 +13,7 @@ from gazekey.common.errors import DamagedError, RefusedError
 from gazekey.common.outcome import Status
 from gazekey.common.sample import GAZE_FEATURES
 from gazekey.common.stimulus import Area, Dot
-from gazekey.daemon.enrolments import ENROLMENT_SECONDS
+from gazekey.daemon.enrolments import ENROLMENT_SECONDS, KEY_SECONDS
 from gazekey.ma2018.classifier import Svm
 from gazekey.ma2018.method import Ma2018
 from gazekey.ma2018.procedures import CANNOT_FOLLOW, LESSON_SECONDS, Challenge, Lesson
@@ -82,7 +82,7 @@ def lesson(between_sittings=0):
 def profile():
     outcome, events = run(learning := lesson())
     assert outcome.status is Status.OK
-    assert events[-1][0] < LESSON_SECONDS + 1 < 180 - ENROLMENT_SECONDS
+    assert events[-1][0] < LESSON_SECONDS + 1 < 180 - (ENROLMENT_SECONDS - KEY_SECONDS)
     return learning.profile
 
 

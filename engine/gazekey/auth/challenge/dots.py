@@ -20,6 +20,7 @@ from gazekey.common.stimulus import Dot
 FACE_DELAYS = np.linspace(0, WINDOW / 2, 8).tolist()  # seconds into a window
 EVEN_CHANCES = np.full(len(FACE_DELAYS), 1 / len(FACE_DELAYS))
 LATE_FRAME_SECONDS = 0.15  # uvcvideo stamps a frame at its first packet, up to an interval before it arrives
+READING_GAP_SECONDS = 0.05  # frames that follow more closely add cost and no evidence
 HASTE_DEG = 0.25  # eyes land less exactly at a login's pace than at an enrolment's
 
 
@@ -32,6 +33,7 @@ class _Window:
     face_due: float
     gaze_features: list[Array] = field(default_factory=list)
     embedding: Array | None = None
+    read_at: float = -math.inf
 
 
 class DotChallenge:
@@ -58,12 +60,15 @@ class DotChallenge:
         window = self._open_window(time)
         if window is None:
             return Need.TRACK
-        return Need.GAZE | Need.FACE if window.embedding is None and time >= window.face_due else Need.GAZE
+        if window.embedding is None and time >= window.face_due:
+            return Need.GAZE | Need.FACE
+        return Need.GAZE if time >= window.read_at + READING_GAP_SECONDS else Need.TRACK
 
     def see(self, sample: Sample) -> None:
         self._latest_frame, self._next_frame = sample.time, 2 * sample.time - self._latest_frame
         if (window := self._open_window(sample.time)) and sample.gaze_features is not None:
             window.gaze_features.append(sample.gaze_features)
+            window.read_at = sample.time
             if window.embedding is None:
                 window.embedding = sample.embedding
 

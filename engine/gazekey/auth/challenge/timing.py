@@ -15,6 +15,8 @@ LATEST = 0.8  # twice the fastest pace
 # A window may run into the next dot by the eyes' shortest reaction, and by as much again
 # for the display's and the camera's delay, which are part of every measured reaction.
 OVERLAP = 0.2
+LONGEST_OVERLAP = 0.3  # for somebody whose quick reactions are slower than that
+LEAVING = 0.07  # from the last frame of a still eye to the middle of its saccade
 SHORTEST_TIMED_JUMP_DEG = 3
 
 
@@ -23,10 +25,13 @@ class Timing:
     """Seconds after a jump."""
 
     opens: float = EARLIEST
+    overlap: float = OVERLAP
 
     @classmethod
     def for_reactions(cls, reactions: Array) -> "Timing":
-        return cls(float(np.clip(np.quantile(reactions, 0.75) + SETTLING, EARLIEST, LATEST)))
+        quick, slow = np.quantile(reactions, (0.15, 0.75))
+        opens = np.clip(slow + SETTLING, EARLIEST, LATEST)
+        return cls(float(opens), float(np.clip(quick - LEAVING, OVERLAP, LONGEST_OVERLAP)))
 
     @property
     def closes(self) -> float:
@@ -34,7 +39,7 @@ class Timing:
 
     @property
     def pace(self) -> float:
-        return max(FASTEST_PACE, self.closes - OVERLAP)
+        return max(FASTEST_PACE, self.closes - self.overlap)
 
 
 def settled(rows: Array) -> Array | None:

@@ -54,7 +54,7 @@ class EyeDepthCheck:
         self._depth: Depth | None = None
 
     def needs(self, time: float) -> Need:
-        return Need.GAZE if time >= self._turn.opens and self.answer() is None else Need.TRACK
+        return Need.GAZE if self._turn.is_worth_measuring(time) and self.answer() is None else Need.TRACK
 
     def see(self, sample: Sample) -> None:
         if sample.gaze_features is not None and self.answer() is None:

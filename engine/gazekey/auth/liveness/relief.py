@@ -54,8 +54,9 @@ class ReliefCheck:
         if self._answer or time < turn.opens:
             return Need.TRACK
         has_just_tried = time < turn.face_due < math.inf
-        worth_a_face = turn.samples and shows_relief(turn.samples[-1], self._share) and not has_just_tried
-        return Need.GAZE | Need.RELIEF | (Need.FACE if worth_a_face else Need.TRACK)
+        if turn.samples and shows_relief(turn.samples[-1], self._share) and not has_just_tried:
+            return Need.GAZE | Need.RELIEF | Need.FACE
+        return Need.GAZE | Need.RELIEF if turn.is_worth_measuring(time) else Need.TRACK
 
     def see(self, sample: Sample) -> None:
         if self._turn.shows_right_face and shows_relief(sample, self._share):
