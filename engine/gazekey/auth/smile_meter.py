@@ -8,10 +8,11 @@ from typing import NamedTuple
 from gazekey.common.sample import Sample
 
 # In millimetres of `Sample.smile_mm`. Real people's polite smiles give 2 to 38, with a median of 13.
-MIN_CHANGE_MM = 5.0  # simulated masks stay under 3.5
+MIN_CHANGE_MM = 5.0  # simulated masks stay under 4.2
 MM_PER_DEGREE = 0.5  # the mesh changes this much by itself, at most, when the head turns
 WITHIN_SECONDS = 2.0  # slower changes may be the light's
 SMOOTHED_FRAMES = 3
+STILL_DEG = 2.0  # over those frames; the mesh is distorted in a quick turn
 
 
 class _Mouth(NamedTuple):
@@ -38,7 +39,7 @@ class SmileMeter:
         if sample.smile_mm is None:
             return
         self._frames.append(_Mouth(sample.time, sample.smile_mm, *sample.turn.tolist()))
-        if len(self._frames) < SMOOTHED_FRAMES:
+        if len(self._frames) < SMOOTHED_FRAMES or _turned(self._frames[0], self._frames[-1]) > STILL_DEG:
             return
         mouth = _Mouth(*map(statistics.median, zip(*self._frames, strict=True)))
         self._recent.append(mouth)
@@ -48,5 +49,8 @@ class SmileMeter:
 
 
 def _change_mm(one: _Mouth, other: _Mouth) -> float:
-    turned = math.hypot(one.yaw - other.yaw, one.pitch - other.pitch)
-    return abs(one.smile_mm - other.smile_mm) - MM_PER_DEGREE * turned
+    return abs(one.smile_mm - other.smile_mm) - MM_PER_DEGREE * _turned(one, other)
+
+
+def _turned(one: _Mouth, other: _Mouth) -> float:
+    return math.hypot(one.yaw - other.yaw, one.pitch - other.pitch)
