@@ -20,6 +20,8 @@ GUIDE_AFTER_SECONDS = 1
 SLOW_WAIT_SECONDS = 0.6  # for the frame rate to rise
 LIGHT_WAIT_SECONDS = 0.5  # after the second tint, for its light to show
 TOO_FAR_MM = 850  # beyond it an iris is under 9 pixels wide
+CHIN_UP_DEG = 17  # from there the lids hide much of the irises; real people at a desk showed up to 16
+CHIN_WAIT_SECONDS = 2.5  # for it to come down; then the dots begin anyway
 STEADY_FRAMES = 3
 # As `swing` gives them. Both lie between simulated daylight and simulated sunlight.
 LEAST_SWING = 0.005
@@ -41,6 +43,9 @@ class FaceWait:
         self.due = 0.0
         self.awaits_key = awaits_key  # the driver clears it once the user has agreed
         self.awaits_light = tints is not None  # a replay clears it, since its dots have been shown
+        self.awaits_pose = True  # likewise
+        self._chin_up_until: float | None = None
+        self._is_chin_up = False
         self._min_fps, self._tints = min_fps, tints
         self._started_at: float | None = None
         self._slow_since = self._deadline = math.inf
@@ -68,7 +73,10 @@ class FaceWait:
             self._tints.see(sample)
         if self._steady and self._steady[-1].track != sample.track:
             self._steady.clear()
-        if sample.gaze_features is not None and not self._has_face():
+        self._note_chin(sample)
+        if self._is_chin_up:
+            self._steady.clear()
+        elif sample.gaze_features is not None and not self._has_face():
             self._steady.append(sample)
 
     def advance(self, now: float) -> list[Event]:
@@ -88,6 +96,14 @@ class FaceWait:
         self.due = self._deadline
         before, self._hint = self._hint, self._guidance(now - self._started_at)
         return [*self._next_tint(now), *([] if self._hint is before else [self._hint])]
+
+    def _note_chin(self, sample: Sample) -> None:
+        """As with a laptop on the knees."""
+        is_up = self.awaits_pose and not self.awaits_key and sample.turn[1] > CHIN_UP_DEG
+        if is_up and self._chin_up_until is None:
+            self._chin_up_until = sample.time + CHIN_WAIT_SECONDS
+            self._deadline += CHIN_WAIT_SECONDS
+        self._is_chin_up = is_up and sample.time < (self._chin_up_until or 0)
 
     def _refusal(self, now: float) -> Outcome | None:
         is_steady, is_late = len(self._steady) == STEADY_FRAMES, now >= self._deadline
@@ -134,6 +150,8 @@ class FaceWait:
         return len(sent) > 1 and self._frame_times[-1] >= sent[1] + LIGHT_WAIT_SECONDS
 
     def _guidance(self, waited: float) -> Hint:
+        if self._is_chin_up:
+            return Hint.CHIN_DOWN
         if not self._steady:
             return Hint.FIT if waited > GUIDE_AFTER_SECONDS else Hint.FOLLOW
         return Hint.CLOSER if self._steady[-1].distance_mm > TOO_FAR_MM else Hint.FOLLOW

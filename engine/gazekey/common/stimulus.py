@@ -89,6 +89,7 @@ class Drawer(StrEnum):
 class Hint(StrEnum):
     FOLLOW = "Follow the dot and smile; then the arrow"
     FIT = "Face the camera, in light"
+    CHIN_DOWN = "Lower your chin"
     CLOSER = "Sit closer"
     TURN_LEFT = "Eyes on the dot, head a little left"
     TURN_RIGHT = "Eyes on the dot, head a little right"
@@ -105,6 +106,7 @@ class Advice(StrEnum):
     NONE = ""  # too few frames so far
     GOOD = "That looks good"
     NO_FACE = "Face the camera, in light"
+    CHIN_DOWN = "Lower your chin"
     CLOSER = "Sit closer"
     FURTHER = "Sit further back"
     MORE_LIGHT = "Put more light on your face"

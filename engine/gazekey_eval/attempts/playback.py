@@ -62,6 +62,7 @@ class Playback:
         began = self._script.began
         procedure.tints.due = math.inf  # the light checks can judge any tints, so they get the recorded ones
         procedure.wait.awaits_light &= began is None
+        procedure.wait.awaits_pose &= began is None
         for number, (time, image) in enumerate(self._file.frames()):
             procedure.wait.awaits_key = number < self._script.agreed
             self._tell_tints(procedure.tints, number)

@@ -26,7 +26,7 @@ class _Move:
 
     def __init__(self, usual: float, most: float) -> None:
         self.effort, self.direction = 0.0, (0.0, 0.0)
-        self._usual, self._most = usual, most
+        self.usual, self._most = usual, most
         self._asked, self._due = self.direction, math.inf
 
     def heed(self, now: float, asked: tuple[float, float], delay: float, *, is_full: bool) -> None:
@@ -35,7 +35,7 @@ class _Move:
         if now < self._due:
             return
         if self.direction != asked:
-            self.direction, self.effort = asked, self._usual
+            self.direction, self.effort = asked, self.usual
         elif not is_full:
             self.effort = min(1.5 * self.effort, self._most)
         self._due = now + PATIENCE_SECONDS
@@ -51,13 +51,14 @@ class Moves:
         self._reading_seconds = rng.uniform(*FIRST_TIME_SECONDS) if first_time else READING_SECONDS
         self._turn = _Move(rng.uniform(*(FIRST_TIME_DEG if first_time else A_LITTLE_DEG)), MOST_TURN_DEG)
         self._smile = _Move(min(rng.lognormal(0, SMILE_SPREAD), MOST_SMILE), MOST_SMILE)
+        self._chin = _Move(self._turn.usual, MOST_TURN_DEG)
         self._words, self._read_until = "", -math.inf
 
     @property
     def turn(self) -> Array:
         """Pitch, yaw and roll in degrees."""
-        right, up = self._turn.direction
-        return np.array([-NOD_SHARE * up, right, 0]) * self._turn.effort
+        right, up = np.multiply(self._turn.direction, self._turn.effort)
+        return np.array([NOD_SHARE * (self._chin.effort - up), right, 0])
 
     @property
     def smile(self) -> float:
@@ -79,6 +80,8 @@ class Moves:
             is_instruction = not INSTRUCTIONS.isdisjoint(words.lower().split())
             self._read_until = now + self._reading_seconds if is_instruction else -math.inf
         guide, smile = self._screen.guide_at(now), self._screen.smile_at(now)
+        if "Lower your chin" in words:  # and then it stays down
+            self._heed(self._chin, (0.0, -1.0), 0)
         self._heed(self._turn, (guide.x, guide.y), guide.share)
         self._heed(self._smile, (float(smile != NO_SMILE), 0.0), smile.share)
 

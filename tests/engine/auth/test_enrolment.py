@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from gazekey.auth.challenge.calibration import PERSONAL, calibrate
+from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.enrolment import Enrolment
 from gazekey.auth.gaze_quality import GLARE, GazeQuality
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.common.outcome import Status
-from gazekey.common.sample import GAZE_FEATURES, Sample
+from gazekey.common.sample import GAZE_FEATURES, Relief, Sample
+from gazekey.common.stimulus import NO_GUIDE, Guide, Hint
 from support.eyes import AREA, DISPLAY, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
@@ -15,7 +20,42 @@ def enrol(eyes, **options):
     return enrolment, outcome
 
 
-def test_it_ends_within_25_seconds_even_if_the_face_comes_late():
+def enrol_guided(delay, smile_mm):
+    """With every check. The person does what each cue asks, that much later."""
+    enrolment, cues = Enrolment(DISPLAY, choose=choose_with(np.random.default_rng(0))), []
+    see, advance = enrolment.see, enrolment.advance
+
+    def noting(now):
+        events = advance(now)
+        cues.extend((now, event) for event in events)
+        return events
+
+    def moving(sample):
+        heeded = [event for time, event in cues if time < sample.time - delay]
+        guide = next((event for event in reversed(heeded) if isinstance(event, Guide)), NO_GUIDE)
+        turn, smile = 12 * np.array(guide[:2]), smile_mm * (Hint.SMILE in heeded)
+        relief = Relief(turn[0], 0.6 * turn[0])
+        see(replace(sample, turn=turn, iris_mm=3 * np.radians(turn[0]), relief=relief, smile_mm=smile))
+
+    enrolment.see, enrolment.advance = moving, noting
+    return enrolment, attempt(follower, None, login=enrolment, fps=15)[0], cues[-1][0]
+
+
+@pytest.mark.parametrize(("delay", "seconds"), [(0.9, 24), (3.0, 35)])
+def test_a_slow_person_gets_more_time_for_each_move(delay, seconds):
+    enrolment, outcome, took = enrol_guided(delay, smile_mm=12)
+    assert (outcome.status, outcome.details["poses"]) == (Status.OK, 5)
+    assert took == pytest.approx(seconds, abs=1)
+    assert (enrolment.look.relief_share, enrolment.look.eye_depth_mm) == pytest.approx((0.6, 3), abs=0.01)
+
+
+def test_without_a_smile_nothing_is_saved_since_no_login_would_pass():
+    enrolment, outcome, _ = enrol_guided(0.9, smile_mm=2)
+    assert enrolment.look is None
+    assert SmileCheck.advice in outcome.message
+
+
+def test_without_moves_it_ends_within_25_seconds_even_if_the_face_comes_late():
     enrolment, outcome = enrol(lambda now, shown: follower(now, shown) if now > 3.3 else None)
     assert outcome.status is Status.OK
     assert enrolment.due <= 25

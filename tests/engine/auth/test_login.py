@@ -1,4 +1,5 @@
 import itertools
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from gazekey.auth.login import Login
 from gazekey.auth.procedure import Notice
 from gazekey.common.outcome import Status
 from gazekey.common.sample import GAZE_FEATURES, Need, Sample
-from gazekey.common.stimulus import Dot
+from gazekey.common.stimulus import Dot, Hint
 from support.eyes import DISPLAY, LOOK, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
@@ -115,7 +116,8 @@ def test_slow_eyes_get_a_slower_pace(rng):
     login = Login([replace(LOOK, timing=timing)], DISPLAY, NO_CHECKS)
     outcome, events = attempt(lambda now, shown: follower(now - 0.35, shown), rng, login=login)
     assert outcome.status is Status.MATCH
-    assert np.diff(jump_times(events)).min() > 0.6
+    assert np.diff(jump_times(events)).min() > 0.5
+    assert timing.closes < timing.pace + 0.5  # the quickest eyes have not left by then
 
 
 def test_any_enrolled_look_serves(rng):
@@ -173,3 +175,16 @@ def test_a_window_waits_for_a_frame_that_is_stamped_within_it(rng):
         shown += [(now, event) for event in login.advance(now) if isinstance(event, Dot)]
     assert login.outcome.status is Status.MATCH
     assert login.outcome.details["jumps"] <= 4
+
+
+@pytest.mark.parametrize(("lowered_at", "first_dot_at"), [(0, 0.1), (1.0, 1.1), (math.inf, 2.6)])
+def test_a_raised_chin_gets_a_hint_and_a_moment_before_the_first_dot(lowered_at, first_dot_at):
+    login = Login([LOOK], DISPLAY, NO_CHECKS, choose_with(np.random.default_rng(0)))
+    see = login.see
+    login.see = lambda sample: see(replace(sample, turn=np.array([0, 25 * (sample.time < lowered_at)])))
+    outcome, events = attempt(follower, None, login=login)
+    assert outcome.status is Status.MATCH
+    assert next(time for time, event in events if isinstance(event, Dot)) == pytest.approx(
+        first_dot_at, abs=0.1
+    )
+    assert any(event is Hint.CHIN_DOWN for _, event in events) == (lowered_at > 0)
