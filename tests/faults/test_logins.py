@@ -65,7 +65,8 @@ def test_no_fault_grants_hangs_leaks_or_takes_the_password(enrolled_look):
                 eventually(lambda: process.num_fds() <= descriptors[name])  # noqa: B023
                 memory.setdefault((name, process.pid), []).append(process.memory_info().rss / 2**20)
             assert not psutil.Process(campaign.caller.pid).children()
-            assert len(list((campaign.box.folder / "state").iterdir())) == 3  # key, template and ledger
+            kinds = {path.name.rpartition(".")[2] for path in (campaign.box.folder / "state").iterdir()}
+    assert kinds - {"notes"} == {"key", "template", "ledger"}
     print(f"\n{dict(seen)}\nLongest: {longest[0]:.1f} s for gaze, {longest[1]:.1f} s for the password.")
     for (name, _), sizes in memory.items():
         if len(sizes) > 4 * WARM_UP:

@@ -66,16 +66,15 @@ class EngineClient:
             if report:
                 self.tint_shown(next(numbers), time.monotonic())
 
-        return self.listening(
-            {
-                "Dot": lambda *place: show(Dot(*place)),
-                "Tint": show_tint,
-                "Guide": lambda *arrow: show(Guide(*arrow)),
-                "Smile": lambda share: show(Smile(share)),
-                "Progress": lambda share: show(Progress(share)),
-                "Hint": show,
-            }
-        )
+        handlers: dict[str, Callable[..., None]] = {
+            "Dot": lambda *place: show(Dot(*place)),
+            "Tint": show_tint,
+            "Guide": lambda *arrow: show(Guide(*arrow)),
+            "Smile": lambda share: show(Smile(share)),
+            "Progress": lambda share: show(Progress(share)),
+            "Hint": show,
+        }
+        return self.listening(handlers)
 
 
 @contextlib.asynccontextmanager

@@ -20,7 +20,7 @@ from gazekey.daemon.chosen_display import ChosenDisplay
 from gazekey_sim.sandbox.desktop import SESSIONS
 from support.attempts import hurry_the_sandbox
 from support.outside import call, counters, eventually, join, needs_root
-from support.pam_program import GAZE_ALONE, call_pam
+from support.pam_program import GAZE_ALONE, SECOND_FACTOR, call_pam
 
 ANY, SIZE, DAEMON_UID = ["any", 0.0, 0.0], [310.0, 174.0], 1
 
@@ -221,5 +221,20 @@ def test_going_to_sleep_cancels_at_once(box):
 
         box.desktop.wait_for(announce())
         assert (await attempt)["message"] == "The machine is going to sleep."
+
+    asyncio.run(scene())
+
+
+def test_gnomes_shell_can_ask_for_the_second_factor_over_its_own_dialog(box):
+    async def scene():
+        shell = await agent_of(box, "gnome-shell")
+        polkit = asyncio.create_task(
+            asyncio.to_thread(
+                call_pam, box, SECOND_FACTOR, box.password, service="polkit-1", name="gnome-shell"
+            )
+        )
+        await until(lambda: "Asking" in names(shell) or polkit.done())
+        await shell.call("AnswerDisplay", False)
+        assert ((await polkit).code != 0, names(shell)[:1]) == (True, ["Asking"])
 
     asyncio.run(scene())

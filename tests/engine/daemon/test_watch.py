@@ -183,7 +183,7 @@ def test_a_running_watch_takes_up_an_added_look(box, watch):
     Templates(box.vault).write(box.alice, {"other": somebody_else(box)})
     watch()
     eventually(lambda: state(box) == "locked")
-    assert cli(box, "enroll", "--add")[0] == 0
+    assert cli(box, "enroll", "--add", "--no-trial")[0] == 0
     seen = []
     box.rig.on_frame = lambda frame: seen.append(time.monotonic())
     box.desktop.locked = False
