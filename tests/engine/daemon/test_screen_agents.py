@@ -41,6 +41,7 @@ async def agent_of(box, kind="wayland", above_lock=True, uid=None, ready=True):
             agent.reporting = asyncio.create_task(agent.call("DisplayReady"))
 
     agent.bus.add_message_handler(report_ready)
+    agent.draw_on(box)
     agent.serving = asyncio.create_task(agent.call("ServeScreen", SIZE, kind, above_lock))
     await asyncio.sleep(0)
     while (
@@ -140,7 +141,6 @@ def test_a_greeters_drawer_serves_a_login_and_learns_no_name(box, monkeypatch):
         alice = await join(box, box.alice.uid)
         assert (await alice.call("ServeScreen", SIZE, "x11", True))["status"] == "denied"
         agent = await agent_of(box, "terminal", uid=DAEMON_UID)
-        agent.draw_on(box)
         assert (await agent.call("Status", "alice"))["status"] == "denied"
         assert (await (await join(box)).call("Enroll", "alice", "", True, ANY))["status"] == "no-display"
         code, shown = await asyncio.to_thread(call_pam, box, GAZE_ALONE, "", service="sddm")
@@ -197,7 +197,6 @@ def test_a_pass_at_a_claimed_locker_cannot_end_a_watch(box, monkeypatch):
 
     async def scene():
         agent, script = await agent_of(box, "terminal"), await join(box, box.alice.uid)
-        agent.draw_on(box)
         watching = asyncio.create_task(agent.call("Watch", "alice"))
         await until(lambda: "Watching" in names(agent))
         assert (await script.call("Verify", *asking("kde")))["status"] == "match"
