@@ -1,4 +1,4 @@
-"""What the engine sends to its displays, overheard on the root folder's bus. It times things and is never seen."""
+"""What the engine sends to its displays, overheard on the bus. No simulated person gets to see it."""
 
 import asyncio
 import threading

@@ -102,9 +102,9 @@ class Gdm(Surface):
     def start(self):
         self._start_x_server()
         self.machine.root(f"""
-            busctl call org.freedesktop.Accounts /org/freedesktop/Accounts org.freedesktop.Accounts FindUserByName s alice
-            busctl call org.freedesktop.Accounts /org/freedesktop/Accounts/User$(id -u alice) \\
-                org.freedesktop.Accounts.User SetSession s {self.session}
+            name=org.freedesktop.Accounts path=/org/freedesktop/Accounts
+            busctl call $name $path $name FindUserByName s alice
+            busctl call $name $path/User$(id -u alice) $name.User SetSession s {self.session}
         """)
         super().start()
 
@@ -156,8 +156,8 @@ class Plasma(Locker, Surface):
 
     def start(self):
         self._start_x_server()
-        seat = "-E XDG_SEAT=seat0 -E XDG_SESSION_TYPE=wayland -E XDG_SESSION_CLASS=user"
-        command = f"systemd-run --collect --uid alice -p PAMName=sddm-autologin {seat} /usr/local/bin/plasma-session"
+        seat = "--uid alice -p PAMName=sddm-autologin -E XDG_SEAT=seat0 -E XDG_SESSION_TYPE=wayland"
+        command = f"systemd-run --collect {seat} /usr/local/bin/plasma-session"
         self._wait_for_drawer(lambda: self.machine.root(command), needs_picture=False)
 
     def wake(self):

@@ -8,10 +8,17 @@ import numpy as np
 from desktop.sitting import START_SECONDS
 
 MOST_SECONDS_TO_FIRST_DOT = 0.4
-HEADER = """\
-| Surface | Tries | Key to first dot, ms | Key to camera | Models load | Signal to paint, ms: median | Slowest | Paints | Load |
-|---|---|---|---|---|---|---|---|---|
-"""
+COLUMNS = (
+    "Surface",
+    "Tries",
+    "Key to first dot",
+    "Key to camera",
+    "Models",
+    "Paint",
+    "Slowest paint",
+    "Paints",
+    "Load",
+)
 
 
 class Row(NamedTuple):
@@ -33,15 +40,9 @@ class Timings:
         self.rows[surface] = Row(tries, to_dot, to_camera, loading, sitting.paints, os.getloadavg()[0])
 
     def table(self):
-        lines = [HEADER]
+        lines = [COLUMNS, ["---"] * len(COLUMNS)]
         for name, row in self.rows.items():
             seconds = row.to_dot, row.to_camera, row.loading, np.median(row.paints), max(row.paints)
-            cells = (
-                name,
-                row.tries,
-                *(f"{1000 * each:.0f}" for each in seconds),
-                len(row.paints),
-                f"{row.load:.1f}",
-            )
-            lines.append(f"| {' | '.join(map(str, cells))} |\n")
-        return "".join(lines)
+            times = [f"{1000 * each:.0f} ms" for each in seconds]
+            lines.append([name, row.tries, *times, len(row.paints), f"{row.load:.1f}"])
+        return "".join(f"| {' | '.join(map(str, cells))} |\n" for cells in lines)
