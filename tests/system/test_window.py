@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import cv2
 import psutil
 import pytest
+
 from desktop.screen import DARK, HEIGHT, WIDTH, ground
 from desktop.signals import Signals
 from desktop.sitting import Sitting
-
 from gazekey.auth.admission import Session
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine
