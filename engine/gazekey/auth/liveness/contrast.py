@@ -13,6 +13,7 @@ from gazekey.common.arrays import Array
 
 LEAST_RISE = 0.02  # of a full step, between two frames that count
 FEWEST_MOVES = 4
+EARLY_SECONDS = 0.035  # of a step; a machine that is 30 ms late has added next to nothing by then
 
 
 class Share(NamedTuple):
@@ -25,6 +26,7 @@ class Contrast:
     """The moves from frame to frame within the steps, ordered by the time since their step began."""
 
     step: Array  # its number
+    since: Array
     rise: Array  # that the tints should make; noise that skin and features have in common does not follow it
     skin: Array
     features: Array
@@ -38,17 +40,19 @@ class Contrast:
         step = np.searchsorted(starts, times[1:]) - 1
         usable = np.isin(step, steps.judged) & (np.diff(times) < LONGEST_GAP)
         rows = np.flatnonzero(usable & (abs(rise) > LEAST_RISE))
-        rows = rows[np.argsort(times[1:][rows] - starts[step[rows]])]
+        since = times[1:] - starts[step]
+        rows = rows[np.argsort(since[rows])]
         misses = features - skin * _share(rise[rows], skin[rows], features[rows], 0).share
         scatter = 1.48 * float(np.median(abs(misses[usable]))) + LEAST_NOISE
-        return cls(step[rows], rise[rows], skin[rows], features[rows], scatter)
+        return cls(step[rows], since[rows], rise[rows], skin[rows], features[rows], scatter)
 
     def overall(self) -> Share:
         return self._among(slice(None))
 
     def earliest(self, error: float) -> Share:
         """In as early a part of the steps as gives that standard error, or else in all of them."""
-        firsts = (self._among(slice(count)) for count in range(FEWEST_MOVES, len(self.step)))
+        fewest = max(FEWEST_MOVES, int((self.since <= EARLY_SECONDS).sum()))
+        firsts = (self._among(slice(count)) for count in range(fewest, len(self.step)))
         return next((first for first in firsts if first.error <= error), self.overall())
 
     def by_step(self) -> list[Share]:

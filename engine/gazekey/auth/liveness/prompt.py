@@ -55,4 +55,6 @@ class PromptCheck:
         is_late = onsets > self._latest + LATE_STEP_SECONDS
         is_prompt = (onsets < self._latest) & (SHIFTS > -SLACK_SECONDS)
         late, prompt = (steps.fits.max(axis=1, where=each, initial=-1e9) for each in (is_late, is_prompt))
-        return np.asarray(late - prompt).clip(None, np.inf if self._reflection.is_timed else UNTIMED_STEP_ODDS)
+        return np.asarray(late - prompt).clip(
+            None, np.inf if self._reflection.is_timed else UNTIMED_STEP_ODDS
+        )

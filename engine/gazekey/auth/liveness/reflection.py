@@ -15,6 +15,7 @@ MIN_EVIDENCE = 6.0  # log odds against a face that does not follow the tints
 # For a run of steps that were not as they should be, as when a tablet is swapped in for a while.
 MOST_ODDS_PER_STEP = 4.0  # log odds; one step alone may be a glitch
 RUN_ODDS = 7.0  # so it takes two clear ones, or more
+WITHOUT_VEIL = (-0.4, 1.0)  # the features' contrast, less the most of it that a veil usually moves
 
 
 def measure_echo(tints: Tints) -> Echo | None:
@@ -37,6 +38,7 @@ class Reflection:
     def __init__(self, tints: Tints, enrolled: Sequence[Echo]) -> None:
         self.evidence = 0.0
         self.steps: Steps | None = None  # None unless the face clearly follows the tints
+        self.unveiled: Steps | None = None  # of the light that no veil explains
         self.contrast: Contrast | None = None
         self.expected = expected_echo(enrolled, tints.kind, tints.usual_lag)
         self._tints, self._enrolled, self._changes = tints, enrolled, 0
@@ -53,7 +55,7 @@ class Reflection:
         self.expected = expected_echo(self._enrolled, tints.kind, tints.usual_lag)
         steps = fit_steps(tints)
         self.evidence = following(steps, tints) if steps else 0.0
-        self.steps = self.contrast = None
+        self.steps = self.unveiled = self.contrast = None
         if steps and self.evidence >= MIN_EVIDENCE:
-            self.steps = steps
+            self.steps, self.unveiled = steps, fit_steps(tints, WITHOUT_VEIL)
             self.contrast = Contrast.of(steps, tints, min(steps.delay, self.expected.delay))

@@ -18,6 +18,7 @@ SITTING_ERROR = 0.06  # what no number of frames removes
 ONE_STEP_ERROR = 0.12  # the same, for one step by itself
 PASSING_ODDS = 3.0  # log odds, which keep their meaning however often they are looked at
 FAILING_ODDS = -8.0
+UNVEILED_DOUBT = 0.35  # the chance of being late that still passes; this light is the noisier
 
 
 class SkinCheck:
@@ -40,13 +41,19 @@ class SkinCheck:
         by_step = np.array([self._odds(each, ONE_STEP_ERROR) for each in contrast.by_step()])
         if odds < FAILING_ODDS or has_bad_run(-by_step):
             return Answer.FAILED
-        return Answer.PASSED if odds >= PASSING_ODDS else None
+        return Answer.PASSED if odds >= PASSING_ODDS and self._is_prompt_without_veil() else None
 
     def margin(self) -> float | None:
         """Log odds."""
         if (contrast := self._reflection.contrast) is None:
             return None
         return self._odds(contrast.earliest(EARLIEST_ERROR), SITTING_ERROR) - PASSING_ODDS
+
+    def _is_prompt_without_veil(self) -> bool:
+        """Glass can be prompt for a relit picture that is not."""
+        assert self._reflection.unveiled is not None
+        latest = self._reflection.expected.delay + SLACK_SECONDS
+        return self._reflection.unveiled.chance_later_than(latest) < UNVEILED_DOUBT
 
     def _odds(self, seen: Share, least_error: float) -> float:
         """Of skin against a veil."""

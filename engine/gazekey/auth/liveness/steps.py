@@ -40,9 +40,12 @@ class Steps:
         return 1 - float(np.interp(seconds, ONSETS + ONSET_STEP / 2, self.chances.cumsum()))
 
 
-def fit_steps(tints: Tints) -> Steps | None:
-    """Each frame is the screen's light, plus what the camera does by itself. None with too few frames."""
-    times, skin = np.array(tints.times), np.reshape(tints.colours, (-1, 2))[:, 0]
+def fit_steps(tints: Tints, mix: tuple[float, float] = (1, 0)) -> Steps | None:
+    """Each frame is the screen's light, plus what the camera does by itself. None with too few frames.
+
+    `mix` weighs the skin's colour and the features' contrast.
+    """
+    times, skin = np.array(tints.times), np.reshape(tints.colours, (-1, 2)) @ mix
     rows = 1 + np.flatnonzero((times[1:] > tints.judged_from) & (np.diff(times) < LONGEST_GAP))
     if len(rows) < FEWEST_FRAMES or len(tints.changes) < 2:
         return None
