@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gazekey.auth.admission import Limits
-from gazekey.auth.face_wait import NO_FACE, UNCLEAR
+from gazekey.auth.face_wait import NO_FACE, TOO_BRIGHT, TOO_SLOW, UNCLEAR
 from gazekey.auth.liveness.checks import CHECKS
 from gazekey.auth.policy import STANDARD
 from gazekey.auth.verdict import ADVICE
@@ -25,8 +25,7 @@ from gazekey_sim.sandbox.sandbox import Sandbox
 TOLD = {
     **{ADVICE[reason]: ending for reason, ending in ENDINGS.items()},
     **{check.advice: Ending.NOT_LIVE for check in CHECKS.values()},
-    NO_FACE: Ending.NO_FACE,
-    UNCLEAR: Ending.NO_FACE,
+    **dict.fromkeys((NO_FACE, UNCLEAR, TOO_SLOW, TOO_BRIGHT), Ending.NO_FACE),
 }
 
 

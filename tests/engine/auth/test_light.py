@@ -122,6 +122,10 @@ def test_glass_before_a_late_picture_is_refused(veil, swing, seed):
     assert unmet(Scene(veil=veil, swing=swing, late=0.03), seed) & {"skin", "prompt"}
 
 
+def test_a_faint_veil_that_hides_the_lateness_of_a_faint_picture_is_refused():
+    assert unmet(Scene(veil=0.005, swing=0.015, late=0.03), seed=19, last=4) == {"skin"}
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("faked", [(2.9, 9), (2.2, 3.4)], ids=["to the end", "and out again"])
 @pytest.mark.parametrize("tablet", [Scene(late=0.045), Scene(late=9), Scene(late=9, veil=0.05)])
