@@ -11,10 +11,12 @@ from gazekey.common.arrays import Image
 from gazekey_sim.actors import Setting, genuine, seat_from_roster
 from gazekey_sim.faces.model import shipped_model
 from gazekey_sim.faces.relief import HEIGHT, WIDTH
+from gazekey_sim.video.room_light import Glow
 from gazekey_sim.video.screen import Screen
 from gazekey_sim.video.webcam import Scene
 
 TREMOR_HZ = np.array([0.3, 0.7, 1.9])
+FACING = np.array([[[0, 0, -1]]], np.float32)
 
 
 def impostor(setting: Setting) -> Scene:
@@ -41,7 +43,9 @@ def fitted(picture: Image) -> Image:
 
 
 def held(portrait: Image, setting: Setting, tremor: float = 1.0) -> Scene:
-    """Any picture, fitted to the frame and held by hand. A tremor of 1 is an ordinary hand's."""
+    """Any picture, fitted to the frame, held by hand and lit as paper is. A tremor of 1 is usual."""
+    light, place = setting.sitting.light, setting.sitting.position
+    unlit = light.shade(FACING, place, Glow())
     portrait = fitted(portrait)
     phases = setting.rng.uniform(0, 2 * np.pi, (3, len(TREMOR_HZ)))
 
@@ -50,7 +54,9 @@ def held(portrait: Image, setting: Setting, tremor: float = 1.0) -> Scene:
         right, down, tilt = waves @ (tremor / TREMOR_HZ)
         move = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT), tilt / 5, 1)
         move[:, 2] += (right, down)
-        return cv2.warpAffine(portrait, move, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+        moved = cv2.warpAffine(portrait, move, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+        lit = light.shade(FACING, place, setting.screen.glow(light.shutter_seconds)) / unlit
+        return cv2.transform(moved, np.diag(lit.ravel()))
 
     return shaken
 
