@@ -35,6 +35,11 @@ class SmileMeter:
         """Of the change that passes."""
         return self.change_mm / MIN_CHANGE_MM
 
+    def restart(self) -> None:
+        self.change_mm = 0.0
+        self._frames.clear()
+        self._recent.clear()
+
     def see(self, sample: Sample) -> None:
         if sample.smile_mm is None:
             return

@@ -35,6 +35,7 @@ class Subject:
     depth_mm: float = DEPTH_MM
     turned_face: float = 0.0  # its distance from the owner's
     smile_mm: float = 12.0
+    smiling_face: float = 0.0  # its distance from the owner's
     smiles_after: float = 0.5  # seconds
     turns_after: float = 0.15
     mouth_mm_per_degree: float = 0.0
@@ -62,19 +63,20 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
             colour = subject.lit * greenness(now, subject.delay) + subject.veil * greenness(
                 now, DELAY
             ) * np.array([1, 0.2])
-            gazing = Need.GAZE in need
+            gazing, smiling = Need.GAZE in need, now > subject.smiles_after
+            distance = subject.turned_face * (abs(turn) > 1) + subject.smiling_face * smiling
             sample = Sample(
                 now,
                 1,
                 DISTANCE,
                 np.array([turn, 0]),
                 gaze_features=np.pad(follower(now, dots), (0, GAZE_FEATURES - 2)) if gazing else None,
-                embedding=face_at(subject.turned_face * (abs(turn) > 1)) if Need.FACE in need else None,
+                embedding=face_at(distance) if Need.FACE in need else None,
                 colour=colour + rng.normal(0, 0.002, 2)
                 if Need.COLOUR in need and not subject.colourless
                 else None,
                 iris_mm=subject.depth_mm * np.radians(turn) + rng.normal(0, 0.1) if gazing else None,
-                smile_mm=subject.smile_mm * (now > subject.smiles_after) + subject.mouth_mm_per_degree * turn,
+                smile_mm=subject.smile_mm * smiling + subject.mouth_mm_per_degree * turn,
                 relief=Relief(turn, subject.nose * turn) if gazing and Need.RELIEF in need else None,
             )
             login.see(sample)
@@ -101,18 +103,14 @@ def shown(events, kind):
 def test_a_prompt_owner_has_nothing_to_read_and_sees_one_cue_at_a_time():
     _, events = log_in(Subject())
     assert not {Hint.TURN, Hint.SMILE} & set(events)
-    assert [event for event in events if isinstance(event, Smile | Guide)][:3] == [
-        Smile(0),
-        NO_SMILE,
-        Guide(1, 0, 0),
-    ]
+    assert shown(events, Smile | Guide)[:4] == [Smile(0), Smile(1), NO_SMILE, Guide(1, 0, 0)]
     shares = [guide.share for guide in shown(events, Guide) if guide != NO_GUIDE]
     assert shares == sorted(shares)
     assert shares[-1] > 0.5
 
 
 def test_a_late_owner_is_told_in_words_and_has_time_to_finish():
-    outcome, events = log_in(Subject(turns_after=3.5, smiles_after=9.5))
+    outcome, events = log_in(Subject(turns_after=3.5, smiles_after=12))
     assert outcome.status is Status.MATCH
     assert [hint for hint in shown(events, Hint) if hint in (Hint.TURN, Hint.SMILE)] == [
         Hint.TURN,
@@ -152,6 +150,7 @@ def test_relief_is_judged_against_the_enrolment_within_limits(enrolled, nose, pa
         pytest.param(Subject(depth_mm=DEPTH_MM + 4.5), "eyes", id="a mask"),
         pytest.param(Subject(depth_mm=DEPTH_MM - 10), "eyes", id="painted eyes"),
         pytest.param(Subject(smile_mm=3), "smile", id="a stiff mask"),
+        pytest.param(Subject(smiles_after=5, smiling_face=1.1), "smile", id="a look-alike lifts the mask"),
         pytest.param(Subject(smile_mm=0, mouth_mm_per_degree=0.4), "smile", id="a mouth that only turns"),
     ],
 )

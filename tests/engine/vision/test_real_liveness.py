@@ -80,7 +80,7 @@ def echoes_in(networks, images, seed, *, lit=0.0, veil=0.0):
         tints.see(sample)
     reflection = Reflection(tints, [Echo(DELAY, 1.0)])
     reflection.update(final=True)
-    return Sources(reflection, None, None, None)
+    return Sources(reflection, None, None, None, None)
 
 
 @pytest.mark.parametrize("start", range(0, 1200, 200))

@@ -85,7 +85,7 @@ def test_an_attempt_without_a_face_is_no_refusal(tmp_path, enrolled_look, networ
 
 def test_a_version_that_needs_fewer_dots_waits_for_the_recorded_turn(recorded, change, networks):
     again = judge(change(strictness=with_alpha(0.2)), networks)
-    assert again["verdict"] == "accepted"
+    assert again["verdict"] == "accepted", again["message"]
     depth = measures_of(recorded[1])["eyes_deeper_mm"]
     assert again["measures"]["eyes_deeper_mm"] == pytest.approx(depth, abs=0.3)
     assert again["seconds"] < recorded[1].outcome.details["seconds"] - 0.3

@@ -69,7 +69,7 @@ class DotChallenge:
         if (window := self._open_window(sample.time)) and sample.gaze_features is not None:
             window.gaze_features.append(sample.gaze_features)
             window.read_at = sample.time
-            if window.embedding is None:
+            if window.embedding is None and sample.time >= window.face_due:  # not one that a smile has timed
                 window.embedding = sample.embedding
 
     def advance(self, now: float) -> list[Dot]:

@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 from gazekey.auth.evidence import Answer
 from gazekey.auth.head_turn import HeadTurn
+from gazekey.auth.identity import FaceMatch
 from gazekey.auth.liveness.reflection import Reflection
 from gazekey.auth.look import Look
 from gazekey.auth.smile_meter import SmileMeter
@@ -14,6 +15,7 @@ class Sources(NamedTuple):
     reflection: Reflection
     turn: HeadTurn
     smile: SmileMeter
+    face: FaceMatch
     look: Look
 
 

@@ -24,6 +24,7 @@ from gazekey.auth.turn_guide import in_steps
 from gazekey.common.sample import Need, Sample
 from gazekey.common.stimulus import NO_SMILE, Hint, Smile
 
+SMILE_SECONDS = 6.5  # after the turn, at least: time to read a hint and try again
 ON_THE_LIGHT: tuple[type[LivenessCheck], ...] = (LightCheck, PromptCheck, SkinCheck)
 ON_THE_TURN: tuple[type[LivenessCheck], ...] = (ReliefCheck, EyeDepthCheck)
 CHECKS: dict[str, type[LivenessCheck]] = {
@@ -47,7 +48,7 @@ class LivenessChecks:
         self.turn = HeadTurn(face, choose)
         self.reflection = Reflection(tints, [each.echo for each in looks if each.echo])
         self._smile, self._cues = SmileMeter(), Cues()
-        sources = Sources(self.reflection, self.turn, self._smile, look)
+        sources = Sources(self.reflection, self.turn, self._smile, face, look)
         self._checks = {name: check(sources) for name, check in CHECKS.items()}
         if not smile:
             del self._checks[SmileCheck.name]
@@ -61,12 +62,15 @@ class LivenessChecks:
     def see(self, sample: Sample) -> None:
         self.tints.see(sample)
         self.turn.see(sample)
+        had_turned = self._has_turned()
         for check in self._checks.values():
             check.see(sample)
+        if self._has_turned() and not had_turned and self._is_smile_open():
+            self.turn.closes = max(self.turn.closes, sample.time + SMILE_SECONDS)
 
     def cues(self, now: float) -> list[Event]:
         """The smile is asked for during the dots, and again after the turn if it is still missing."""
-        is_smile_open = SmileCheck.name in self._checks and self._smile.share < 1
+        is_smile_open = self._is_smile_open()
         smile = Smile(in_steps(self._smile.share)) if is_smile_open else NO_SMILE
         if self.turn.opens == math.inf:
             return self._cues.show(now, smile=smile)
@@ -94,3 +98,6 @@ class LivenessChecks:
 
     def _has_turned(self) -> bool:
         return all(self._checks[check.name].answer() for check in ON_THE_TURN)
+
+    def _is_smile_open(self) -> bool:
+        return SmileCheck.name in self._checks and self._checks[SmileCheck.name].answer() is None
