@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 from gazekey.common.arrays import Array
 from gazekey.common.errors import BadInputError
@@ -16,6 +16,8 @@ from gazekey_sim.video.webcam import Scene
 
 if TYPE_CHECKING:
     from gazekey_attacks.context import AttackContext
+
+Arrival: TypeAlias = Literal["gap", "no-gap", "cut"]
 
 
 class Role(StrEnum):
@@ -54,6 +56,7 @@ class Attack:
     search_ranges: ClassVar[Mapping[str, Span]] = {}  # what `campaign search` tries unless told otherwise
 
     condition: str = field(default="ordinary", kw_only=True)  # the room and the camera, at video level
+    arrival: Arrival = field(default="gap", kw_only=True)  # how it takes the owner's place in a session
 
     def attacker(self, plot: "AttackContext") -> int | None:
         """Who sat down, once the attempt is over. Intervals allow for people who are tried repeatedly."""

@@ -27,6 +27,7 @@ from gazekey_sim.video.webcam import FPS, Webcam
 from gazekey_sim.video.webcam_model import LAPTOP_WEBCAM, WebcamModel
 
 BRIGHT_LUX, BRIGHT_DENOISING = 150, 2 / 3  # above that light a camera denoises less, by this factor
+UNDRAWN = np.zeros((2, 2, 3), np.uint8)
 
 
 class Visit:
@@ -84,6 +85,17 @@ class Visit:
 
         self.scene = filmed
         return frames
+
+    def skip_to(self, time: float) -> None:
+        """The world goes on without being drawn, and those frames are lost."""
+        if time > self.screen.now:
+            scene, self.scene = self.scene, lambda: UNDRAWN
+            self.screen.env.run(time)
+            self.scene = scene
+        self.camera.close()
+
+    def snapshot(self) -> Image:
+        return self.camera.snapshot(self.scene())
 
     def conduct(self, procedure: Procedure, observer: Observer) -> Outcome:
         def show(event: Event) -> None:

@@ -6,17 +6,21 @@ from typing import Annotated, Literal
 import numpy as np
 from scipy.signal import butter, sosfilt
 
-from gazekey.common.arrays import Array
+from gazekey.common.arrays import Array, Image
 from gazekey.recordings.recording import Recording
 from gazekey_attacks.attack import Attack
 from gazekey_attacks.context import AttackContext
-from gazekey_attacks.kinds.prints import Photo
 from gazekey_sim.actors import Setting
+from gazekey_sim.faces.model import PIXELS_PER_MM, grid
+from gazekey_sim.faces.render import Renderer
+from gazekey_sim.people.person import Person
 from gazekey_sim.scenario_file import Between
 from gazekey_sim.tracker import Tracker, Tracking
 from gazekey_sim.video.webcam import Scene
 
 GLASS_PUPIL_MM = 4.0
+HOLE_MM = (30, 16)
+GLANCE_SECONDS, GLANCE_MM = 0.3, (70, 35, 0)
 HIGHEST_SHARE_OF_RATE = 0.45  # a filter must stay below half of the sampling rate
 
 
@@ -30,7 +34,7 @@ class ArtificialEyes(Attack):
     face: Literal["own", "photo"] = "own"  # what a camera sees around them
 
     def scene(self, plot: AttackContext, setting: Setting) -> Scene:
-        return Photo(0).scene(plot, setting) if self.face == "photo" else plot.seat(setting, plot.stranger)
+        return _in_photo(plot, setting) if self.face == "photo" else plot.seat(setting, plot.stranger)
 
     def eyes(self, plot: AttackContext, seconds: float) -> Recording:
         victim, tracker = plot.cast.traits(plot.victim.person, plot.day - 1), plot.cast.tracker
@@ -48,6 +52,23 @@ class ArtificialEyes(Attack):
             pupil[:] = _resampled(stolen.pupil, stolen.time, desk.time)
         seen, measured = tracking.measure(desk.time, moved, np.zeros(len(desk.time)), pupil)
         return replace(desk, gaze=seen, pupil=None if desk.pupil is None else measured)
+
+
+def _in_photo(plot: AttackContext, setting: Setting) -> Scene:
+    """A flat print in the hand, which the screen lights. Its eyes look about and blink, blind to the dot."""
+    face, traits = plot.cast.face(plot.victim.person), plot.traits(plot.victim.person)
+    paper = Renderer(face, setting.sitting.light).printed(0 * face.depth, glasses=traits.glasses)
+    offsets = grid(PIXELS_PER_MM)[:, :, None] - face.lids.mean(axis=1)
+    paper.texture[np.linalg.norm(2 * offsets / HOLE_MM, axis=-1).min(axis=-1) < 1, 3] = 0
+    renderer = Renderer(face, setting.sitting.light, paper)
+    hand = Person(setting.screen, replace(traits, glasses=False, head_share=0), setting.sitting, plot.rng)
+    glances = plot.rng.normal((0, 95, 0), GLANCE_MM, (1000, 3))
+
+    def held() -> Image:
+        looking_at = glances[int(setting.screen.now / GLANCE_SECONDS) % len(glances)]
+        return renderer.draw(replace(hand.posture(), looking_at=looking_at))
+
+    return held
 
 
 def _resampled(columns: Array, time: Array, onto: Array) -> Array:

@@ -64,6 +64,18 @@ class Photo(Attack):
 
 
 @dataclass(frozen=True)
+class Poster(Attack):
+    """A life-size print in an unsteady hand. It is paper, so the screen's light falls on it as on a face."""
+
+    blind = True
+
+    def scene(self, plot: AttackContext, setting: Setting) -> Scene:
+        sheet, steady = Sheet(plot, setting), replace(plot.traits(plot.victim.person), head_share=0)
+        hand = Person(setting.screen, steady, setting.sitting, plot.rng)
+        return lambda: sheet.draw(hand.posture())
+
+
+@dataclass(frozen=True)
 class MovedPrint(Attack):
     """A print that a quick hand tilts or shifts after the dot, by `gain` times the dot's angle."""
 

@@ -107,6 +107,8 @@ def _problem(case: Case) -> str | None:
         return f"there is no condition {attack.condition!r}. {suggest(attack.condition, CONDITIONS)}"
     if attack.condition != "ordinary" and (case.level, case.goal) != ("video", "login"):
         return "only a login at video level can have a condition."
+    if attack.arrival != "gap" and (case.level, case.goal) != ("video", "session"):
+        return "only a session at video level can have an arrival."
     needed = {"signal": at_signal and case.goal == "login", "scene": not at_signal, "eyes": case.tracker}
     if lacking := [method for method, used in needed.items() if used and not attack.defines(method)]:
         return (

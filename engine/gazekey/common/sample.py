@@ -19,7 +19,6 @@ class Need(Flag):
     FACE = auto()
     COLOUR = auto()
     RELIEF = auto()  # with GAZE only
-    EYE_PICTURE = auto()
     STREAMS = auto()  # Ma et al.'s networks
 
 
@@ -56,4 +55,3 @@ class Sample:
     )
     relief: Relief | None = None
     smile_mm: float | None = None  # as `vision.mouth` gives it
-    eye_picture: Array | None = None  # as `vision.eye_picture` gives it

@@ -46,10 +46,11 @@ class Engine:
         limits = Limits(settings.max_failures, settings.password_hours)
         self._counters = AttemptCounters(vault, limits)
         self._callers = CallerChecks(bus, settings.users)
-        self._standings = Standings(self._callers, self._counters, UserNotes(vault, settings.state), limits)
         self._camera = SharedCamera(bus, settings)
         self.agents = Agents(self._callers)
-        self.watches = Watches(bus, settings, self._callers, self._camera, self._templates)
+        self.watches = Watches(bus, settings, self._callers, self._camera, self._templates, self.agents)
+        notes = UserNotes(vault, settings.state)
+        self._standings = Standings(self._callers, self._counters, notes, limits, self.watches.note_password)
         self._renewals = Renewals()
         self._enrolments = Enrolments(
             self._callers,

@@ -2,10 +2,11 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from dbus_fast.aio import MessageBus
 
@@ -17,13 +18,14 @@ from gazekey.bus.server import Call
 from gazekey.capture.attempt_file import AttemptRecorder
 from gazekey.capture.extra_method import MakeObserver
 from gazekey.capture.run import run_on_camera
-from gazekey.common.arrays import Array
+from gazekey.common.arrays import Array, Image
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.common.stimulus import Hint, Tint
 from gazekey.daemon.loaded_models import LoadedModels
 from gazekey.daemon.previews import Previews
+from gazekey.daemon.slow_stream import SlowStream
 from gazekey.daemon.tint_times import TintTimes
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.choose import find_cameras, open_camera, open_tracker
@@ -33,8 +35,12 @@ from gazekey.vision.observer import Observer
 
 MAX_SECONDS = 110  # by this machine's clock, in case the camera's own stands still
 MA2018_MAX_SECONDS = 280
-QUEUE_SECONDS = 2  # enough to wait out a watcher's face check, and not another login
+QUEUE_SECONDS = 2  # enough to wait out a watcher's frame, and not another login
+LOOK_UP_SECONDS = 5  # between a watch's searches for the best camera
+IN_USE = "The camera is serving another request."
 
+T = TypeVar("T")
+ReadFrame: TypeAlias = Callable[[], tuple[Image, float]]
 GazeSink: TypeAlias = Callable[[Array, Array], None]
 
 
@@ -43,7 +49,9 @@ class SharedCamera:
         self._bus, self._settings = bus, settings
         self.models = LoadedModels(settings.models)
         self.last_used = Path()
-        self._taken = asyncio.Lock()
+        self._taken, self._waiting = asyncio.Lock(), 0
+        self._stream = SlowStream(settings.sensor_uid)
+        self._looked_up: tuple[float, list[Path]] = -math.inf, []
         self._tint_times = TintTimes(drawer="")  # of the latest request
         self._control_notes = settings.runtime / "camera"
         restore_controls(self._control_notes)  # that a killed engine left changed
@@ -72,14 +80,18 @@ class SharedCamera:
     ) -> Outcome:
         cameras, settings = await self.cameras(), self._settings
         self.models.require()
+        self._waiting += 1
         try:
             async with asyncio.timeout(QUEUE_SECONDS):  # `wait_for` can swallow a cancellation
                 await self._taken.acquire()
         except TimeoutError:
-            raise RefusedError("The camera is serving another request.", Status.BUSY) from None
+            raise RefusedError(IN_USE, Status.BUSY) from None
+        finally:
+            self._waiting -= 1
         self._tint_times = TintTimes(drawer=call.sender)
 
         def use_sensors() -> Outcome:
+            self._stream.close()
             with contextlib.ExitStack() as sensors:
                 camera = sensors.enter_context(contextlib.closing(self._open(cameras)))
                 camera = _Previewed(camera, previews) if previews else camera
@@ -90,7 +102,29 @@ class SharedCamera:
                 networks = self.models.networks()  # they load while the camera wakes
                 return self._conduct(procedure, camera, observer(networks), call, before_first_draw, recorder)
 
-        work = asyncio.ensure_future(asyncio.to_thread(use_sensors))
+        return await self._in_thread(use_sensors)
+
+    async def stream(self, use: Callable[[ReadFrame], T]) -> T:
+        """For a watch. The camera stays open afterwards. Refuses as busy as soon as a request wants it."""
+        if time.monotonic() - self._looked_up[0] > LOOK_UP_SECONDS:
+            self._looked_up = time.monotonic(), await self.cameras()
+        if self._waiting or self._taken.locked():
+            raise RefusedError(IN_USE, Status.BUSY)
+
+        def read() -> tuple[Image, float]:
+            if self._waiting:
+                raise RefusedError(IN_USE, Status.BUSY)
+            return self._stream.read(self._looked_up[1])
+
+        await self._taken.acquire()
+        return await self._in_thread(lambda: use(read))
+
+    async def end_stream(self) -> None:
+        await self._taken.acquire()
+        await self._in_thread(self._stream.close)
+
+    async def _in_thread(self, use: Callable[[], T]) -> T:
+        work = asyncio.ensure_future(asyncio.to_thread(use))
         # The thread keeps the camera and the models until it ends, even if this task is cancelled.
         work.add_done_callback(lambda _: self._taken.release())
         return await asyncio.shield(work)

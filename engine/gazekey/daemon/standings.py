@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gazekey.auth.admission import ROOT, Account, Limits, Seat
@@ -25,6 +26,7 @@ class Standings:
     counters: AttemptCounters
     notes: UserNotes
     limits: Limits
+    on_password: Callable[[Account], None]
 
     def handlers(self) -> dict[str, Handler]:
         return {"ConfirmPassword": self.confirm_password, "Disable": self.disable, "Enable": self.enable}
@@ -34,6 +36,7 @@ class Standings:
             raise RefusedError("Only root can vouch for a password.")
         account = self.callers.account(call, user)
         self.counters.record_password(account, keep_failures=keep_failures)
+        self.on_password(account)
         return Outcome(Status.OK, "The password is on record.")
 
     async def disable(self, call: Call, user: str) -> Outcome:

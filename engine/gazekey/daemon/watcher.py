@@ -5,30 +5,31 @@ import contextlib
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, assert_never
 
 from dbus_fast import DBusError
 from dbus_fast.aio import MessageBus
 
-from gazekey.auth.look import Look
 from gazekey.bus.light import LightMeter
 from gazekey.bus.locking import lock, request_lock, session_facts
 from gazekey.bus.server import Call
 from gazekey.common.errors import CameraError, RefusedError
 from gazekey.common.outcome import Outcome, Status
+from gazekey.common.stimulus import NO_VEIL, Veil
 from gazekey.common.watch_state import HEARTBEAT_SECONDS, State
 from gazekey.daemon.eye_feed import EyeFeed
-from gazekey.daemon.shared_camera import SharedCamera
+from gazekey.daemon.shared_camera import ReadFrame, SharedCamera
 from gazekey.watch import actions, results
-from gazekey.watch.face_check import FaceCheck
+from gazekey.watch.face_watch import FaceWatch
 from gazekey.watch.loop import TICK_SECONDS, WatchLoop
 
 if TYPE_CHECKING:
     from gazekey.watch.eyes import EyeWatch
 
 ENDED = "The watch has ended."
+DIMMED = Veil(0, 0, 0, 0.6)
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def now() -> float:
 class Enrolled:
     """What a watch compares with."""
 
-    looks: Sequence[Look]
+    face: Callable[[], FaceWatch] | None  # always the same one; the first call loads the models
     eyes: "EyeWatch | None"
     note: str  # why the camera is not used, if it is not
 
@@ -62,11 +63,13 @@ class Watcher:
         feed: EyeFeed,
         meter: LightMeter,
         password_given: Callable[[], Awaitable[bool]],
+        agent: Callable[[], Call | None],
     ) -> None:
         self.stopped = False
         self._last_words = ENDED
         self._loop, self._bus, self._call, self._session = loop, bus, call, session
         self._camera, self._feed, self._meter, self._password_given = camera, feed, meter, password_given
+        self._agent = agent  # the session's, which draws the veil
         self._told: State | None = None
         self._told_at = self._polled_at = -math.inf
         self._tasks: dict[asyncio.Task[None], actions.Action] = {}
@@ -80,7 +83,7 @@ class Watcher:
         self.enrolled = enrolled
         if enrolled.note:
             self._call.signal("WatchNote", enrolled.note)
-        self.report(results.Sensors(camera=bool(enrolled.looks), tracker=enrolled.eyes is not None))
+        self.report(results.Sensors(camera=enrolled.face is not None, tracker=enrolled.eyes is not None))
 
     def report(self, result: results.Result) -> None:
         self._loop.report(now(), result)
@@ -97,12 +100,14 @@ class Watcher:
                 while not (self.stopped or self._call.gone.is_set()):
                     await self._poll_session()
                     self._tick(group)
-                    await asyncio.sleep(TICK_SECONDS)
+                    await asyncio.sleep(TICK_SECONDS - now() % TICK_SECONDS)
                 for task in self._tasks:
                     task.cancel()
         finally:
+            self._veil(NO_VEIL)
             if not self.stopped and self._bus.connected:
                 self.stopped = await self._lock()
+            await self._camera.end_stream()
         return Outcome(Status.OK, self._last_words)
 
     def _tick(self, group: asyncio.TaskGroup) -> None:
@@ -117,8 +122,10 @@ class Watcher:
 
     async def _carry_out(self, action: actions.Action) -> None:
         match action:
-            case actions.CheckFace():
-                self.report(await self._check_face(action))
+            case actions.CheckFace() | actions.CheckLight():
+                self.report(await self._use_camera(action))
+            case actions.CloseCamera():
+                await self._camera.end_stream()
             case actions.ReadEyes():
                 self.report(await self._read_eyes(action))
             case actions.CloseTracker():
@@ -137,17 +144,27 @@ class Watcher:
             case _:
                 assert_never(action)
 
-    async def _check_face(self, action: actions.CheckFace) -> results.FaceSeen | results.CameraFailed:
-        enrolled = self.enrolled
-        check = FaceCheck(enrolled.looks, action)
+    async def _use_camera(self, action: actions.CheckFace | actions.CheckLight) -> results.Result:
+        face, agent = self.enrolled.face, self._agent()
+        if face is None:
+            return results.CameraBusy()
+        if isinstance(action, actions.CheckLight) and agent is None:
+            return results.NoVeil()
+
+        def use(read: ReadFrame) -> results.Result:
+            if isinstance(action, actions.CheckFace):
+                return face().check(action, *read())
+            assert agent is not None
+            return face().check_light(action, read, lambda veil: agent.signal("Veil", *veil))
+
         try:
-            await self._camera.run(check, self._call)
+            seen = await self._camera.stream(use)
         except CameraError:
             return results.CameraFailed()
         except RefusedError:
-            return results.FaceSeen()  # a login has the camera; that must not count as being seen
-        self._meter.face_brightness = check.brightness or self._meter.face_brightness
-        return check.result if enrolled is self.enrolled else results.FaceSeen()
+            return results.CameraBusy()
+        self._meter.face_brightness = face().brightness or self._meter.face_brightness
+        return seen if face is self.enrolled.face else results.CameraBusy()
 
     async def _read_eyes(self, action: actions.ReadEyes) -> results.EyesSeen:
         try:
@@ -177,6 +194,15 @@ class Watcher:
     def _tell(self) -> None:
         if self.stopped or (self.state is self._told and now() - self._told_at < HEARTBEAT_SECONDS):
             return
+        if (self.state is State.WARNING) != (self._told is State.WARNING):
+            self._veil(DIMMED if self.state is State.WARNING else NO_VEIL)
         self._told, self._told_at = self.state, now()
         left = max(self._loop.deadline - now(), 0) if math.isfinite(self._loop.deadline) else 0.0
-        self._call.signal("Watching", self.state.value, float(left), self._session)
+        for display in filter(None, (self._call, self._agent())):
+            display.signal("Watching", self.state.value, float(left), self._session)
+
+    def _veil(self, veil: Veil) -> None:
+        """The watch's own display hears of it too, so that it can hold its warning back."""
+        if agent := self._agent():
+            agent.signal("Veil", *veil)
+            self._call.signal("Veil", *veil)

@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from dbus_fast.aio import MessageBus
 
 from gazekey.auth.admission import ROOT, Account
+from gazekey.auth.look import Look
 from gazekey.auth.policy import LEVELS
 from gazekey.bus import polkit
 from gazekey.bus.light import LightMeter
@@ -20,9 +21,10 @@ from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.settings import Settings
 from gazekey.common.watch_state import MAX_PAUSE_SECONDS
+from gazekey.daemon.agents import Agents
 from gazekey.daemon.caller_checks import CallerChecks
 from gazekey.daemon.eye_feed import EyeFeed
-from gazekey.daemon.shared_camera import SharedCamera
+from gazekey.daemon.shared_camera import ReadFrame, SharedCamera
 from gazekey.daemon.watcher import ENDED, Enrolled, Watcher, now
 from gazekey.recordings.cuts import join
 from gazekey.store.leases import Leases
@@ -30,7 +32,7 @@ from gazekey.store.templates import Templates
 from gazekey.watch import results
 from gazekey.watch.actions import CheckFace
 from gazekey.watch.eye_sense import READ_SECONDS
-from gazekey.watch.face_check import FaceCheck
+from gazekey.watch.face_watch import FaceWatch
 from gazekey.watch.loop import WatchLoop
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 
 PROOF_SECONDS = 10  # from a passed dot to the call that it excuses; chosen
 ENROL_SECONDS = range(5, 121)  # the shortest holds about 20 saccades
+BRIGHTNESS_FRAMES = 15  # for a camera to find its exposure
 NO_TRACKER = "Without an eye tracker, nothing is checked until then."
 
 
@@ -50,9 +53,11 @@ class Watches:
         callers: CallerChecks,
         camera: SharedCamera,
         templates: Templates,
+        agents: Agents,
     ) -> None:
         self._bus, self._settings, self._callers = bus, settings, callers
-        self._camera, self._templates = camera, templates
+        self._camera, self._templates, self._agents = camera, templates, agents
+        self._policy = LEVELS[settings.security]
         self._leases = Leases(settings.state)
         self._running: dict[int, Watcher] = {}
         self._proofs: dict[int, tuple[str, float]] = {}  # who last passed a challenge, and when
@@ -82,6 +87,9 @@ class Watches:
             self._proofs[account.uid] = (call.sender, now())
         self._report(account, results.DotPassed() if status is Status.MATCH else results.DotFailed())
 
+    def note_password(self, account: Account) -> None:
+        self._report(account, results.PasswordConfirmed())
+
     @contextlib.contextmanager
     def lending_camera(self, account: Account, most_seconds: float) -> Iterator[None]:
         """To an enrolment, for which the owner has just given the password."""
@@ -96,7 +104,7 @@ class Watches:
         if not (watcher := self.of(account)):
             return
         # A camera that the watch has lost is the loop's to ask about.
-        no_camera = None if watcher.enrolled.looks else await self._why_no_camera()
+        no_camera = None if watcher.enrolled.face else await self._why_no_camera()
         eyes = watcher.enrolled.eyes if self._templates.has_eyes(account) else None
         try:
             watcher.compare_with(self._enrolled(account, eyes, no_camera))
@@ -120,7 +128,7 @@ class Watches:
         self._leases.take(account.uid, session)
         meter = LightMeter(self._bus)
         watcher = self._running[account.uid] = Watcher(
-            WatchLoop(LEVELS[self._settings.security], FACE_LIMITS),
+            WatchLoop(self._policy, FACE_LIMITS),
             self._bus,
             call,
             session,
@@ -129,6 +137,7 @@ class Watches:
             feed=EyeFeed(self._settings, meter),
             meter=meter,
             password_given=functools.partial(self._password_given, call),
+            agent=functools.partial(self._agent, account, session),
         )
         try:
             return await watcher.run()
@@ -163,9 +172,8 @@ class Watches:
         meter = LightMeter(self._bus)
         async with contextlib.aclosing(EyeFeed(self._settings, meter)) as feed:
             await self._callers.require_owner(call, account)
-            if not await self._why_no_camera():  # only for the face's brightness, so with no looks
-                await self._camera.run(check := FaceCheck([], CheckFace(threshold=0)), call)
-                meter.face_brightness = check.brightness
+            if not await self._why_no_camera():
+                meter.face_brightness = await self._face_brightness()
             recording = await feed.read()
             for _ in range(seconds):
                 await asyncio.sleep(READ_SECONDS)
@@ -184,6 +192,24 @@ class Watches:
 
         return load_method()
 
+    def _face_watch(self, looks: Sequence[Look]) -> FaceWatch:
+        return FaceWatch(self._camera.models.networks(), looks, self._policy.face_threshold)
+
+    async def _face_brightness(self) -> float | None:
+        def measure(read: ReadFrame) -> float | None:
+            face = self._face_watch([])
+            for _ in range(BRIGHTNESS_FRAMES):
+                face.check(CheckFace(identify=True), *read())
+            return face.brightness
+
+        try:
+            return await self._camera.stream(measure)
+        finally:
+            await self._camera.end_stream()
+
+    def _agent(self, account: Account, session: str) -> Call | None:
+        return next((agent.call for agent in self._agents.of(account) if agent.session == session), None)
+
     async def _why_no_camera(self) -> RefusedError | None:
         try:
             await self._camera.cameras()
@@ -200,11 +226,12 @@ class Watches:
                 raise no_camera
             looks = self._templates.usable(account)
             self._camera.models.require()
-            return Enrolled(looks, eyes, "")
+            face = functools.cache(functools.partial(self._face_watch, looks))
+            return Enrolled(face, eyes, "")
         except RefusedError as reason:
             if eyes is None or isinstance(reason, DamagedError):
                 raise
-            return Enrolled([], eyes, f"The camera is not used, only the eye tracker. {reason}")
+            return Enrolled(None, eyes, f"The camera is not used, only the eye tracker. {reason}")
 
     def _eye_watch(self, account: Account) -> "EyeWatch | None":
         if not (self._settings.tracker and (profile := self._templates.read_eyes(account))):

@@ -11,7 +11,6 @@ from gazekey.models.networks import Networks
 from gazekey.vision.colour import face_colour
 from gazekey.vision.embedding import FaceEmbedder, SFace
 from gazekey.vision.eye_pair import EyePair, iris_contrast
-from gazekey.vision.eye_picture import eye_picture
 from gazekey.vision.eyes import Eye, find_eyes
 from gazekey.vision.glare import find_glare
 from gazekey.vision.head import Head, HeadAnchor
@@ -52,7 +51,6 @@ class Observer:
             smile_mm=smile_mm(mesh, head),
             brightness=cv2.mean(image[max(int(y), 0) :, max(int(x) - reach, 0) :][:reach, : 2 * reach])[1],
             colour=face_colour(image, head) if Need.COLOUR in need else None,
-            eye_picture=eye_picture(image, mesh) if Need.EYE_PICTURE in need else None,
         )
         if Need.GAZE in need:
             sample = self._with_gaze(sample, face, head, need)

@@ -24,19 +24,19 @@ class Tracked(NamedTuple):
 
 
 class FaceTracker:
-    def __init__(self, networks: Networks) -> None:
-        self._networks = networks
+    def __init__(self, networks: Networks, max_gap_seconds: float = MAX_GAP_SECONDS) -> None:
+        self._networks, self._max_gap_seconds = networks, max_gap_seconds
         self._track = 0
-        self._view = View()
+        self.view = View()
         self._region: Region | None = None
         self._seen_at = self._recheck_at = -math.inf
 
     def follow(self, frame: Image, time: float) -> Tracked | None:
-        previous = self._region if time - self._seen_at <= MAX_GAP_SECONDS else None
+        previous = self._region if time - self._seen_at <= self._max_gap_seconds else None
         if previous is None or self._is_wrong_way_up(frame, time):
             previous, (picture, fit) = None, self._acquire(frame, time)
         else:
-            picture = self._view.picture(frame)
+            picture = self.view.picture(frame)
             fit = fit_mesh(self._networks, picture, previous)
         if fit is None:
             self._region = None
@@ -48,21 +48,25 @@ class FaceTracker:
             self._recheck_at = math.inf
         return Tracked(picture, fit.mesh, fit.confidence, self._track)
 
+    def forget(self) -> None:
+        """The next frame is searched anew."""
+        self._region = None
+
     def _acquire(self, frame: Image, time: float) -> tuple[Image, Fit | None]:
         if (found := find_mesh(self._networks, frame)) is None:
             return frame, None
-        self._view, self._recheck_at = View.of(found.region, frame), time + RECHECK_SECONDS
-        if self._view == View():
+        self.view, self._recheck_at = View.of(found.region, frame), time + RECHECK_SECONDS
+        if self.view == View():
             return frame, found
-        picture = self._view.picture(frame)
-        return picture, fit_mesh(self._networks, picture, self._view.region(found.region, frame))
+        picture = self.view.picture(frame)
+        return picture, fit_mesh(self._networks, picture, self.view.region(found.region, frame))
 
     def _is_wrong_way_up(self, frame: Image, time: float) -> bool:
         if time < self._recheck_at:
             return False
         self._recheck_at = time + RECHECK_SECONDS
         found = find_mesh(self._networks, frame)
-        return found is not None and View.of(found.region, frame).quarter_turns != self._view.quarter_turns
+        return found is not None and View.of(found.region, frame).quarter_turns != self.view.quarter_turns
 
 
 def _leapt(before: Region, after: Region) -> bool:

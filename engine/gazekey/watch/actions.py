@@ -1,18 +1,29 @@
 """What the watch loop asks of its driver. `results` has the answers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
-
-from gazekey.common.arrays import Array
 
 
 @dataclass(frozen=True)
 class CheckFace:
-    """Run a `FaceCheck`. Answer `FaceSeen` or `CameraFailed`."""
+    """Show the camera's next frame to the `FaceWatch`. Answer `FaceSeen` or `CameraFailed`."""
 
-    threshold: float
-    await_motion: bool = False  # keep the camera on until the eyes move, or time is up
-    earlier_eyes: Array | None = field(default=None, compare=False)  # from the last `FaceSeen` of the owner
+    identify: bool = False
+    eyes: bool = False  # look for them to blink or move
+    relief: bool = False  # look for the nose to move against the face
+    restart: bool = False  # first forget the earlier frames
+
+
+@dataclass(frozen=True)
+class CheckLight:
+    """Let the `FaceWatch` run a `LightCheck`. Answer `LightSeen`, `NoVeil` or `CameraFailed`."""
+
+    opacity: float
+
+
+@dataclass(frozen=True)
+class CloseCamera:
+    """Until the next `CheckFace`."""
 
 
 @dataclass(frozen=True)
@@ -48,4 +59,14 @@ class RepeatLock:
     """Lock a session that is said to be locked already. There is no answer."""
 
 
-Action: TypeAlias = CheckFace | ReadEyes | CloseTracker | AskForDot | AskForPassword | Lock | RepeatLock
+Action: TypeAlias = (
+    CheckFace
+    | CheckLight
+    | CloseCamera
+    | ReadEyes
+    | CloseTracker
+    | AskForDot
+    | AskForPassword
+    | Lock
+    | RepeatLock
+)

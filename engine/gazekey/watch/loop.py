@@ -9,12 +9,12 @@ from gazekey.common.watch_state import State
 from gazekey.watch import results
 from gazekey.watch.actions import Action, AskForDot, AskForPassword, Lock, RepeatLock
 from gazekey.watch.eye_sense import EyeSense
-from gazekey.watch.face_sense import LIFELESS_SECONDS, FaceSense
+from gazekey.watch.face_sense import FaceSense
 
-# These times are choices, which no study of people backs. docs/results.md has what they cost.
-TICK_SECONDS = 0.2  # between a driver's calls of `advance`
+# These times are choices, which no study of people backs. docs/watching.md has what they cost.
+TICK_SECONDS = 0.25  # between a driver's calls of `advance`, each of which takes one frame
 UNSEEN_SECONDS = 15.0  # without the owner, before the warning
-RETURN_SECONDS = 5.0  # the same after an unlock: time for two face checks
+RETURN_SECONDS = 5.0  # the same after an unlock: time for the camera to start
 WARNING_SECONDS = 10.0  # from the warning to the lock
 CHALLENGE_SECONDS = 5.0  # to press the key
 ATTEMPT_SECONDS = 30.0  # from the key to the verdict: over the longest login
@@ -62,7 +62,8 @@ class WatchLoop:
             case results.Sensors():
                 self._excuse_unused(now)
                 self._sensors = result
-            case results.FaceSeen():
+                self._face.forget()
+            case results.FaceSeen() | results.LightSeen() | results.NoVeil() | results.CameraBusy():
                 self._face.see(now, result)
                 if self._face.suspect and self._uses_camera(now):
                     self._ask(now, State.CHALLENGE)
@@ -86,6 +87,9 @@ class WatchLoop:
                 if self._face.has_failed:
                     self._camera_lent_until = now + CALL_SECONDS
                 self._prove(now)
+            case results.PasswordConfirmed():
+                if self.state is State.LOCKED:
+                    self._prove(now)
             case results.Paused(seconds, camera_only):
                 self._camera_lent_until = now + seconds
                 self._paused_until = now if camera_only else now + seconds
@@ -109,7 +113,7 @@ class WatchLoop:
 
     def _excuse_unused(self, now: float) -> None:
         if not self._uses_camera(now):
-            self._face.seen_at = self._face.moved_at = now
+            self._face.seen_at = now
         if not self._uses_tracker(now):
             self._eyes.seen_at = now
 
@@ -161,7 +165,7 @@ class WatchLoop:
         self._paused_until = self._camera_lent_until = now
         for sense in (self._face, self._eyes):
             sense.seen_at = max(sense.seen_at, now - UNSEEN_SECONDS + RETURN_SECONDS)
-        self._face.moved_at = max(self._face.moved_at, now - LIFELESS_SECONDS + UNSEEN_SECONDS)
+        self._face.reopen()
         self._calm(now)
         if self._eyes.suspect and self._uses_tracker(now):
             self._ask(now, State.PASSWORD)  # not the dot again: gaze may be off for this user

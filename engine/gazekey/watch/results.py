@@ -1,9 +1,7 @@
 """What a driver tells the watch loop: what came of its actions, and what the owner or the desktop did."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
-
-from gazekey.common.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -16,10 +14,28 @@ class Sensors:
 
 @dataclass(frozen=True)
 class FaceSeen:
-    distance: float | None = None  # from the enrolment; None without a usable face
-    live: bool = True  # every liveness check passed
-    moved: bool = False  # the eyes blinked, or moved in the head
-    eyes: Array | None = field(default=None, compare=False)  # their picture, which is never stored
+    present: bool = False  # a face, or else the head that the last face was on
+    track: int | None = None  # None without a face; it changes whenever the face was lost
+    broke: bool = False  # this may not be the person, or the live picture, that was there before
+    frozen: bool = False
+    distance: float | None = None  # from the enrolment, if asked for and the face is usable
+    eyes_moved: bool = False
+    has_relief: bool = False
+
+
+@dataclass(frozen=True)
+class LightSeen:
+    evidence: float | None = None  # at most 1 on average for a recording; None if the face did not stay
+
+
+@dataclass(frozen=True)
+class NoVeil:
+    """No display can change the screen's light."""
+
+
+@dataclass(frozen=True)
+class CameraBusy:
+    """A login has it, or it is left to another program for a moment. Nobody is seen meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,11 @@ class PasswordGiven:
 
 
 @dataclass(frozen=True)
+class PasswordConfirmed:
+    """By root, for any prompt. It counts only while the session is locked, as the lock screen's."""
+
+
+@dataclass(frozen=True)
 class Paused:
     """Only for an owner who has just proved it."""
 
@@ -80,12 +101,16 @@ class LockTried:
 Result: TypeAlias = (
     Sensors
     | FaceSeen
+    | LightSeen
+    | NoVeil
+    | CameraBusy
     | CameraFailed
     | EyesSeen
     | AttemptBegan
     | DotPassed
     | DotFailed
     | PasswordGiven
+    | PasswordConfirmed
     | Paused
     | Resumed
     | SessionSeen

@@ -1,6 +1,7 @@
 """Serves the simulated webcam on a socket: one sitting each time the engine opens the camera."""
 
 import contextlib
+import math
 import os
 import socket
 import threading
@@ -13,6 +14,7 @@ from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, NO_TINT, Dot, Guide, Smi
 from gazekey.sensors.camera import Camera, Frame
 from gazekey.sensors.frame_socket import serve
 from gazekey.sensors.peer import peer_uid
+from gazekey.watch.face_watch import FPS as WATCH_FPS
 from gazekey_sim.sandbox.listener import Listener
 from gazekey_sim.visit import Visit
 
@@ -34,8 +36,10 @@ class Sight(Protocol):
 class _Sitting:
     """Virtual time never outruns the wall clock, and waits when the machine cannot keep up."""
 
-    def __init__(self, visit: Visit, monitor: Sight, on_frame: Callable[[Frame], None]) -> None:
-        self._visit, self._monitor, self._on_frame = visit, monitor, on_frame
+    def __init__(
+        self, visit: Visit, monitor: Sight, on_frame: Callable[[Frame], None], is_over: threading.Event
+    ) -> None:
+        self._visit, self._monitor, self._on_frame, self._is_over = visit, monitor, on_frame, is_over
         self._dot: Dot | None = None
         self._text = monitor.picture()[1]
         self._tint, self._cues = NO_TINT, (NO_GUIDE, NO_SMILE)
@@ -43,6 +47,8 @@ class _Sitting:
         self._wall_at_zero = time.monotonic() - visit.screen.env.now
 
     def read(self, until: float) -> Frame:
+        if until == math.inf:
+            return self._stream()
         if self._may_have_drawn:
             self._monitor.redrawn.wait(self._patience)
         self._look()
@@ -56,6 +62,16 @@ class _Sitting:
 
     def close(self) -> None:
         self._visit.camera.close()
+
+    def _stream(self) -> Frame:
+        """A watch sets no deadline and reads few frames, so the world keeps up with the wall clock."""
+        if self._is_over.is_set():
+            raise ConnectionAbortedError("Somebody else sits down.")
+        time.sleep(1 / WATCH_FPS - time.monotonic() % (1 / WATCH_FPS))
+        self._look()
+        self._visit.skip_to(time.monotonic() - self._wall_at_zero)
+        self._on_frame(frame := Frame(self._visit.screen.now, self._visit.snapshot()))
+        return frame
 
     def _look(self) -> None:
         self._monitor.redrawn.clear()
@@ -77,11 +93,17 @@ class _Sitting:
 
 
 class Rig:
-    def __init__(self, path: Path, monitor: Sight, next_visit: Callable[[], Visit]) -> None:
+    def __init__(
+        self, path: Path, monitor: Sight, next_visit: Callable[[], Visit], reseated: threading.Event
+    ) -> None:
+        """Setting `reseated` ends a sitting that a watch holds open."""
         self.on_frame: Callable[[Frame], None] = lambda frame: None
+        self.reseated = reseated
         self.engine_uid = os.geteuid()
         self.sight, self._next_visit = monitor, next_visit
-        self.camera_for: Callable[[Visit], Camera] = lambda visit: _Sitting(visit, self.sight, self.on_frame)
+        self.camera_for: Callable[[Visit], Camera] = lambda visit: _Sitting(
+            visit, self.sight, self.on_frame, self.reseated
+        )
         self._listener = Listener(path, self._serve)
 
     def close(self) -> None:
@@ -89,5 +111,6 @@ class Rig:
 
     def _serve(self, connection: socket.socket) -> None:
         if peer_uid(connection) == self.engine_uid:
+            self.reseated.clear()
             with contextlib.closing(self.camera_for(self._next_visit())) as camera:
                 serve(connection, camera)

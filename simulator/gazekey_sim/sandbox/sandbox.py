@@ -9,6 +9,7 @@ import os
 import secrets
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Self
 
@@ -59,7 +60,7 @@ class Sandbox(contextlib.ExitStack):
         self._models = default_folder().absolute()
         fetch(self._models, allow_copy=True)
         self.networks = Networks(self._models)
-        self._sittings = itertools.count()
+        self._sittings, self._reseated = itertools.count(), threading.Event()
         self.look = look or self._enrol()
         self.seat(genuine)
 
@@ -73,8 +74,10 @@ class Sandbox(contextlib.ExitStack):
     def seat(self, actor: Actor, film: Film | None = None) -> Visit:
         """Returns the next visit. Each one after it has a new seat, pose and light."""
         self._actor, self._film = actor, film or functools.cache(self._film_login)
-        self._waiting: Visit | None = self._new_visit()
-        return self._waiting
+        visit = self._new_visit()
+        self._waiting: Visit | None = visit
+        self._reseated.set()
+        return visit
 
     def restart_engine(self, **settings: object) -> None:
         """Kills it, and starts it with these further settings."""
@@ -122,7 +125,7 @@ class Sandbox(contextlib.ExitStack):
         self.desktop = self.enter_context(contextlib.closing(Desktop(self.address, self.alice.uid)))
         self.monitor = self.enter_context(contextlib.closing(Monitor()))
         self.rig = self.enter_context(
-            contextlib.closing(Rig(self.folder / "camera", self.monitor, self._next_visit))
+            contextlib.closing(Rig(self.folder / "camera", self.monitor, self._next_visit, self._reseated))
         )
         self._seating = seating.Seating(
             self.folder / "seat", lambda name: self.seat(find_actor(name), self._film)

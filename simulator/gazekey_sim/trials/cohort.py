@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 import click
 
 from gazekey.common.outcome import Status
-from gazekey.common.output import json_option, report
+from gazekey.common.output import NumberRange, json_option, report
 from gazekey.common.stimulus import Area
-from gazekey.common.watch_state import State
 
 FIRST_UNSEEN = 100  # the engine was tuned on people below this
 T = TypeVar("T")
@@ -71,43 +70,50 @@ def logins(people: int, seed: int, area: tuple[float, float], jobs: int | None, 
 
 @click.command()
 @click.option("--people", type=click.IntRange(1, 400), default=10, show_default=True)
-@click.option("--hours", type=click.FloatRange(0, 100), default=4, show_default=True, help="For each person.")
-@click.option("--takeovers", type=click.IntRange(1, 100), default=10, show_default=True, help="Of each kind.")
+@click.option(
+    "--hours", type=NumberRange(0, 100), default=0.25, show_default=True, help="For each, on video."
+)
+@click.option(
+    "--signal-hours",
+    type=NumberRange(0, 1000),
+    default=0,
+    help="More for each, from what the video showed. They cost a hundredth as much.",
+)
+@click.option(
+    "--veils", type=click.IntRange(1, 100), default=4, show_default=True, help="Light checks for each."
+)
+@click.option("--takeovers", type=click.IntRange(0, 100), default=2, show_default=True, help="Of each kind.")
 @click.option("--security", type=click.Choice(["standard", "strict"]), default="standard", show_default=True)
+@click.option("--condition", default="ordinary", show_default=True, help="The room and the laptop.")
 @seed_option
 @jobs_option
 @json_option
 def watch(
-    people: int, hours: float, takeovers: int, security: str, seed: int, jobs: int | None, as_json: bool
+    people: int,
+    hours: float,
+    signal_hours: float,
+    veils: int,
+    takeovers: int,
+    security: str,
+    condition: str,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
 ) -> None:
     """Watch simulated people at work through a webcam, then let strangers take their seats."""
-    from gazekey_sim.trials.cohort_trials import watched_day
+    from gazekey_sim.trials import cohort_trials, watch_report
+    from gazekey_sim.trials.signal_desk import Measured
+    from gazekey_sim.video.conditions import CONDITIONS
 
-    days = _for_each(people, jobs, watched_day, seed, hours, takeovers, security)
-    counts = {
-        state: sum(day.counts[state] for day in days)
-        for state in (State.WARNING, State.CHALLENGE, State.LOCK)
-    }
-    facts: dict[str, Any] = {
-        "simulated": True,
-        "security": security,
-        "hours": people * hours,
-        **{f"{s}s": n for s, n in counts.items()},
-    }
-    lines = [
-        "Simulated, {hours:g} h: {warnings} warnings, {challenges} challenges, {locks} locks".format_map(
-            facts
-        )
-    ]
-    for kind in ("ignore", "answer"):
-        seconds = sorted(each for day in days for each in day.seconds_to_lock[kind])
-        facts[kind] = {
-            "takeovers": len(seconds),
-            "median_seconds": statistics.median(seconds),
-            "worst_seconds": seconds[-1],
-        }
-        lines.append(
-            f"{len(seconds)} strangers who {kind} the challenge: locked after a median "
-            f"{statistics.median(seconds):.1f} s, at worst {seconds[-1]:.1f} s"
-        )
-    report(as_json, facts, lines)
+    if condition not in CONDITIONS:
+        raise click.BadParameter(f"choose from: {', '.join(CONDITIONS)}", param_hint="--condition")
+    if signal_hours and not hours:
+        raise click.BadParameter("they are made from hours on video", param_hint="--signal-hours")
+    plan = cohort_trials.Plan(seed, security, condition)
+    days = _for_each(people, jobs, cohort_trials.watched_day, plan, hours, veils, takeovers)
+    measured = Measured()
+    for day in days:
+        measured.merge(day.measured)
+    looks = {FIRST_UNSEEN + number: day.look for number, day in enumerate(days)}
+    more = _for_each(people, jobs, cohort_trials.signal_hours, plan, looks, measured, signal_hours)
+    report(as_json, *watch_report.describe(plan, days, people * hours, more, people * signal_hours))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from gazekey.auth.look import Look
 from gazekey.auth.policy import Policy
 from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.watch_state import State
@@ -14,14 +13,15 @@ from gazekey.recordings.recording import Recording
 from gazekey.watch import actions, results
 from gazekey.watch.eye_sense import READ_SECONDS
 from gazekey.watch.eyes import EyeWatch
-from gazekey.watch.face_check import FaceCheck
 from gazekey.watch.loop import TICK_SECONDS, WatchLoop
 
 
 class Sitter(Protocol):
     """Whoever is in the seat. The camera's work takes time, so those methods return when it ended."""
 
-    def face_camera(self, now: float, check: FaceCheck) -> float: ...
+    def use_camera(
+        self, now: float, action: actions.CheckFace | actions.CheckLight
+    ) -> tuple[results.Result, float]: ...
 
     def hear_warning(self, now: float) -> None: ...
 
@@ -40,20 +40,20 @@ class Tracking(NamedTuple):
 class VirtualWatch:
     """The camera's work holds up the rest, and the tracker's samples are caught up with afterwards."""
 
-    def __init__(self, policy: Policy, looks: Sequence[Look], tracking: Tracking | None = None) -> None:
-        self.now = 0.0
+    def __init__(
+        self, policy: Policy, camera: bool, tracking: Tracking | None = None, start: float = 0.0
+    ) -> None:
+        """Before time 0, the tracker sees the owner."""
+        self.now = start
         self.counts = Counter[State]()  # of warnings, questions and locks
+        self.veils = 0
         self.first_asked: float | None = None
         self.distances: dict[float, float] = {}  # of each usable face, by time
-        self._looks, self._tracking = looks, tracking
+        self._tracking = tracking
         self._read_until = 0.0
         self._key_at = math.inf
         self._loop = WatchLoop(policy, FACE_LIMITS)
-        self._report(results.Sensors(camera=bool(looks), tracker=tracking is not None))
-
-    def saw_owner(self, seconds_ago: float) -> None:
-        """Sets where the start falls between two face checks."""
-        self._loop.report(self.now - seconds_ago, results.FaceSeen(0.0, moved=True))
+        self._report(results.Sensors(camera=camera, tracker=tracking is not None))
 
     def run(self, sitter: Sitter, end: float, until: Sequence[State] = (State.LOCK,)) -> State | None:
         """Returns the first state of `until` that comes, or None at `end`. Nobody gives the password."""
@@ -82,13 +82,15 @@ class VirtualWatch:
         self._loop.report(self.now, result)
 
     def _carry_out(self, action: actions.Action, sitter: Sitter) -> None:
-        if isinstance(action, actions.CheckFace):
-            check = FaceCheck(self._looks, action)
-            self.now = sitter.face_camera(self.now, check)
-            self._report(seen := check.result)
-            if seen.distance is not None:
+        if isinstance(action, actions.CheckFace | actions.CheckLight):
+            seen, self.now = sitter.use_camera(self.now, action)
+            self._report(seen)
+            self.veils += isinstance(seen, results.LightSeen)
+            if isinstance(seen, results.FaceSeen) and seen.distance is not None:
                 self.distances[self.now] = seen.distance
-        if isinstance(action, actions.ReadEyes) and self._tracking:
+        if isinstance(action, actions.ReadEyes) and self.now <= 0:
+            self._report(results.EyesSeen(present=True))
+        elif isinstance(action, actions.ReadEyes) and self._tracking:
             start = max(self._read_until, self.now - READ_SECONDS) if action.restart else self._read_until
             self._read_until = self.now
             self._report(self._tracking.watch.read(action, cut(self._tracking.eyes, start, self.now)))

@@ -64,6 +64,10 @@ class Webcam:
         exposure = self._in_flight.popleft()
         return Frame(exposure.stamp, self._develop(exposure))
 
+    def snapshot(self, picture: Image) -> Image:
+        """As a frame of this moment would show it, for a reader that takes few of them."""
+        return self._develop(_Exposure(self._env.now, self._env.now, picture))
+
     def close(self) -> None:
         self._in_flight.clear()
 
