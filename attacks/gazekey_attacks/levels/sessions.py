@@ -19,6 +19,7 @@ from gazekey.watch.face_watch import FaceWatch
 from gazekey.watch.loop import TICK_SECONDS
 from gazekey_attacks.attack import Role
 from gazekey_attacks.context import AttackContext
+from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.films import Frozen
 from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.stage import Played, Stage
@@ -36,7 +37,7 @@ SCORED_SECONDS = 20.0  # the window of a session's eye-movement score, as in `ev
 TRACED_SECONDS = 3.0  # the windows of a drawn trace
 OWNERS_KEY_SECONDS = 1.8  # from the bell; assumed
 LAST_MOMENT_SECONDS = 1.5 * TICK_SECONDS  # an intruder puts off the dot for as long as they can
-BLIND_TRYING_SHARE = 0.25  # of intruders who cannot follow the dot try it all the same, to gain its seconds
+BLIND_TRYING_SHARE = 0.1  # of those who cannot follow the dot try it all the same, to gain its seconds
 
 
 @functools.cache
@@ -119,7 +120,8 @@ class _Sitter:
     def key_time(self, now: float, deadline: float) -> float:
         if self._attack.role is Role.OWNER:
             return now + OWNERS_KEY_SECONDS
-        tries = self._secret.random() < (BLIND_TRYING_SHARE if self._attack.blind else 1)
+        is_blind = self._attack.blind or isinstance(self._attack, ArtificialEyes)
+        tries = self._secret.random() < BLIND_TRYING_SHARE or not is_blind
         return deadline - LAST_MOMENT_SECONDS if tries else np.inf
 
     def follow_dot(self, now: float) -> tuple[bool, float]:

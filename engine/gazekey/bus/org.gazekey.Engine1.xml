@@ -359,7 +359,7 @@
     </method>
 
     <!--
-      Sent to Watch's caller alone, at each change and about once a second. `state` is watching, paused,
+      Sent to Watch's caller and the user's agent, at each change and about once a second. `state` is watching, paused,
       warning, challenge (wait for a key, then call Verify), password (polkit is asking), lock, locked or
       not-locked. It is paused whenever no sensor is in use. `seconds_left` counts down to the lock, or is 0.
       `session` is logind's id.
@@ -380,6 +380,7 @@
       once with this sRGB colour, at an `opacity` from 0 to 1. The veil takes no focus and no click, and 0
       takes it away. A black one warns of a lock. A coloured one lasts about a second, and the engine looks
       for its light on the face, so do not fade it. Take it away if the engine leaves, and on Asking.
+      Watch's caller hears of a black one too, and need not draw it.
     -->
     <signal name="Veil">
       <arg name="red" type="y"/>

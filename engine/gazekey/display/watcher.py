@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 from collections.abc import Callable
 from typing import Protocol
 
@@ -12,8 +13,10 @@ from gazekey.bus.locking import lock
 from gazekey.common.outcome import Outcome, Status
 from gazekey.common.stimulus import Area, Drawer, Stimulus
 from gazekey.common.watch_state import State
+from gazekey.display.watch_menu import watch_menu
 
 SILENCE_SECONDS = 15  # of the engine, before the lock; chosen to outlast a stalled machine
+DIMMED_UNTIL_SECONDS = 5  # before the lock. Then the warning is put in words, in case no veil was drawn.
 LINES = {
     State.WATCHING: "Watching. End it with `gazekey watch stop`; Ctrl-C locks the session.",
     State.PAUSED: "Paused: nothing is checked.",
@@ -48,13 +51,20 @@ async def display_watch(
     """`note` gets what is worth reading once, but not worth covering the screen for."""
     display = _Display(engine, user, screen)
     try:
-        async with asyncio.timeout(SILENCE_SECONDS) as silence:
+        menu = watch_menu(engine, user, os.environ.get("DBUS_SESSION_BUS_ADDRESS"), note)
+        async with menu as show_in_tray, asyncio.timeout(SILENCE_SECONDS) as silence:
 
             def hear(state: str, seconds_left: float, session: str) -> None:
                 silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
                 display.update(State(state), seconds_left, session)
+                show_in_tray(State(state))
 
-            with engine.listening({"Watching": hear, "WatchNote": note}), engine.showing(screen.draw):
+            signals: dict[str, Callable[..., None]] = {
+                "Watching": hear,
+                "WatchNote": note,
+                "Veil": display.note_veil,
+            }
+            with engine.listening(signals), engine.showing(screen.draw):
                 return await engine.call("Watch", user)
     except (DBusError, TimeoutError):
         if not display.session:
@@ -72,10 +82,14 @@ class _Display:
         self.session = ""
         self._engine, self._user, self._screen = engine, user, screen
         self._state: State | None = None
+        self._is_dimmed = False
         self._challenge: asyncio.Task[None] | None = None
 
+    def note_veil(self, red: int, green: int, blue: int, opacity: float) -> None:
+        self._is_dimmed = opacity > 0
+
     def update(self, state: State, seconds_left: float, session: str) -> None:
-        if state is self._state:
+        if state is self._state or (self._is_dimmed and seconds_left > DIMMED_UNTIL_SECONDS):
             return
         self._state, self.session = state, session
         self.withdraw()

@@ -114,6 +114,8 @@ class FaceSense:
             self._identify_at, self._recognised = now + RETRY_SECONDS, False
         if face.broke or face.track != self._track:
             self._identify_at, self._recognised = now, False
+        if face.jumped:
+            self._proofs.note_jump()
         self._track = face.track
         if face.distance is not None:
             self._compare(now, face.distance)

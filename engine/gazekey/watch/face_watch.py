@@ -29,6 +29,8 @@ FPS = 15  # that the camera is asked for. A light check reads them all, and othe
 MAX_TURN_DEG = 30  # in real clips the owner lies within 0.80 up to here, and as far as 1.08 beyond
 MIN_BRIGHTNESS = 15  # of 255; chosen to skip a camera's first, black frames
 MOST_LIGHT_FRAMES = 300  # in case the camera's clock stands still
+# Between two frames. A head at rest moves a tenth as far, and a hand cannot place a print so well.
+JUMP_MM, JUMP_DEG, JUMP_IN_SIZE = 10, 5, 0.04
 LOOP_POINTS = np.arange(0, 468, 18)  # of the mesh
 
 
@@ -60,13 +62,16 @@ class FaceWatch:
             self._track = None
             return FaceSeen(present and not frozen, broke=broke)
         face, head = found
-        if broke or face.track != self._track:
-            self._track, self._signs = face.track, LifeSigns()
+        jumped = self._head is not None and (face.track != self._track or _has_jumped(self._head, head))
+        self._track, self._head = face.track, head
+        if broke or jumped:
+            self._signs = LifeSigns()
         looped = self._has_looped(face, head, time)
         return FaceSeen(
             present=True,
             track=face.track,
             broke=broke or looped,
+            jumped=jumped,
             frozen=frozen,
             distance=self._identify(face, time) if action.identify else None,
             eyes_moved=action.eyes and self._signs.eyes_moved(face, time),
@@ -96,6 +101,7 @@ class FaceWatch:
         self._follower, self._signs, self._freeze = Follower(self._networks), LifeSigns(), Freeze()
         self._place_loop, self._shape_loop = Loop(3), Loop(2 * len(LOOP_POINTS))
         self._track: int | None = None
+        self._head: Head | None = None
 
     def _has_looped(self, face: Tracked, head: Head, time: float) -> bool:
         """The face's place shows a loop most clearly, but only its shape does on a tablet held by hand."""
@@ -129,3 +135,11 @@ class FaceWatch:
         distance = nearest_face(self._looks, sample.embedding)
         is_clear = np.hypot(*sample.turn) <= MAX_TURN_DEG and sample.confidence >= MIN_CONFIDENCE
         return distance if is_clear or distance <= self._threshold else None
+
+
+def _has_jumped(before: Head, after: Head) -> bool:
+    return (
+        math.dist(before.lids_centre[:2], after.lids_centre[:2]) > JUMP_MM * before.pixels_per_mm
+        or math.dist(before.turn, after.turn) > JUMP_DEG
+        or abs(math.log(after.pixels_per_mm / before.pixels_per_mm)) > JUMP_IN_SIZE
+    )

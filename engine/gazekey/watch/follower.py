@@ -21,6 +21,7 @@ SETTLING_SECONDS = 2.0  # for a camera's exposure, before which nothing is a bre
 # The limits leave the real clips of living people alone.
 LEAP_MM = 110  # from where the head was a frame ago
 LEAP_IN_SIZE = 0.28  # in logarithms
+FACING_DEG = 25  # the place and shading of a face that is turned further are too unsure
 POSE_DEG = 12  # faces this close in pose are compared
 SHADING_CHANGE = 0.1  # in logarithms, of the median part of the face
 SHADING_TRIES = 8  # frames, since the first after a quick move are blurred
@@ -80,7 +81,7 @@ class Follower:
             return Followed(None, present, broke=not present)
         face, head = found
         place = Place.of(face, head)
-        leapt = face.track != self._track and self._track is not None and self._has_leapt(place)
+        leapt = face.track != self._track and self._track is not None and self._has_leapt(place, head.turn)
         if face.track != self._track and self._shadings:
             self._tries = self._tries or SHADING_TRIES
         if self._surroundings is None or (self._last and self._last[0].shape != cells.shape):
@@ -102,15 +103,17 @@ class Follower:
         self._last = self._head = self._surroundings = None
         return False
 
-    def _has_leapt(self, place: Place) -> bool:
-        if self._last is None:
-            return True
+    def _has_leapt(self, place: Place, turn: Array) -> bool:
+        if self._last is None or np.hypot(*turn) > FACING_DEG:
+            return self._last is None
         before = self._head.place if self._head else self._last[1]
         moved_mm = math.dist(before[:2], place[:2]) / before.cells_per_mm
         return moved_mm > LEAP_MM or abs(math.log(place.cells_per_mm / self._size)) > LEAP_IN_SIZE
 
     def _is_relit(self, shading: Array, turn: Array) -> bool:
         """Only poses that were seen before can be compared."""
+        if np.hypot(*turn) > FACING_DEG:
+            return False
         if self._tries:
             alike = [each for pose, each in self._shadings.values() if math.dist(pose, turn) < POSE_DEG]
             if not any(np.median(abs(shading - each).max(axis=2)) <= SHADING_CHANGE for each in alike):

@@ -9,6 +9,7 @@ LIFELESS_SECONDS = 30.0  # without any sign of life; chosen to lock a photo out 
 RELIEF_SECONDS = 120.0  # without that sign
 EYES_SECONDS = 300.0  # without that one, which noise hides in dim light
 AFTER_BREAK_SECONDS = 25.0  # to show relief, and to answer the light
+AFTER_JUMP_SECONDS = 35.0  # to show relief
 AFTER_UNLOCK_SECONDS = 15.0
 ANY_REST_SECONDS = 8.0  # after a sign, before another is looked for; it saves work
 EACH_REST_SECONDS = 30.0  # the same, for one of a kind
@@ -84,6 +85,10 @@ class Proofs:
         """A further one buys no time and no tries."""
         self._break_left = min(self._break_left, AFTER_BREAK_SECONDS)
         self._has_relief, self._evidence = False, min(self._evidence, 1.0)
+
+    def note_jump(self) -> None:
+        """A print in the same place and light can take over with no sign of a break."""
+        self._relief_left = min(self._relief_left, AFTER_JUMP_SECONDS)
 
     def extend(self) -> None:
         self._any_left = max(self._any_left, AFTER_UNLOCK_SECONDS)

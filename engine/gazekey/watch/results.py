@@ -17,6 +17,7 @@ class FaceSeen:
     present: bool = False  # a face, or else the head that the last face was on
     track: int | None = None  # None without a face; it changes whenever the face was lost
     broke: bool = False  # this may not be the person, or the live picture, that was there before
+    jumped: bool = False  # the face was found anew or moved abruptly, as a print that takes its place does
     frozen: bool = False
     distance: float | None = None  # from the enrolment, if asked for and the face is usable
     eyes_moved: bool = False

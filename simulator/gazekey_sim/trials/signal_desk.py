@@ -107,6 +107,7 @@ class SignalWorker:
             present=True,
             track=self._track,
             broke=broke,
+            jumped=any(each.jumped for each in take.frames[fresh]),
             distance=distances[self._rng.integers(len(distances))] if distances else None,
             eyes_moved=action.eyes and self._rng.random() < eyes,
             has_relief=action.relief and self._rng.random() < relief,

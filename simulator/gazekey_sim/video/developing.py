@@ -35,6 +35,7 @@ class Developer:
         self._model, self._rng = model, rng
         self._gain, self._noise_levels = level * model.exposure, model.noise_levels / level**0.5
         self._first: tuple[Image, Image] | None = None  # probed, and developed
+        self._latest: tuple[Image, Image] | None = None
         self._changed: Array | None = None
         self._held: Array = np.zeros(0)  # what the denoiser remembers
 
@@ -50,7 +51,13 @@ class Developer:
         sensed *= np.tile(balance.astype(np.float32), (sensed.shape[1], 1))
         frame = cv2.convertScaleAbs(self._first[1], alpha=settled) if settled < 1 else self._first[1].copy()
         frame[region] = self._compressed(sensed)
+        self._latest = (probed, frame) if settled == 1 else None
         return frame
+
+    def narrow(self) -> None:
+        """Counts changes from the latest frame on, or a long run would end up developing all of each."""
+        if self._latest:
+            self._first, self._changed = self._latest, None
 
     def _region(self, change: Array) -> Region:
         """In whole blocks, with a margin. All of it if nothing has changed, since a face may be anywhere."""

@@ -21,6 +21,7 @@ Scene: TypeAlias = Callable[[], Image]  # what stands before the lens right now
 FPS = 30
 SHUTTER_STEPS = 3
 LEAST_VIDEO_FPS = 5  # fewer are stills, from a camera that has long been running
+NARROW_AFTER = 10  # snapshots
 HUNTING_MEMORY = 0.9  # from frame to frame
 SETTLED_TIME_CONSTANTS = 6
 
@@ -48,6 +49,7 @@ class Webcam:
         self._balance = np.zeros(3)
         self._opened = env.now if fps >= LEAST_VIDEO_FPS else -math.inf
         self._last: Image | None = None
+        self._snapshots = 0
         env.process(self._expose(1 / fps))
 
     def read(self, until: float) -> Frame:
@@ -66,6 +68,9 @@ class Webcam:
 
     def snapshot(self, picture: Image) -> Image:
         """As a frame of this moment would show it, for a reader that takes few of them."""
+        self._snapshots += 1
+        if self._snapshots % NARROW_AFTER == 0:
+            self._developer.narrow()
         return self._develop(_Exposure(self._env.now, self._env.now, picture))
 
     def close(self) -> None:
