@@ -10,7 +10,7 @@ from gazekey.watch.results import CameraBusy, FaceSeen, LightSeen, NoVeil
 
 # These are choices. docs/watching.md has what they cost.
 IDENTIFY_SECONDS = 4.0  # between comparisons of an unbroken face with the enrolment
-RETRY_SECONDS = 1.0  # the same for a face that could not be judged
+RETRY_SECONDS = 1.0  # the same for a face that could not be judged, or only just missed
 FOLLOW_SECONDS = 120.0  # for which a person counts as the owner without being recognised again
 DOUBTED_SECONDS = 15.0  # the same after a break or a mismatch
 GAP_SECONDS = 3.0  # without a frame, which is a break; over what a camera takes to open
@@ -137,7 +137,8 @@ class FaceSense:
             self._owners_track, self._identify_at = None, now + RETRY_SECONDS
             self._follow_until = min(self._follow_until, now + DOUBTED_SECONDS)
         else:
-            self._owners_track, self._identify_at, self._follow_until = None, now, now
+            self._owners_track, self._follow_until = None, now
+            self._identify_at = now if rise > MOST_PER_CHECK / 2 else now + RETRY_SECONDS
         self._suspicion = min(max(self._suspicion + rise, 0.0), SUSPICION_LIMIT)
         self.suspect = rise > 0 and self._suspicion >= SUSPICION_LIMIT
 

@@ -22,8 +22,8 @@ SETTLING_SECONDS = 2.0  # for a camera's exposure, before which nothing is a bre
 LEAP_MM = 110  # from where the head was a frame ago
 LEAP_IN_SIZE = 0.28  # in logarithms
 FACING_DEG = 25  # the place and shading of a face that is turned further are too unsure
-POSE_DEG = 12  # faces this close in pose are compared
-SHADING_CHANGE = 0.1  # in logarithms, of the median part of the face
+POSE_DEG = 8  # faces this close in pose are compared
+SHADING_CHANGE = 0.14  # in logarithms, of the median part of the face
 SHADING_TRIES = 8  # frames, since the first after a quick move are blurred
 FACE_MM, FACE_PARTS = (100, 130), (4, 5)
 

@@ -15,7 +15,7 @@ ANY_REST_SECONDS = 8.0  # after a sign, before another is looked for; it saves w
 EACH_REST_SECONDS = 30.0  # the same, for one of a kind
 AWAY_SHARE = 0.1  # of the time that counts while the face is turned away
 
-VEIL_OPACITIES = (0.3, 0.6, 0.9)  # each is tried if the one before is not answered
+VEIL_OPACITIES = (0.35, 0.7, 1.0)  # each is tried if the one before is not answered
 LIGHT_EVIDENCE = 100.0  # so a recording passes at most once in this many breaks
 FORGIVENESS = 0.25  # the share of the evidence that a veil too faint to measure cannot lose
 VEILS_APART_SECONDS = 10.0  # from the end of one break to the next veil

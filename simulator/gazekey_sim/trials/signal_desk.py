@@ -15,8 +15,8 @@ from gazekey.watch.results import FaceSeen, LightSeen, Result
 from gazekey_sim.people.at_work import Routine, Spell
 from gazekey_sim.trials.desk import Desk
 
-# The chance of a sign in one frame that is searched, in the stillest real clip, dimmed. See docs/watching.md.
-REAL_EYES, REAL_RELIEF = 0.02, 0.1
+# The chance of a sign in one frame that is searched, in the stillest real clip. See docs/watching.md.
+REAL_EYES, REAL_RELIEF = 0.07, 0.09
 
 
 class Take:

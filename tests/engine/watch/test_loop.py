@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,16 +9,29 @@ from hypothesis import strategies as st
 from gazekey.auth.policy import LEVELS
 from gazekey.common.face_model import FACE_LIMITS
 from gazekey.common.watch_state import State
-from gazekey.watch.actions import AskForPassword, CheckFace, CloseTracker, Lock, ReadEyes, RepeatLock
+from gazekey.watch.actions import (
+    AskForPassword,
+    CheckFace,
+    CheckLight,
+    CloseCamera,
+    CloseTracker,
+    Lock,
+    ReadEyes,
+    RepeatLock,
+)
 from gazekey.watch.loop import WatchLoop
 from gazekey.watch.results import (
     AttemptBegan,
+    CameraBusy,
     CameraFailed,
     DotFailed,
     DotPassed,
     EyesSeen,
     FaceSeen,
+    LightSeen,
     LockTried,
+    NoVeil,
+    PasswordConfirmed,
     PasswordGiven,
     Paused,
     Resumed,
@@ -25,9 +39,27 @@ from gazekey.watch.results import (
     SessionSeen,
 )
 
-OWNER, STRANGER, NOBODY = FaceSeen(0.6, moved=True), FaceSeen(1.3, moved=True), FaceSeen()
-PHOTO = FaceSeen(0.6)
+PHOTO, NOBODY = FaceSeen(present=True, track=1, distance=0.6), FaceSeen(broke=True)
+OWNER = replace(PHOTO, eyes_moved=True, has_relief=True)
+STRANGER = replace(OWNER, track=2, distance=1.3)
+TURNED_AWAY = FaceSeen(present=True)
+LIT, UNLIT = LightSeen(200.0), LightSeen(0.5)
 OWN_EYES, OTHER_EYES = EyesSeen(present=True), EyesSeen(present=True, suspect=True)
+
+
+def as_asked(seen, action):
+    if not isinstance(seen, FaceSeen):
+        return seen
+    return replace(
+        seen,
+        distance=seen.distance if action.identify else None,
+        eyes_moved=seen.eyes_moved and action.eyes,
+        has_relief=seen.has_relief and action.relief,
+    )
+
+
+def after_a_break(face):
+    return lambda now: replace(face, broke=now == 0)
 
 
 class Watch:
@@ -45,7 +77,7 @@ class Watch:
         for result in results:
             self.loop.report(self.now, result)
 
-    def run(self, seconds, face=OWNER, eyes=OWN_EYES, session=None):
+    def run(self, seconds, face=OWNER, eyes=OWN_EYES, session=None, light=LIT):
         """Returns how long each state took to come. `face` may be a function of that time."""
         first = {}
         for tick in range(round(seconds * 10)):
@@ -54,7 +86,9 @@ class Watch:
             for action in self.loop.advance(self.now):
                 self.actions.append((self.now, action))
                 if isinstance(action, CheckFace):
-                    self.report(face(tick / 10) if callable(face) else face)
+                    self.report(as_asked(face(tick / 10) if callable(face) else face, action))
+                if isinstance(action, CheckLight):
+                    self.report(light)
                 if isinstance(action, ReadEyes):
                     self.report(eyes)
             first.setdefault(self.loop.state, tick / 10)
@@ -82,21 +116,20 @@ def test_one_bad_check_or_a_short_absence_disturbs_nobody(watch):
 
 def test_a_stranger_is_challenged_and_locked_out_however_long_the_owner_sat(watch):
     watch.run(600)
-    states = watch.run(100, STRANGER)
-    assert states[State.CHALLENGE] < 4
+    states = watch.run(100, after_a_break(STRANGER))
+    assert states[State.CHALLENGE] < 0.5
     assert states[State.LOCK] == pytest.approx(states[State.CHALLENGE] + 5, abs=0.11)
     assert len(watch.times(Lock)) == 1
 
 
 def test_slight_suspicion_adds_up(watch):
-    assert 1 < watch.run(20, FaceSeen(1.1))[State.CHALLENGE] < 5
+    assert 1 < watch.run(20, replace(OWNER, distance=1.1))[State.CHALLENGE] < 10
 
 
 def test_strict_security_tightens_the_face_distances():
     standard, strict = Watch(), Watch("strict")
-    assert list(standard.run(30, FaceSeen(1.06, moved=True))) == [State.WATCHING]
-    assert State.CHALLENGE in strict.run(30, FaceSeen(1.06))
-    assert strict.actions[0][1] == CheckFace(FACE_LIMITS.strict)
+    assert list(standard.run(30, replace(OWNER, distance=1.06))) == [State.WATCHING]
+    assert State.CHALLENGE in strict.run(30, replace(OWNER, distance=1.06))
 
 
 def test_an_empty_seat_is_warned_then_locked_unless_the_owner_returns(watch):
@@ -105,35 +138,109 @@ def test_an_empty_seat_is_warned_then_locked_unless_the_owner_returns(watch):
     assert 52 < states[State.LOCK] < 56
 
 
-def test_a_face_that_is_not_live_is_not_the_owner(watch):
-    assert watch.run(30, FaceSeen(0.6, live=False))[State.LOCK] == 25
-
-
-def test_still_eyes_are_watched_closely_and_then_challenged(watch):
+def test_a_photo_is_challenged_after_half_a_minute(watch):
     states = watch.run(60, PHOTO)
-    assert (states[State.CHALLENGE], states[State.LOCK]) == pytest.approx((35, 40), abs=0.3)
-    awaited = [time for time, action in watch.actions if action == CheckFace(1.0, await_motion=True)]
-    assert 10 <= awaited[0] < 12.3
-    assert len(awaited) > 50
+    assert (states[State.CHALLENGE], states[State.LOCK]) == pytest.approx((30, 35), abs=0.4)
 
 
-def test_one_blink_in_half_a_minute_will_do(watch):
-    assert list(watch.run(300, lambda now: OWNER if now % 30 > 29 else PHOTO)) == [State.WATCHING]
+def test_a_frozen_picture_is_challenged_at_once(watch):
+    assert watch.run(5, replace(OWNER, frozen=True))[State.CHALLENGE] == 0
 
 
-def test_a_strangers_moving_eyes_do_not_bring_a_photo_to_life(watch):
-    faces = itertools.cycle([PHOTO, STRANGER, PHOTO, FaceSeen(moved=True)])
-    assert watch.run(60, lambda now: next(faces))[State.CHALLENGE] < 40
+def test_a_sign_of_life_in_each_half_minute_will_do_and_no_veil_is_shown(watch):
+    assert list(watch.run(600, lambda now: OWNER if now % 28 > 27 else PHOTO)) == [State.WATCHING]
+    assert not watch.times(CheckLight)
+
+
+@pytest.mark.parametrize(("sign", "seconds"), [("eyes_moved", 120), ("has_relief", 300)])
+def test_one_kind_of_sign_does_not_do_for_ever(watch, sign, seconds):
+    assert watch.run(400, replace(PHOTO, **{sign: True}))[State.CHALLENGE] == pytest.approx(seconds, abs=1)
+
+
+@pytest.mark.parametrize(("event", "seconds"), [("broke", 25), ("jumped", 35)])
+def test_moving_eyes_in_a_print_do_not_outlast_the_way_that_it_came(watch, event, seconds):
+    watch.run(20)
+    states = watch.run(60, lambda now: replace(PHOTO, eyes_moved=True, **{event: now == 0}))
+    assert states[State.CHALLENGE] == pytest.approx(seconds, abs=1)
+
+
+def test_after_a_break_the_owner_gets_one_veil_and_nothing_else(watch):
+    assert list(watch.run(200, after_a_break(OWNER))) == [State.WATCHING]
+    assert [action for _, action in watch.actions if isinstance(action, CheckLight)] == [CheckLight(0.35)]
+
+
+def test_a_film_gets_three_ever_stronger_veils_however_many_breaks_it_makes(watch):
+    assert State.CHALLENGE in watch.run(5, replace(OWNER, broke=True), light=UNLIT)
+    assert [action.opacity for _, action in watch.actions if isinstance(action, CheckLight)] == [0.35, 0.7, 1]
+
+
+@pytest.mark.parametrize(("light", "seconds"), [(NoVeil(), 1), (LightSeen(), 60)])
+def test_a_light_that_cannot_be_checked_is_not_waived(watch, light, seconds):
+    assert State.CHALLENGE in watch.run(seconds, after_a_break(OWNER), light=light)
+
+
+def test_a_print_for_the_light_and_a_film_for_relief_do_not_add_up(watch):
+    for _ in range(7):
+        watch.run(4, after_a_break(PHOTO))
+        watch.run(4, after_a_break(OWNER), light=LightSeen())
+    assert watch.times(Lock)
+
+
+@pytest.mark.parametrize("gap", [CameraBusy(), CameraFailed()])
+def test_seconds_without_a_frame_are_a_break(watch, gap):
+    watch.run(20, lambda now: gap if 5 < now < 8.5 else OWNER)
+    assert len(watch.times(CheckLight)) == 1
+
+
+def test_somebody_who_is_turned_away_is_no_absence_for_two_minutes(watch):
+    watch.run(10)
+    assert watch.run(200, TURNED_AWAY)[State.WARNING] == pytest.approx(133, abs=2)
+
+
+def test_after_a_break_a_head_is_not_enough_for_long(watch):
+    watch.run(10)
+    assert watch.run(60, after_a_break(TURNED_AWAY))[State.WARNING] == pytest.approx(30, abs=0.3)
+
+
+def test_a_mug_may_hide_the_face_for_a_while_but_a_stranger_who_came_unseen_is_challenged(watch):
+    watch.run(10)
+    assert list(watch.run(30, lambda now: STRANGER if now < 6 else OWNER)) == [State.WATCHING]
+    assert watch.run(30, STRANGER)[State.CHALLENGE] < 10
+
+
+def test_a_strangers_signs_of_life_do_not_bring_a_photo_to_life(watch):
+    faces = itertools.cycle([PHOTO, PHOTO, PHOTO, STRANGER, replace(STRANGER, distance=None)])
+    assert watch.run(90, lambda now: next(faces))[State.LOCK] < 90
 
 
 def test_an_unlock_does_not_start_a_photos_time_again(watch):
     watch.run(45, PHOTO)
     watch.lock_and_unlock()
-    assert watch.run(30, PHOTO)[State.CHALLENGE] == pytest.approx(15, abs=0.3)
+    assert watch.run(30, PHOTO)[State.CHALLENGE] == pytest.approx(15, abs=0.5)
+
+
+@pytest.mark.parametrize("password", [False, True])
+def test_a_lock_is_a_break_unless_root_vouches_for_a_password_meanwhile(watch, password):
+    watch.run(5)
+    watch.report(PasswordConfirmed(), SessionSeen(claims_lock=True))
+    watch.run(10)
+    watch.report(*[PasswordConfirmed()] * password, SessionSeen())
+    watch.run(5)
+    assert bool(watch.times(CheckLight)) != password
+
+
+def test_a_password_at_another_prompt_answers_no_challenge(watch):
+    watch.run(2, STRANGER)
+    watch.report(PasswordConfirmed())
+    assert watch.loop.state is State.CHALLENGE
 
 
 def test_a_driver_that_stops_reporting_or_names_no_sensor_gets_a_lock(watch):
-    assert [watch.loop.advance(now) for now in (0, 15, 25)] == [[CheckFace(1.0)], [], [Lock()]]
+    assert [watch.loop.advance(now) for now in (0, 15, 25)] == [
+        [CheckFace(identify=True, restart=True)],
+        [],
+        [Lock()],
+    ]
     assert WatchLoop(LEVELS["standard"], FACE_LIMITS).advance(0) == [Lock()]
 
 
@@ -155,9 +262,9 @@ def test_a_failed_challenge_locks_and_a_passed_one_clears(watch):
     watch.run(2, STRANGER)
     watch.report(DotPassed())
     assert list(watch.run(30)) == [State.WATCHING]
-    watch.run(4, STRANGER)
+    watch.run(4, after_a_break(STRANGER))
     watch.report(DotFailed())
-    assert watch.loop.advance(watch.now) == [Lock()]
+    assert Lock() in watch.loop.advance(watch.now)
 
 
 def test_a_pause_leaves_the_sensors_alone_and_expires():
@@ -166,7 +273,7 @@ def test_a_pause_leaves_the_sensors_alone_and_expires():
     watch.report(Paused(600))
     states = watch.run(700, NOBODY)
     assert (states[State.PAUSED], states[State.WATCHING]) == (0, 600)
-    assert [action for time, action in watch.actions if 1 <= time < 601] == [CloseTracker()]
+    assert [action for time, action in watch.actions if 1 <= time < 601] == [CloseCamera(), CloseTracker()]
     assert states[State.LOCK] < 626
 
 
@@ -185,7 +292,7 @@ def test_a_call_without_a_tracker_is_a_pause(watch):
 
 
 def test_only_failures_in_a_row_ask_for_the_password_which_then_frees_the_camera(watch):
-    assert list(watch.run(60, lambda now: CameraFailed() if now % 10 < 4 else OWNER)) == [State.WATCHING]
+    assert list(watch.run(60, lambda now: CameraFailed() if now % 10 < 3 else OWNER)) == [State.WATCHING]
     assert State.PASSWORD in watch.run(10, CameraFailed())
     watch.report(PasswordGiven())
     assert watch.run(3601) == {State.PAUSED: 0, State.WATCHING: 3600}
@@ -213,7 +320,7 @@ def test_a_claimed_lock_is_made_true_for_as_long_as_it_is_claimed(watch):
 def test_an_unlock_clears_no_suspicion_of_the_face(watch):
     watch.run(10, STRANGER)
     watch.lock_and_unlock()
-    assert watch.run(1, STRANGER) == {State.CHALLENGE: 0}
+    assert watch.run(1, STRANGER)[State.CHALLENGE] <= 0.1
 
 
 def test_after_an_unlock_the_owner_is_left_alone_but_must_soon_be_seen(watch):
@@ -245,7 +352,7 @@ def test_a_lock_that_failed_proves_nothing(watch):
     watch.run(10, STRANGER)
     watch.report(LockTried(confirmed=False))
     assert watch.loop.state is State.NOT_LOCKED
-    assert watch.run(10, STRANGER) == {State.CHALLENGE: 0, State.LOCK: 5}
+    assert watch.run(10, STRANGER)[State.LOCK] <= 5.1
 
 
 def test_a_session_that_leaves_the_screen_is_locked_even_in_a_pause(watch):
@@ -271,7 +378,10 @@ def test_a_pass_during_a_pause_teaches_nothing_afterwards():
 
 
 UNPROVED = [
-    FaceSeen(1.09, moved=True),
+    replace(OWNER, distance=1.09),
+    TURNED_AWAY,
+    LIT,
+    CameraBusy(),
     NOBODY,
     CameraFailed(),
     AttemptBegan(),
