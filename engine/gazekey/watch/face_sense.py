@@ -145,7 +145,7 @@ class FaceSense:
     def _see_light(self, now: float, light: LightSeen) -> None:
         if light.evidence is None:
             self._recognised = False
-        else:
+        elif self._recognised:
             self._proofs.see_light(now, light.evidence)
             self.seen_at = now
         self._identify_at = now

@@ -17,6 +17,7 @@ from gazekey.watch.thumbnail import Place, thumbnail
 MAX_GAP_SECONDS = 0.6  # between two frames of one track
 SEARCH_SECONDS = 0.45  # between searches for a lost face, which cost as much as four ordinary frames
 MIN_CONFIDENCE = 12  # log odds; 302 of 304 real stills reach it, and the owner lies as far as 1.31 below it
+CONFIDENCE_DROP = 8  # in one frame, of a mesh that was left behind
 SETTLING_SECONDS = 2.0  # for a camera's exposure, before which nothing is a break
 # The limits leave the real clips of living people alone.
 LEAP_MM = 110  # from where the head was a frame ago
@@ -44,7 +45,7 @@ class Follower:
         self._last: tuple[Array, Place, float] | None = (
             None  # the last frame with a face, until the head goes
         )
-        self._in_track: int | None = None  # of the last frame
+        self._followed: Tracked | None = None  # in the last frame
         self._track: int | None = None  # of the last face
         self._size = 0.0  # of the last face that was clearly one
         self._head: HeadColours | None = None
@@ -57,18 +58,18 @@ class Follower:
         if time < self._search_at:
             return None
         face = self._tracker.follow(frame, time)
-        if self._in_track and (face is None or face.track != self._in_track):
+        if self._followed and _has_slipped(self._followed, face):
             self.refit()  # at so few frames, a mesh that chased a quick move can stay wrong for good
             face = self._tracker.follow(frame, time)
         self._search_at = time + SEARCH_SECONDS * (face is None)
-        self._in_track = face.track if face else None
+        self._followed = face
         if face is None:
             return None
         return face, Head.of(face.mesh)
 
     def refit(self) -> None:
         self._tracker.forget()
-        self._in_track = None
+        self._followed = None
 
     def follow(self, frame: Image, time: float) -> Followed:
         self._began = time if self._began is None else self._began
@@ -127,6 +128,12 @@ class Follower:
 
     def _forget_shading(self) -> None:
         self._shadings, self._tries = {}, 0
+
+
+def _has_slipped(before: Tracked, after: Tracked | None) -> bool:
+    return (
+        after is None or after.track != before.track or after.confidence < before.confidence - CONFIDENCE_DROP
+    )
 
 
 def _shading(cells: Array, place: Place) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -29,7 +30,7 @@ def watch(networks, pictures):
 
 
 def hidden(frame):
-    frame[215:300, 265:375] = frame[265, 300]
+    frame[205:330, 262:378] = cv2.blur(frame, (61, 61))[205:330, 262:378]
     return frame
 
 
@@ -52,7 +53,7 @@ def test_turning_away_and_a_hidden_face_are_no_break(networks):
     ids=["other surroundings", "a leap", "an empty seat", "other light on the face"],
 )
 def test_what_is_a_break(networks, after):
-    assert watch(networks, after())[1][-1].broke
+    assert any(each.broke for each in watch(networks, after())[1])
 
 
 def test_a_small_jump_is_told_but_is_no_break(networks):
@@ -66,6 +67,6 @@ def test_a_clock_that_goes_back_is_another_camera(networks):
 
 def test_a_light_check_ends_without_evidence_or_veil_when_the_face_changes(networks):
     face, veils = watch(networks, [])[0], []
-    frames = iter((frame, 3 + n / 15) for n, frame in enumerate([picture()] * 36 + [picture(aside=60)]))
+    frames = iter((frame, 2.5 + n / 15) for n, frame in enumerate([picture()] * 36 + [picture(aside=60)]))
     assert face.check_light(CheckLight(0.5), lambda: next(frames), veils.append) == LightSeen(None)
     assert (veils[0].opacity, veils[-1]) == (0.5, NO_VEIL)

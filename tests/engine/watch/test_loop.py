@@ -181,7 +181,8 @@ def test_a_light_that_cannot_be_checked_is_not_waived(watch, light, seconds):
 
 def test_a_print_for_the_light_and_a_film_for_relief_do_not_add_up(watch):
     for _ in range(7):
-        watch.run(4, after_a_break(PHOTO))
+        watch.run(0.3, replace(PHOTO, broke=True), light=LightSeen())
+        watch.run(4, PHOTO)
         watch.run(4, after_a_break(OWNER), light=LightSeen())
     assert watch.times(Lock)
 
