@@ -401,6 +401,8 @@ def test_without_the_owner_no_minute_passes_without_a_lock(plan, tracker):
     for now, result in enumerate(plan):
         if not isinstance(result, LockTried) or loop.state is State.LOCK:
             loop.report(now, result)
+        if loop.state is State.LOCKED:  # a driver reads logind every second
+            loop.report(now, SessionSeen(claims_lock=True))
         if {Lock(), RepeatLock()} & set(loop.advance(now)) or loop.state is State.LOCK:
             locked_at = now
         assert now - locked_at < 60
