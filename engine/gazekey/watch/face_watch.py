@@ -50,6 +50,12 @@ class FaceWatch:
         self._time = -math.inf
         self._restart()
 
+    def _restart(self) -> None:
+        self._follower, self._signs, self._freeze = Follower(self._networks), LifeSigns(), Freeze()
+        self._place_loop, self._shape_loop = Loop(3), Loop(2 * len(LOOP_POINTS))
+        self._track: int | None = None
+        self._head: Head | None = None
+
     def check(self, action: CheckFace, frame: Image, time: float) -> FaceSeen:
         went_back = time < self._time and not action.restart  # another camera, with a clock of its own
         if action.restart or went_back:
@@ -96,12 +102,6 @@ class FaceWatch:
             return LightSeen()
         finally:
             show(NO_VEIL)
-
-    def _restart(self) -> None:
-        self._follower, self._signs, self._freeze = Follower(self._networks), LifeSigns(), Freeze()
-        self._place_loop, self._shape_loop = Loop(3), Loop(2 * len(LOOP_POINTS))
-        self._track: int | None = None
-        self._head: Head | None = None
 
     def _has_looped(self, face: Tracked, head: Head, time: float) -> bool:
         """The face's place shows a loop most clearly, but only its shape does on a tablet held by hand."""

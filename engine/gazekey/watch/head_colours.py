@@ -62,4 +62,4 @@ def _shares(bins: Array) -> Array:
     counts = np.bincount(bins, minlength=BINS**3).reshape(BINS, BINS, BINS).astype(float)
     for axis in range(3):
         counts = counts / 2 + (np.roll(counts, 1, axis) + np.roll(counts, -1, axis)) / 4
-    return counts.ravel() / max(len(bins), 1)
+    return np.asarray(counts.ravel() / max(len(bins), 1))

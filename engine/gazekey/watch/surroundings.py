@@ -41,7 +41,7 @@ class Surroundings:
         self._usual += step
         self.exposure += step
         least, most = cv2.erode(self._usual, NEIGHBOURS)[near], cv2.dilate(self._usual, NEIGHBOURS)[near]
-        is_new = (np.maximum(least - seen, seen - most) > CHANGE).any(axis=1)
+        is_new = np.maximum(least - seen, seen - most).max(axis=1) > CHANGE
         is_relit = abs(step.mean()) > EXPOSURE_STEP or abs(step - step.mean()).max() > BALANCE_STEP
         is_left = np.nonzero(near)[1] < place.x
         sides = [is_new[side] for side in (is_left, ~is_left) if side.sum() >= FEWEST_CELLS / 2]

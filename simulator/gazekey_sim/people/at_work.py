@@ -1,5 +1,6 @@
 """What people do at a desk besides looking at the screen. All of it is assumed: nobody was filmed at work."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ FIXATION_SECONDS = 0.3
 GAZE_SPREAD_MM = (70, 35, 0)
 NOTICE_SECONDS = 1.8  # median, from a warning or a bell to a turn of the head or a key
 PASSING_SECONDS = 3.0
+SCRIPTED_SECONDS = 4.0
 MUG_MM = np.array([(-45, 25, -70), (45, 130, -70)])  # two corners, from between the eyes
 
 
@@ -50,20 +52,26 @@ class Spell(NamedTuple):
 
 
 class Routine:
-    """A person's spells, one after another, from the screen on. Time must not go back."""
+    """A person's spells, one after another, from the screen on. Time must not go back.
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
+    A `script` names the first activities, which then last `SCRIPTED_SECONDS` each.
+    """
+
+    def __init__(self, rng: np.random.Generator, script: Sequence[str] = ()) -> None:
+        self._rng, self._script = rng, list(script)
         self._before = np.zeros(6)
         self._heeds = False
-        self.spell = Spell("screen", 0, rng.uniform(5, 25), 1, np.zeros(6))
+        self.spell = Spell("screen", 0, SCRIPTED_SECONDS if script else rng.uniform(5, 25), 1, np.zeros(6))
         self._gaze_until, self._gaze = 0.0, np.zeros(3)
 
     def at(self, now: float) -> Spell:
         while now >= self.spell.end:
             name = "screen" if self._heeds else str(self._rng.choice(list(ACTIVITIES), p=CHANCES))
             self._before, self._heeds = self._offset(self.spell.end), False
-            self.spell = self._draw(name, self.spell.end)
+            self.spell = self._draw(self._script[0] if self._script else name, self.spell.end)
+            if self._script:
+                self.spell = self.spell._replace(end=self.spell.start + SCRIPTED_SECONDS)
+                del self._script[0]
         return self.spell
 
     def heed(self, now: float) -> float:
@@ -94,7 +102,8 @@ class Routine:
         if spell.name == "drink":
             low = 300 * (1 - min(since / spell.moving_seconds, (spell.end - now) / spell.moving_seconds, 1))
             corners = project(posture.position + MUG_MM + np.array([0, low, 0])).astype(int)
-            cv2.rectangle(picture, *corners.tolist(), colour.tolist(), cv2.FILLED)
+            top, bottom = corners.tolist()
+            cv2.rectangle(picture, top, bottom, colour.tolist(), cv2.FILLED)
         if spell.name == "passer-by" and since < PASSING_SECONDS:
             left = round((WIDTH + 130) * since / PASSING_SECONDS) - 130
             strip = np.s_[20:, max(left, 0) : left + 130]

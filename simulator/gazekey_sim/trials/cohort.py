@@ -77,7 +77,7 @@ def logins(people: int, seed: int, area: tuple[float, float], jobs: int | None, 
     "--signal-hours",
     type=NumberRange(0, 1000),
     default=0,
-    help="More for each, from what the video showed. They cost a hundredth as much.",
+    help="More for each, from what the video showed. They cost far less.",
 )
 @click.option(
     "--veils", type=click.IntRange(1, 100), default=4, show_default=True, help="Light checks for each."
@@ -109,11 +109,11 @@ def watch(
         raise click.BadParameter(f"choose from: {', '.join(CONDITIONS)}", param_hint="--condition")
     if signal_hours and not hours:
         raise click.BadParameter("they are made from hours on video", param_hint="--signal-hours")
-    plan = cohort_trials.Plan(seed, security, condition)
+    plan = cohort_trials.Plan(seed, security, condition, signal_hours)
     days = _for_each(people, jobs, cohort_trials.watched_day, plan, hours, veils, takeovers)
     measured = Measured()
     for day in days:
         measured.merge(day.measured)
     looks = {FIRST_UNSEEN + number: day.look for number, day in enumerate(days)}
-    more = _for_each(people, jobs, cohort_trials.signal_hours, plan, looks, measured, signal_hours)
-    report(as_json, *watch_report.describe(plan, days, people * hours, more, people * signal_hours))
+    more = _for_each(people, jobs, cohort_trials.signal_hours, plan, looks, measured)
+    report(as_json, *watch_report.describe(plan, days, people * hours, more))

@@ -22,8 +22,9 @@ from gazekey.watch.proofs import FORGIVENESS, LIGHT_EVIDENCE, VEIL_OPACITIES
 from gazekey.watch.results import LightSeen
 from gazekey_sim.actors import genuine
 from gazekey_sim.faces.model import shipped_model
+from gazekey_sim.people.at_work import SCRIPTED_SECONDS
 from gazekey_sim.trials.desk import Desk, Worker, work
-from gazekey_sim.trials.signal_desk import Measured, SignalWorker
+from gazekey_sim.trials.signal_desk import SCRIPT, Measured, SignalWorker
 from gazekey_sim.trials.watch import VirtualWatch
 from gazekey_sim.video.conditions import CONDITIONS
 from gazekey_sim.visit import Visit
@@ -45,6 +46,7 @@ class Plan(NamedTuple):
     seed: int
     security: str
     condition: str
+    signal_hours: float
 
 
 @functools.cache
@@ -79,6 +81,10 @@ def watched_day(person: int, plan: Plan, hours: float, veils: int, takeovers: in
         worker = Worker(desk, person)
         counts += work(VirtualWatch(desk.policy, camera=True), worker, seconds)
         measured.add(worker.frames)
+    if plan.signal_hours:
+        worker = Worker(desk, person, script=SCRIPT)
+        work(VirtualWatch(desk.policy, camera=True), worker, (1 + len(SCRIPT)) * SCRIPTED_SECONDS)
+        measured.add_scripted(worker.frames)
     measured.veils = [_veils(desk) for _ in range(veils)]
     faces = len(shipped_model().roster)
     strangers = (other for other in itertools.count(person + 100) if (other - person) % faces)
@@ -89,11 +95,9 @@ def watched_day(person: int, plan: Plan, hours: float, veils: int, takeovers: in
     return Day(look, counts, measured, seconds_to_lock)
 
 
-def signal_hours(
-    person: int, plan: Plan, looks: Mapping[int, Look], measured: Measured, hours: float
-) -> Counter[str]:
+def signal_hours(person: int, plan: Plan, looks: Mapping[int, Look], measured: Measured) -> Counter[str]:
     desk, counts = _desk(person, looks[person], plan, stream=5), Counter[str]()
-    for seconds in _sittings(hours):
+    for seconds in _sittings(plan.signal_hours):
         counts += work(VirtualWatch(desk.policy, camera=True), SignalWorker(desk, measured), seconds)
     return counts
 

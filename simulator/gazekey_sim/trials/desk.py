@@ -1,6 +1,7 @@
 """An owner at work before a webcam, under the engine's own watch, on rendered video."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,10 +66,12 @@ class Desk:
 class Worker:
     """A `Sitter` for one sitting. One who `answers` heeds warnings and challenges."""
 
-    def __init__(self, desk: Desk, person: int, *, start: float = 0, answers: bool = True) -> None:
+    def __init__(
+        self, desk: Desk, person: int, *, start: float = 0, answers: bool = True, script: Sequence[str] = ()
+    ) -> None:
         self.frames: list[tuple[Spell, CheckFace, FaceSeen]] = []
         self._desk, self._person, self._start, self._answers = desk, person, start, answers
-        self._routine = Routine(desk.rng)
+        self._routine = Routine(desk.rng, script)
         self._camera = desk.camera(desk.visit(self._at_work), start)
 
     def use_camera(self, now: float, action: CheckFace | CheckLight) -> tuple[Result, float]:

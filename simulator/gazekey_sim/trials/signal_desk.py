@@ -12,11 +12,14 @@ from gazekey.watch.light_check import SECONDS as LIGHT_SECONDS
 from gazekey.watch.loop import TICK_SECONDS
 from gazekey.watch.proofs import VEIL_OPACITIES
 from gazekey.watch.results import FaceSeen, LightSeen, Result
-from gazekey_sim.people.at_work import Routine, Spell
+from gazekey_sim.people.at_work import ACTIVITIES, Routine, Spell
 from gazekey_sim.trials.desk import Desk
 
 # The chance of a sign in one frame that is searched, in the stillest real clip. See docs/watching.md.
 REAL_EYES, REAL_RELIEF = 0.07, 0.09
+SCRIPT = [
+    each for name in ACTIVITIES if name != "screen" for each in (name, "screen")
+]  # films the rare ones too
 
 
 class Take:
@@ -46,6 +49,13 @@ class Measured:
             self.takes[name].append(take := Take([frame[1:] for frame in group], track))
             track = take.frames[-1].track
 
+    def add_scripted(self, frames: Sequence[tuple[Spell, CheckFace, FaceSeen]]) -> None:
+        """Of `SCRIPT`. A break on the way back to the screen is put down to the activity before."""
+        (scripted := Measured()).add(frames)
+        for name, back in zip(SCRIPT[::2], scripted.takes["screen"][1:], strict=False):
+            self.takes[name].append(take := scripted.takes[name][0])
+            take.frames[0] = replace(take.frames[0], broke=any(each.broke for each in back.frames))
+
     def merge(self, other: "Measured") -> None:
         self.veils += other.veils
         for name, takes in other.takes.items():
@@ -63,8 +73,7 @@ class Measured:
 class SignalWorker:
     """A `Sitter` for one sitting. Each spell has its own length, and plays a filmed one of its activity.
 
-    A longer spell holds the last frame. An activity that was never filmed is spent out of view.
-    The dot is a login on video.
+    A longer spell holds the last frame. The dot is a login on video.
     """
 
     def __init__(self, desk: Desk, measured: Measured) -> None:
@@ -72,7 +81,7 @@ class SignalWorker:
         self._routine = Routine(desk.rng)
         self._veils = measured.veils[self._rng.integers(len(measured.veils))]
         self._chances = {name: measured.sign_chances(name) for name in list(measured.takes)}
-        self._take, self._began, self._played, self._track = GONE, -1.0, -1, 0
+        self._take, self._began, self._played, self._track = measured.takes["screen"][0], -1.0, -1, 0
 
     def use_camera(self, now: float, action: CheckFace | CheckLight) -> tuple[Result, float]:
         if isinstance(action, CheckFace):
@@ -92,7 +101,7 @@ class SignalWorker:
 
     def _frame(self, now: float, action: CheckFace) -> FaceSeen:
         if (spell := self._routine.at(now)).start != self._began:
-            takes = self._measured.takes[spell.name] or [GONE]
+            takes = self._measured.takes[spell.name]
             self._take, self._began, self._played = takes[self._rng.integers(len(takes))], spell.start, -1
         take = self._take
         index = min(int((now - spell.start) / TICK_SECONDS), len(take.frames) - 1)
@@ -112,6 +121,3 @@ class SignalWorker:
             eyes_moved=action.eyes and self._rng.random() < eyes,
             has_relief=action.relief and self._rng.random() < relief,
         )
-
-
-GONE = Take([(CheckFace(), FaceSeen(broke=True))], None)

@@ -12,9 +12,10 @@ ASKED = ("warning", "challenge", "lock", "veil")
 
 
 def describe(
-    plan: Plan, days: Sequence[Day], hours: float, more: Sequence[Counter[str]], signal_hours: float
+    plan: Plan, days: Sequence[Day], hours: float, more: Sequence[Counter[str]]
 ) -> tuple[dict[str, Any], list[str]]:
     """As JSON's facts, and as lines."""
+    signal_hours = len(days) * plan.signal_hours
     video, signal = _costs([day.counts for day in days], hours), _costs(more, signal_hours)
     needed = Counter(_veils_needed(veils) for day in days for veils in day.measured.veils)
     light = {
@@ -22,7 +23,14 @@ def describe(
         "by_veil": [needed[1], needed[2], needed[3]],
         "unanswered": needed[0],
     }
-    facts = {"simulated": True, **plan._asdict(), **video, "signal": signal, "light": light}
+    facts = {
+        "simulated": True,
+        "security": plan.security,
+        "condition": plan.condition,
+        **video,
+        "signal": signal,
+        "light": light,
+    }
     costs = "{hours:g} h: {warnings} warnings, {challenges} challenges, {locks} locks, {veils} veils"
     lines = [
         f"Simulated, {costs.format_map(video)}",
