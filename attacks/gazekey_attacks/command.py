@@ -47,7 +47,7 @@ def run(
     max_seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Run ci, brief, full, live, field, eberz2019, ma2018, speed or a TOML file.
+    """Run ci, brief, full, live, field, watch, eberz2019, ma2018, speed or a TOML file.
 
     Exits 1 if a gate fails or is unproven. The same command carries on after an interruption.
     """
