@@ -55,6 +55,5 @@ if [ "$1" = 0 ]; then
     gazekey setup --undo || ! grep -qs '^[^#]*pam_gazekey' /etc/pam.d/system-auth || exit 1
     /usr/libexec/gazekey/before-removal
 fi
-find /usr/lib/gazekey -name __pycache__ -prune -exec rm -r {} + || :
 
 %files -f build/rpm-files
