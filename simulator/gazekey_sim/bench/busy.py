@@ -14,6 +14,7 @@ from gazekey.sensors.camera import Frame
 from gazekey.sensors.drained import DrainedCamera
 from gazekey.sensors.frame_socket import LATEST_FRAME_SECONDS
 from gazekey.store.counters import AttemptCounters
+from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.monitor import Monitor
 from gazekey_sim.sandbox.processes import child
@@ -75,12 +76,13 @@ def logins(box: Sandbox, count: int, rivals: int) -> tuple[list[pam.Answer], flo
     patient, box.rig.camera_for, answers = box.rig.camera_for, live, []
     with _on_one_core():
         box.restart_engine()
-        with contextlib.ExitStack() as running:
+    for _ in range(count):
+        box.seat(genuine)  # on a busy machine the engine would not wait for the simulator to build its scene
+        with _on_one_core(), contextlib.ExitStack() as running:
             for _ in range(rivals):  # each in a session of its own, or Linux would count them as one
                 running.enter_context(child([sys.executable, "-c", "while True: pass"], Path(os.devnull)))
-            for _ in range(count):
-                answers.append(pam.log_in(box.pam_folder, box.alice.name))
-                AttemptCounters(box.vault, Limits()).record_password(box.alice)
+            answers.append(pam.log_in(box.pam_folder, box.alice.name))
+        AttemptCounters(box.vault, Limits()).record_password(box.alice)
     box.rig.camera_for = patient
     box.restart_engine()
     delivered, exposed = sum(each.delivered for each in cameras), sum(each.exposed for each in cameras)
