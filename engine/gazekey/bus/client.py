@@ -72,7 +72,7 @@ class EngineClient:
             "Guide": lambda *arrow: show(Guide(*arrow)),
             "Smile": lambda share: show(Smile(share)),
             "Progress": lambda share: show(Progress(share)),
-            "Hint": show,
+            "Hint": lambda text: show(str(text)),
         }
         return self.listening(handlers)
 
