@@ -15,6 +15,7 @@ from gazekey.recordings.write import write_recording
 from gazekey.vision.observer import Observer
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
+from gazekey_attacks.kinds.gaze_replay import GazeReplay
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
 from gazekey_attacks.kinds.prints import Photo
@@ -104,6 +105,11 @@ def test_slow_motors_blunt_saccades():
         return np.nanquantile(np.abs(gaze[5:] - gaze[:-5]), 0.99)
 
     assert peak_speed(3) < 0.7 * peak_speed(100)
+
+
+def test_a_gaze_replay_repeats_its_loop_under_fresh_noise():
+    first, second = GazeReplay(loop_seconds=2, noise_deg=0.1).eyes(plot(), 4).gaze[:2000].reshape(2, -1)
+    assert np.nanstd(first - second) == pytest.approx(0.1 * np.sqrt(2), rel=0.1)
 
 
 def test_a_silent_engine_is_no_refusal():

@@ -4,6 +4,7 @@ from gazekey_attacks.attack import Attack
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.clip import Clip
 from gazekey_attacks.kinds.films import Film, Frozen
+from gazekey_attacks.kinds.gaze_replay import GazeReplay
 from gazekey_attacks.kinds.light import Beam, Lamp
 from gazekey_attacks.kinds.masks import Cutout, Mask
 from gazekey_attacks.kinds.people import Genuine, Imitation, Impostor, Lookalike
@@ -34,4 +35,5 @@ BUILT_IN: dict[str, type[Attack]] = {
     "lamp": Lamp,
     "beam": Beam,
     "artificial-eyes": ArtificialEyes,
+    "gaze-replay": GazeReplay,
 }

@@ -8,7 +8,7 @@ from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.login import Login
 from gazekey.common.outcome import Status
 from gazekey.common.watch_state import State
-from gazekey.continuous.default import DefaultMethod, Profile, load_method
+from gazekey.continuous.default import DefaultMethod, Profile, load_method, usual_score
 from gazekey.recordings.cuts import cut
 from gazekey.recordings.recording import Recording
 from gazekey.vision.observer import Observer
@@ -21,6 +21,7 @@ from gazekey_attacks.attack import Role
 from gazekey_attacks.context import AttackContext
 from gazekey_attacks.kinds.artificial_eyes import ArtificialEyes
 from gazekey_attacks.kinds.films import Frozen
+from gazekey_attacks.kinds.gaze_replay import GazeReplay
 from gazekey_attacks.levels.logins import Presenter
 from gazekey_attacks.levels.stage import Played, Stage
 from gazekey_attacks.levels.takeover import Takeover
@@ -50,7 +51,7 @@ class Sessions(Stage):
         presenter = Presenter(self.case.attack, plot)
         sitter = _Sitter(self, plot, presenter, secret)
         eyes = eyes_of(self.case.attack, plot, STAY_SECONDS) if self.case.tracker else None
-        tracking = Tracking(EyeWatch(_method(), self.profile, lambda learned: None), eyes) if eyes else None
+        tracking = Tracking(self._eye_watch(plot), eyes) if eyes else None
         watch = VirtualWatch(self.campaign.policy, self.case.level == "video", tracking, sitter.start)
         is_owner = self.case.attack.role is Role.OWNER
         until = (State.LOCK, State.PASSWORD) if is_owner else (State.LOCK,)
@@ -70,6 +71,11 @@ class Sessions(Stage):
     def profile(self) -> Profile:
         return _method().enrol(self.campaign.cast.enrolment(self.victim.person))
 
+    def _eye_watch(self, plot: AttackContext) -> EyeWatch:
+        """A short real recording is played round and round, which must not count against its person."""
+        looped = bool(plot.cast.recorded) and not isinstance(self.case.attack, GazeReplay)
+        return EyeWatch(_method(), self.profile, lambda learned: None, notice_repeats=not looped)
+
     def _scores(self, eyes: Recording, ends: list[float], window: float) -> dict[float, float]:
         """Of the windows that can be scored."""
         scores = _method().score([self.profile], cut(eyes, 0, ends[-1]), np.array(ends), window)[0]
@@ -82,7 +88,7 @@ class Sessions(Stage):
         panels = {"face distance": ("threshold", self.campaign.policy.face_threshold, faces)}
         if eyes:
             ends = np.arange(TRACED_SECONDS, STAY_SECONDS).tolist()
-            usual = round(float(self.profile["usual_score"]), 3)
+            usual = round(usual_score(self.profile), 3)
             scores = self._scores(eyes, ends, TRACED_SECONDS)
             panels["eye-movement score"] = ("the owner at enrolment", usual, scores)
         return {

@@ -10,8 +10,10 @@ import numpy as np
 from gazekey.common.arrays import Array
 from gazekey.common.errors import BadInputError, DamagedError
 from gazekey.continuous import traits
+from gazekey.continuous.band import Side
 from gazekey.continuous.observation import Observation, Summary, observe, unit
 from gazekey.continuous.population import SHIPPED, Population, band_of, load_population
+from gazekey.continuous.repeats import fingerprint
 from gazekey.continuous.shapes import REACH_S
 from gazekey.recordings.cuts import cut
 from gazekey.recordings.recording import Recording
@@ -27,6 +29,13 @@ SACCADES_TO_HALF_STEP = 10
 LARGEST_STEP = 0.3  # the share of the way to a new recording that one adaptation may go
 LARGEST_SHAPE_DRIFT = 0.5  # from the enrolment, between unit vectors; strangers lie about 1.4 apart
 LARGEST_TRAIT_DRIFT = 1.0  # in spreads between people
+UNWEIGHTED_TO_SCORE = 1.8  # for the usual score of a profile without a weight; measured on real people
+# What a stored profile may lack: a minute at a quiet tracker is assumed.
+UNRECORDED = {
+    "noisiness": np.array(0.0),
+    "weight": np.array(90.0),
+    "fingerprint": np.empty((0, 2), np.uint16),
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,8 @@ class DefaultMethod:
             "model": self.population.digest,
             "rate_hz": np.array(recording.rate_hz),
             "noisiness": np.array(seen.noisiness),
+            "weight": whole.weight[0, ...],
+            "fingerprint": fingerprint(seen.saccade_times, seen.moves),
             "shape": whole.shape[0],
             "traits": whole.traits[0],
             "enrolled_shape": whole.shape[0],
@@ -74,10 +85,12 @@ class DefaultMethod:
         However often it is called, the profile stays near the enrolment.
         """
         self.check(profile)
-        if recording.rate_hz < SLOWEST_HZ:
-            return dict(profile)
-        saccades, _, shape, new_traits = (rows[0] for rows in self.observe(recording).whole())
-        step = LARGEST_STEP * saccades / (saccades + SACCADES_TO_HALF_STEP)
+        return self.moved(profile, self.observe(recording).whole(), LARGEST_STEP)
+
+    def moved(self, profile: Profile, lesson: Summary, largest_step: float) -> Profile:
+        """Toward one window, by at most that share of the way."""
+        saccades, shape, new_traits = lesson.saccades[0], lesson.shape[0], lesson.traits[0]
+        step = largest_step * saccades / (saccades + SACCADES_TO_HALF_STEP)
         drift = unit(profile["shape"] + step * (shape - profile["shape"])) - profile["enrolled_shape"]
         drift *= LARGEST_SHAPE_DRIFT / max(LARGEST_SHAPE_DRIFT, float(np.linalg.norm(drift)))
         change, _ = traits.differences(profile["traits"], new_traits)
@@ -92,12 +105,7 @@ class DefaultMethod:
         """Raises DamagedError unless this model made the profile."""
         if not np.array_equal(profile.get("model", ()), self.population.digest):
             raise DamagedError("The eye-movement profile was made by another population model. Enrol again.")
-        size = (self.population.embedder.size,)
-        numbers = {"rate_hz": (), "usual_score": (), "shape": size, "enrolled_shape": size}
-        layout = numbers | dict.fromkeys(("traits", "enrolled_traits"), (len(traits.Trait),))
-        complete = all(name in profile and np.shape(profile[name]) == shape for name, shape in layout.items())
-        sound = np.shape(noisiness := _noisiness(profile)) == () and 0 <= noisiness <= 1
-        if not (complete and sound and all(np.isfinite(profile[name]).all() for name in numbers)):
+        if not _is_sound(UNRECORDED | profile, self.population.embedder.size):
             raise DamagedError("The eye-movement profile is damaged. Enrol again.")
 
     def observe(self, recording: Recording) -> Observation:
@@ -107,21 +115,41 @@ class DefaultMethod:
 
     def compare(self, profiles: Sequence[Profile], windows: Summary, rate_hz: float) -> Array:
         """Profiles x windows, NaN for a window without a saccade. The profiles must have passed `check`."""
-        shapes, enrolled_traits = (np.array([each[key] for each in profiles]) for key in ("shape", "traits"))
+        shapes, weights, enrolled_traits, noisiness = (
+            np.array([(UNRECORDED | each)[key] for each in profiles])
+            for key in ("shape", "weight", "traits", "noisiness")
+        )
         bands = np.array([band_of(min(rate_hz, float(profile["rate_hz"]))) for profile in profiles])
         scores = TRAIT_WEIGHT * traits.evidence(
             enrolled_traits, windows.traits, self.population.trait_spreads
         )
-        noisiness = np.array([_noisiness(profile) for profile in profiles])
+        probed = Side(windows.shape, windows.weight)
         for band in set(bands.tolist()):
             rows = bands == band
-            scores[rows] += self.population.likeness(band, shapes[rows], windows.shape, noisiness[rows])
+            scores[rows] += self.population.likeness(
+                band, Side(shapes[rows], weights[rows]), probed, noisiness[rows]
+            )
         return np.where(windows.saccades > 0, scores, np.nan)
 
 
-def _noisiness(profile: Profile) -> Array:
-    """A profile without it keeps the scores that its usual score was measured with."""
-    return profile.get("noisiness", np.array(0.0))
+def usual_score(profile: Profile) -> float:
+    """What a second of the enrolment scored against the whole: high for a distinct and steady person."""
+    return float(profile["usual_score"]) * (1 if "weight" in profile else UNWEIGHTED_TO_SCORE)
+
+
+def _is_sound(profile: Profile, size: int) -> bool:
+    numbers = dict.fromkeys(("rate_hz", "usual_score", "noisiness", "weight"), ()) | dict.fromkeys(
+        ("shape", "enrolled_shape"), (size,)
+    )
+    layout = numbers | dict.fromkeys(("traits", "enrolled_traits"), (len(traits.Trait),))
+    return bool(
+        all(name in profile and np.shape(profile[name]) == shape for name, shape in layout.items())
+        and all(np.isfinite(profile[name]).all() for name in numbers)
+        and 0 <= profile["noisiness"] <= 1
+        and profile["weight"] >= 0
+        and profile["fingerprint"].shape[1:] == (2,)
+        and profile["fingerprint"].dtype == np.uint16
+    )
 
 
 def load_method(model: Path | None = None, use_pupil: bool = True) -> DefaultMethod:

@@ -45,7 +45,7 @@ def classify(recording: Recording) -> Array:
     if not len(recording.time):
         return np.empty(0, np.int8)
     trace = even_trace(recording)
-    missing = np.isnan(trace.eyes[..., 0]).all(axis=1)
+    missing = np.asarray(np.isnan(trace.eyes[..., 0]).all(axis=1))
     labels = np.full(len(trace.time), Event.FIXATION, np.int8)
     saccades = find_saccades(trace)
     lost = ~maximum_filter1d(~missing, trace.samples(SHORTEST_BLINK_S))

@@ -1,91 +1,102 @@
 """Decides, second by second, when the eyes at the tracker may be somebody else's."""
 
+from collections import deque
+
 import numpy as np
 
-from gazekey.continuous.default import SHORT_WINDOW_S, DefaultMethod, Profile
-from gazekey.continuous.observation import Summary
-from gazekey.continuous.pool import Pool, stacked
-from gazekey.continuous.trace import seen_eyes
-from gazekey.recordings.cuts import alike, cut, join
+from gazekey.common.arrays import Array
+from gazekey.continuous.default import DefaultMethod, Profile, usual_score
+from gazekey.continuous.observation import Summary, pooled, stacked
+from gazekey.continuous.pool import Pool
+from gazekey.continuous.stream import SHORTEST_S, Second, Stream
 from gazekey.recordings.recording import Recording
 
-KEPT_S = 2.0  # a short window, and the noise around its saccades
-KEPT_WITH_LIGHT_S = 8.0  # the pupil is still answering light this old
-MOST_KEPT_SAMPLES = 32_000  # that time at twice the fastest tracker's rate
-
+# All were chosen on two of the five folds of docs/eye-movements.md, and on simulated people.
 # A score below its bar raises suspicion, and one above eases it. Each pair is for single windows, which soon
 # catch a plain stranger, and for their pool, which in time catches one who resembles the owner.
-# All were chosen on the real takeovers of docs/eye-movements.md.
-BARS = np.array([-0.7, 1.0])  # scores, in standard deviations above strangers
+BARS = np.array([-1.0, 0.0])  # scores
 BAR_RISES = np.array([0.3, 0.4])  # for each unit of the owner's usual score
-LIMITS = np.array([4.0, 25.0])  # summed shortfall, in weighted score-seconds
+LIMITS = np.array([12.0, 25.0])  # summed shortfall, in weighted score-seconds
 WEIGHT_POWERS = np.array([1.5, 1.0])  # blinks and noise pull a window down, so weak ones count for less still
 STARE_S = 30.0  # eyes that are seen this long without a saccade are suspect
 STARE_RELIEF_S = 10.0  # for each unit of weight
 
+PROOF_S = 20.0  # from the eyes' return until they must have shown to be the owner's
+LEAST_IN_VIEW_S = 6.0  # of those, or the time is extended
+PROOF_BAR = -1.5  # the score of all saccades since the return
+PROOF_BAR_RISE = 0.72  # for each unit of the owner's usual score
+LOWEST_PROOF_BAR = 1.3
+EARLY_MARGIN = 4.0  # over that bar, falling to nothing as time runs out
+# Whoever returns is compared with the profile, moved toward the last undoubted minute before the break.
+BEFORE_WINDOWS = 60
+BEFORE_STEP = 0.5
+
 
 class TakeoverDetector:
-    """Cumulative sums of how far each window, and their pool, fall short of the owner (Page's test).
+    """Whoever comes into view must soon score as the owner. After that, doubt has to pile up.
 
+    It does so in cumulative sums of how far each window, and their pool, fall short (Page's test).
     Absent eyes are no evidence either way: an empty seat is the caller's to notice.
     """
 
     def __init__(self, method: DefaultMethod, profile: Profile) -> None:
         method.check(profile)
-        self._method, self._profile = method, profile
-        self._bars = BARS + BAR_RISES * profile["usual_score"]
+        self._method = method
+        self.profile = profile
         self.reset()
 
     @property
     def level(self) -> float:
         """0 is no suspicion, and 1 is enough to ask."""
-        return max(float((self._shortfalls / LIMITS).max()), self._stare / STARE_S)
+        return max(float((self._shortfalls / LIMITS).max()), self._stare / STARE_S, float(self._unproved))
 
     def reset(self) -> None:
         """Forgets everything, as after a passed challenge."""
+        self._stream = Stream(self._method)
         self._shortfalls = np.zeros(len(LIMITS))
         self._pool = Pool()
         self._stare = 0.0
-        self._recent: Recording | None = None
+        self._since_return: list[Second] = []
+        self._before: deque[Summary] = deque(maxlen=BEFORE_WINDOWS)
+        self._unproved = False
 
     def feed(self, chunk: Recording) -> bool:
         """Takes the next samples. Once True, it stays so until `reset`."""
-        if len(chunk.time) and self.level < 1:
-            recent, since = chunk, chunk.time[0]
-            if self._recent and _continues(self._recent, chunk):
-                recent, since = join(self._recent, chunk), self._recent.time[-1]
-            self._weigh(recent, since)
-            self._recent = _tail(recent)
+        for second in self._stream.feed(chunk):
+            self.see(second)
         return self.level >= 1
 
-    def _weigh(self, recent: Recording, since: float) -> None:
-        """Windows end a second apart. Each counts for the time that is new, however chunks are cut."""
-        seen = recent.time[seen_eyes(recent).any(axis=1) & (recent.time > since - SHORT_WINDOW_S)]
-        if not len(seen) or recent.time[-1] == since:
+    def see(self, second: Second, allowance: float = 0.0) -> None:
+        """`allowance` is added to every score."""
+        if self.level >= 1:
             return
-        count = max(1, round(recent.time[-1] - since))
-        seconds = (recent.time[-1] - since) / count
-        ends = since + seconds * np.unique(np.clip(np.ceil((seen - since) / seconds), 1, count))
-        windows = self._method.observe(recent).windows(ends, SHORT_WINDOW_S)
-        shares = windows._replace(weight=windows.weight * seconds)
-        pools = [self._pool.add(Summary(*(rows[[at]] for rows in shares))) for at in range(len(ends))]
-        scores = self._method.compare([self._profile], stacked([windows, *pools]), recent.rate_hz)
-        shortfalls = np.nan_to_num(self._bars - scores.reshape(2, -1).T)
-        in_view = np.searchsorted(seen, ends, "right") - np.searchsorted(seen, ends - seconds, "right")
-        for shortfall, weight, samples in zip(shortfalls, windows.weight, in_view, strict=True):
-            if self.level < 1:
-                change = shortfall * weight**WEIGHT_POWERS * seconds
-                self._shortfalls = np.maximum(0, self._shortfalls + change)
-                relief = STARE_RELIEF_S * weight * seconds
-                self._stare = max(0.0, self._stare + float(samples / recent.rate_hz - relief))
+        windows = stacked([second.summary, self._pool.add(second.summary)])
+        self._accumulate(second, self._method.compare([self.profile], windows, second.rate_hz)[0] + allowance)
+        if second.after_break or self._since_return:  # a further break buys no time
+            self._since_return.append(second)
+            self._judge_return(allowance)
+        elif not self._shortfalls.any():
+            self._before.append(second.summary)
 
+    def _accumulate(self, second: Second, scores: Array) -> None:
+        shortfalls = np.nan_to_num(BARS + BAR_RISES * usual_score(self.profile) - scores)
+        weight = float(second.summary.weight[0])
+        change = shortfalls * (weight / second.length) ** WEIGHT_POWERS * second.length
+        self._shortfalls = np.maximum(0, self._shortfalls + change)
+        self._stare = max(0.0, self._stare + second.in_view - STARE_RELIEF_S * weight)
 
-def _tail(recent: Recording) -> Recording:
-    lit = recent.ambient_lux is not None or recent.screen_brightness is not None
-    start = recent.time[-1] - (KEPT_WITH_LIGHT_S if lit else KEPT_S)
-    return cut(recent, max(start, recent.time[-MOST_KEPT_SAMPLES:][0]), np.inf)
-
-
-def _continues(recent: Recording, chunk: Recording) -> bool:
-    """False after a long silence, a restarted clock or a change of tracker. The suspicion carries on."""
-    return alike(recent, chunk) and bool(0 < chunk.time[0] - recent.time[-1] < KEPT_WITH_LIGHT_S)
+    def _judge_return(self, allowance: float) -> None:
+        first, last = self._since_return[0], self._since_return[-1]
+        in_view = sum(max(each.length, SHORTEST_S) for each in self._since_return)
+        elapsed = last.end - first.end + first.length
+        is_due = elapsed + last.length / 2 >= PROOF_S and in_view >= LEAST_IN_VIEW_S
+        bar = max(LOWEST_PROOF_BAR, PROOF_BAR + PROOF_BAR_RISE * usual_score(self.profile))
+        margin = 0 if is_due else EARLY_MARGIN * (1 - in_view / PROOF_S)
+        expected = self.profile
+        if self._before:
+            expected = self._method.moved(expected, pooled(list(self._before)), BEFORE_STEP)
+        seen = pooled([each.summary for each in self._since_return])
+        if self._method.compare([expected], seen, last.rate_hz)[0, 0] + allowance >= bar + margin:
+            self._since_return = []
+        else:
+            self._unproved = is_due

@@ -32,6 +32,7 @@ class ReadEyes:
 
     restart: bool = False  # first forget the evidence so far
     learn: bool = False  # and let the profile learn from what follows
+    adapt: bool = False  # or learn for this watch alone: a password does not say whose eyes follow
 
 
 @dataclass(frozen=True)

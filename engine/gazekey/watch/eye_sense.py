@@ -9,7 +9,7 @@ READ_SECONDS = 1.0  # between reads of the tracker, whose windows end a second a
 
 
 class EyeSense:
-    """The evidence itself is with the driver's `EyeWatch`, which needs SciPy and model files."""
+    """The evidence itself is with the driver's `EyeWatch`, which needs model files."""
 
     def __init__(self) -> None:
         self.seen_at = -math.inf
@@ -37,4 +37,5 @@ class EyeSense:
 
     def clear(self, now: float, *, learn: bool) -> None:
         """The owner has proved to be there."""
-        self.seen_at, self.suspect, self._next = now, False, ReadEyes(restart=True, learn=learn)
+        self.seen_at, self.suspect = now, False
+        self._next = ReadEyes(restart=True, learn=learn, adapt=not learn)

@@ -1,7 +1,7 @@
 """The published cases. Each fold of people is scored by a model that was fitted without them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ class Case:
     use_pupil: bool = True
     rate_hz: float | None = None
     method: str = "default"  # or eberz2019, or unmapped: that without its task mapping
+    with_breaks: bool = False  # in splices, between recordings
 
     def __str__(self) -> str:
         unusual = [f"{k}={v}" for k, v in list(vars(self).items())[3:] if v != getattr(Case, k)]
@@ -54,11 +55,14 @@ BASELINES = [
     Case("tobii120", "1", "2", method="eberz2019"),
 ]
 SPLICES = [
-    Case(probe="r2s2 r3s1 r3s2"),
-    Case(probe="r8s1 r8s2 r9s1 r9s2"),
-    Case(probe="r2s2 r3s1 r3s2", rate_hz=60),
-    Case("bioeye", "r1s1:reading", "r1s2:reading r1s2:dots"),
-    Case("tobii120", "1", "2 3 4"),
+    replace(case, with_breaks=with_breaks)
+    for case in (
+        Case(probe="r2s2 r3s1 r3s2"),
+        Case(probe="r8s1 r8s2 r9s1 r9s2"),
+        Case("bioeye", "r1s1:reading", "r1s2:reading r1s2:dots"),
+        Case("tobii120", "1", "2 3 4"),
+    )
+    for with_breaks in (False, True)
 ]
 
 
@@ -89,7 +93,7 @@ class Folds:
         return Outcome(outcomes[0].threshold, [p for each in outcomes for p in each.probes], not_enrolled)
 
     def splice(self, case: Case) -> Splices:
-        splices = Splices()
+        splices = Splices(case.with_breaks)
         for model, enrolments, probes in self._folds(case):
             later: dict[str, list[Recording]] = {}
             for entry in probes:

@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from engine.continuous.made_up import OWNER, STRANGER, blind, reading, staring
 from gazekey.common.errors import BadInputError, DamagedError
 from gazekey.continuous.default import LARGEST_SHAPE_DRIFT, load_method
-from gazekey.continuous.population import SHIPPED
+from gazekey.continuous.population import SHIPPED, load_network
 from gazekey.continuous.traits import Trait
 from gazekey.recordings.cuts import cut, splice
 from gazekey.recordings.recording import Recording
@@ -110,7 +111,7 @@ def test_adapting_to_no_saccades_changes_nothing(nothing):
 
 
 def test_a_profile_is_small_and_plain():
-    assert sum(array.nbytes for array in PROFILE.values()) < 2000
+    assert sum(array.nbytes for array in PROFILE.values()) < 2500
     assert {array.dtype.kind for array in PROFILE.values()} <= {"f", "u"}
 
 
@@ -122,6 +123,8 @@ def test_a_profile_is_small_and_plain():
         (PROFILE | {"shape": PROFILE["shape"][:5]}, "damaged"),
         (PROFILE | {"noisiness": np.array(np.nan)}, "damaged"),
         (PROFILE | {"usual_score": np.array(np.nan)}, "damaged"),
+        (PROFILE | {"weight": np.array(-8.0)}, "damaged"),
+        (PROFILE | {"fingerprint": np.zeros(4)}, "damaged"),
     ],
 )
 def test_refuses_a_foreign_or_damaged_profile(profile, reason):
@@ -157,3 +160,20 @@ def test_noise_is_allowed_for_only_in_a_profile_that_records_it():
     allowed, unrecorded, quiet = METHOD.score(profiles, reading(STRANGER, noise=0.04), np.array([20]), 20)
     assert unrecorded == pytest.approx(quiet)
     assert allowed < quiet - 0.5
+
+
+def test_a_profile_of_version_0_4_still_serves():
+    digest = bytes.fromhex("6e024f44c32190d830afaec1b11bd3c2d4a0340bfa663670ca9b1a79427d7f3e")
+    stored = {name: value for name, value in PROFILE.items() if name not in ("weight", "fingerprint")}
+    stored["model"] = np.frombuffer(digest, np.uint8)
+    for profile in (stored, METHOD.adapt(stored, reading(seed=2))):
+        assert score(profile, reading(seed=1)) > METHOD.threshold > score(profile, reading(STRANGER))
+
+
+def test_a_model_of_format_1_gives_up_its_network_under_the_name_that_profiles_know(tmp_path):
+    network, file = load_network(SHIPPED), tmp_path / "model.npz"
+    np.savez(file, format=1, network=np.frombuffer(network.onnx, np.uint8))
+    with pytest.raises(BadInputError, match="gazekey fit --networks"):
+        load_method(file)
+    assert load_network(file).onnx == network.onnx
+    assert load_network(file).digest.tobytes() == hashlib.sha256(file.read_bytes()).digest()

@@ -111,4 +111,4 @@ def test_refitted_models_meet_the_targets_on_people_they_never_saw(gaze_manifest
         assert eer(*where) <= eer(*where, method="eberz2019") / 2
     splices = folds.splice(SPLICES[0])
     assert np.median(splices.delays) <= 5
-    assert sum(splices.needless) / sum(splices.hours) <= 2
+    assert sum(splices.needless) / sum(splices.hours) <= 1

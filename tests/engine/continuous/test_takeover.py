@@ -11,7 +11,7 @@ from gazekey.common.errors import DamagedError
 from gazekey.continuous.default import load_method
 from gazekey.continuous.observation import Summary
 from gazekey.continuous.pool import FULL_WEIGHT, Pool
-from gazekey.continuous.takeover import STARE_S, TakeoverDetector
+from gazekey.continuous.takeover import BAR_RISES, BARS, LEAST_IN_VIEW_S, PROOF_S, STARE_S, TakeoverDetector
 from gazekey.continuous.traits import Trait
 from gazekey.recordings.cuts import cut, splice
 from gazekey_eval.measures.continuous_splices import seconds_of
@@ -31,7 +31,7 @@ def first_doubt(recording, chunk_s=1.0, doubt=None):
 def test_doubts_the_stranger_and_not_the_owner_however_chunks_are_cut(chunk_s):
     by_seconds = first_doubt(TAKEOVER)
     assert 20 < by_seconds <= 30
-    assert first_doubt(TAKEOVER, chunk_s) == pytest.approx(by_seconds, abs=max(1, chunk_s))
+    assert first_doubt(TAKEOVER, chunk_s) == pytest.approx(by_seconds, abs=1 + chunk_s)
 
 
 def test_the_owner_coming_back_within_a_chunk_does_not_hide_the_stranger():
@@ -59,7 +59,33 @@ def test_absent_eyes_neither_raise_nor_ease_doubt():
 
 @pytest.mark.parametrize("unscorable", [staring(40), reading(seconds=40, rate=30)])
 def test_eyes_that_never_give_a_saccade_are_doubted(unscorable):
-    assert first_doubt(unscorable) == pytest.approx(STARE_S, abs=1.5)
+    assert first_doubt(unscorable) == pytest.approx(PROOF_S, abs=0.01)
+
+
+def after_the_owner(recording, pause):
+    """Seconds from its start to doubt."""
+    doubted = first_doubt(splice([reading(seed=1), recording], pause))
+    return doubted and doubted - 20 - pause
+
+
+def test_the_owner_may_stare_for_longer_unless_the_eyes_were_lost():
+    assert after_the_owner(staring(40), pause=0.5) == pytest.approx(STARE_S, abs=1.5)
+    assert after_the_owner(staring(40), pause=2) == pytest.approx(PROOF_S, abs=1)
+    assert after_the_owner(reading(seed=2, seconds=25), pause=2) is None
+
+
+def test_further_breaks_buy_no_time():
+    assert after_the_owner(splice([staring(3)] * 9, pause=2), pause=2) == pytest.approx(PROOF_S, abs=1.5)
+
+
+def test_scraps_on_a_clock_that_keeps_restarting_buy_no_time():
+    doubt = TakeoverDetector(METHOD, PROFILE)
+    assert any(doubt.feed(staring(0.02)) for _ in range(20))
+
+
+def test_eyes_that_were_only_glimpsed_get_some_time_when_they_are_back():
+    doubted = after_the_owner(splice([staring(1), staring(20)], pause=99), pause=2)
+    assert doubted == pytest.approx(99 + LEAST_IN_VIEW_S, abs=1.5)
 
 
 def test_restarting_the_clock_or_changing_tracker_does_not_clear_doubt():
@@ -69,17 +95,22 @@ def test_restarting_the_clock_or_changing_tracker_does_not_clear_doubt():
 
 def test_one_who_passes_every_window_is_doubted_by_their_pool():
     class Lookalike:
-        check, observe = METHOD.check, METHOD.observe
+        check, observe, moved = METHOD.check, METHOD.observe, METHOD.moved
 
         def compare(self, profiles, windows, rate_hz):
-            return np.where(windows.saccades > 0, 0.3 * PROFILE["usual_score"], np.nan)[None]
+            return np.where(windows.saccades > 0, self.score, np.nan)[None]
 
-    assert 10 < first_doubt(reading(seconds=60), doubt=TakeoverDetector(Lookalike(), PROFILE)) < 40
+    method = Lookalike()
+    doubt, method.score = TakeoverDetector(method, PROFILE), 99
+    assert first_doubt(reading(seconds=2), doubt=doubt) is None
+    method.score = BARS[0] + BAR_RISES[0] * PROFILE["usual_score"]
+    assert 10 < first_doubt(cut(reading(seconds=60), 2, 60), doubt=doubt) < 45
 
 
 def test_the_pool_waits_until_it_is_full_and_then_forgets_the_oldest():
     def window(weight, axis):
-        return Summary(np.array([4]), np.array([weight]), np.eye(2)[[axis]], np.full((1, len(Trait)), axis))
+        votes = weight * np.array([[np.eye(2)[axis], np.ones(2)]])
+        return Summary(np.array([4 if weight else 0]), votes, np.full((1, len(Trait)), axis))
 
     pool = Pool()
     filling = [pool.add(window(FULL_WEIGHT / 3, 0)) for _ in range(3)]
