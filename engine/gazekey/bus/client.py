@@ -66,15 +66,11 @@ class EngineClient:
             if report:
                 self.tint_shown(next(numbers), time.monotonic())
 
-        handlers: dict[str, Callable[..., None]] = {
-            "Dot": lambda *place: show(Dot(*place)),
-            "Tint": show_tint,
-            "Guide": lambda *arrow: show(Guide(*arrow)),
-            "Smile": lambda share: show(Smile(share)),
-            "Progress": lambda share: show(Progress(share)),
-            "Hint": lambda text: show(str(text)),
-        }
-        return self.listening(handlers)
+        def showing_as(kind: Callable[..., Stimulus]) -> Callable[..., None]:
+            return lambda *values: show(kind(*values))
+
+        handlers = {kind.__name__: showing_as(kind) for kind in (Dot, Guide, Smile, Progress)}
+        return self.listening({**handlers, "Hint": showing_as(str), "Tint": show_tint})
 
 
 @contextlib.asynccontextmanager
