@@ -3,13 +3,15 @@ BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))
+ROOT_FOLDER ?= build/trixie
+DESKTOPS := GAZEKEY_DESKTOP_ROOT="$(abspath $(ROOT_FOLDER))" OMP_NUM_THREADS=1
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # $(call need,TEST,PACKAGES) installs Debian's PACKAGES unless TEST succeeds.
 need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint test-slow faults fuzz bench figures module install deb rpm system-test lock bus test-tools
+.PHONY: demo test lint test-slow faults fuzz bench figures module install deb rpm system-test desktop-root desktop-test animation lint-extension lock bus test-tools
 
 demo: .venv/installed bus
 	$(BIN)/gazekey demo
@@ -23,6 +25,10 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# GNOME Shell's extension. Needs Node.js 20 or later; npx keeps ESLint under build/.
+lint-extension:
+	npx --yes --cache build/npm eslint@9.39.1 --config packaging/eslint.config.mjs packaging/files/usr/share/gnome-shell
 
 test-slow: .venv/installed test-tools
 	$(BIN)/pytest -m slow
@@ -64,6 +70,19 @@ rpm:
 system-test: .venv/installed deb
 	$(BIN)/gazekey models fetch --allow-copy --to build/models
 	GAZEKEY_MODELS="$(CURDIR)/build/models" tests/system/with-tools $(BIN)/pytest -m system tests/system
+
+# These three need root, and 3 GB in ROOT_FOLDER for Debian 13 with its desktops. The checkout is read-only in there.
+desktop-root: .venv/installed
+	$(call need,command -v debootstrap,debootstrap)
+	tests/desktop/build-root "$(ROOT_FOLDER)"
+	$(BIN)/gazekey models fetch --allow-copy
+	$(BIN)/python -m compileall -q engine pam_module
+
+desktop-test: desktop-root
+	$(DESKTOPS) $(BIN)/pytest -s -m desktop tests/desktop
+
+animation: desktop-root
+	$(DESKTOPS) PYTHONPATH=tests $(BIN)/python -m desktop.animate docs/unlock.gif
 
 build/pam_gazekey.so: pam_module/pam_gazekey.c
 	$(call need,echo '#include <security/pam_ext.h>' | $(CC) -E -,gcc libc6-dev libpam0g-dev)

@@ -41,17 +41,15 @@ class Screen:
         """)
         return float(self._machine.path("/run/screen/sent").read_text()) - time.time() + time.monotonic()
 
-    def wait_until_still(self):
+    def wait_until_still(self, *, may_be_black=False):
         """As a person waits for a prompt to finish appearing. Clocks and banners lie above it."""
         last, since = self.shot()[HEIGHT // 3 :], time.monotonic()
 
         def is_still():
             nonlocal last, since
             time.sleep(0.1)
-            if (
-                np.count_nonzero(cv2.absdiff(shot := self.shot()[HEIGHT // 3 :], last)) > 3 * CURSOR_PIXELS
-                or not shot.any()
-            ):
+            shot = self.shot()[HEIGHT // 3 :]
+            if np.count_nonzero(shot != last) > 3 * CURSOR_PIXELS or not (may_be_black or shot.any()):
                 last, since = shot, time.monotonic()
             return time.monotonic() - since > STILL_SECONDS
 

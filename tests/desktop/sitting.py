@@ -36,7 +36,10 @@ class Sitting:
         self._wall_at_zero = self.opened_at + START_SECONDS
 
     def read(self, until):
-        self.first_asked_at = self.first_asked_at or time.monotonic()
+        if not self.first_asked_at:
+            self.first_asked_at = time.monotonic()
+            time.sleep(max(self._wall_at_zero - self.first_asked_at, 0))
+            self.shots.append((-START_SECONDS, self._screen.shot()))
         self._signals.catch_up()
         news = self._signals.heard[self._looked_up_to :]
         self._looked_up_to += len(news)

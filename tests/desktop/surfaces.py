@@ -67,13 +67,12 @@ class Surface:
     def _log_out(self):
         self.machine.root("pkill -u alice -x sleep")
 
-    def _wait_for_drawer(self, action, needs_picture=True):
+    def _wait_for_drawer(self, action, may_be_black=False):
         self._signals.heard.clear()
         action()
         (served, *_) = eventually(lambda: self._signals.named("ServeScreen"), START_SECONDS)
         self.laptop.area = Area(*served.body[0])  # the simulated monitor is as large as the real one says
-        if needs_picture:
-            self.screen.wait_until_still()
+        self.screen.wait_until_still(may_be_black=may_be_black)
 
     def _start_x_server(self):
         self.machine.root("systemd-run --collect --unit screen /usr/local/bin/X :0")
@@ -130,6 +129,8 @@ class Gdm(Surface):
 
 
 class Locker:
+    goes_black = False
+
     def is_open(self):
         (session,) = self.machine.sessions("alice")
         return self.machine.session_fact(session, "LockedHint") == "no"
@@ -137,11 +138,12 @@ class Locker:
     def close(self):
         self.machine.root("loginctl lock-sessions")
         eventually(lambda: not self.is_open())
-        self.screen.wait_until_still()
+        self.screen.wait_until_still(may_be_black=self.goes_black)
 
 
 class Gnome(Locker, Gdm):
     session, drawers_user = "gnome", "alice"
+    goes_black = True
 
     def start(self):
         super().start()
@@ -158,7 +160,7 @@ class Plasma(Locker, Surface):
         self._start_x_server()
         seat = "--uid alice -p PAMName=sddm-autologin -E XDG_SEAT=seat0 -E XDG_SESSION_TYPE=wayland"
         command = f"systemd-run --collect {seat} /usr/local/bin/plasma-session"
-        self._wait_for_drawer(lambda: self.machine.root(command), needs_picture=False)
+        self._wait_for_drawer(lambda: self.machine.root(command), may_be_black=True)
 
     def wake(self):
         self.screen.send(WIGGLE)

@@ -1,4 +1,4 @@
-"""GNOME Shell's extension in a session, before a stand-in engine that sends what the test says."""
+"""GNOME Shell's extension in a session, before the engine and then a stand-in that sends what it is told."""
 
 import contextlib
 import json
@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
+from desktop.attempts import until_passed
 from desktop.machine import HERE
 from desktop.screen import HEIGHT, WIDTH, find_dot, find_guide, find_smile, ground, is_covered
 from desktop.surfaces import Gnome
@@ -16,17 +17,23 @@ from support.outside import eventually
 
 pytestmark = pytest.mark.desktop
 
+ASKERS = {
+    "sudo": "echo | sudo --stdin --reset-timestamp true",
+    "polkit": "systemctl restart systemd-hostnamed",
+}
+
 
 @pytest.fixture(scope="module")
 def gnome(laptop):
     with Gnome(laptop).running() as gnome:
-        laptop.machine.root("systemctl stop gazekey")
         gnome.screen.wait_until_still()
         yield gnome
+    laptop.machine.root("systemctl start gazekey")
 
 
 @contextlib.contextmanager
 def stand_in(laptop, user="root"):
+    laptop.machine.root("systemctl stop gazekey")
     laptop.signals.heard.clear()
     command = f"exec setpriv --reuid {user} /usr/lib/gazekey/bin/python '{HERE}/stand_in.py'"
     with subprocess.Popen(laptop.machine.command(command), stdin=subprocess.PIPE, text=True) as process:
@@ -39,7 +46,9 @@ def send(laptop, gnome):
         eventually(lambda: laptop.signals.named("ServeScreen"))
         yield send
     eventually(lambda: not is_covered(laptop.screen.shot()))
-    assert "JS ERROR" not in laptop.machine.root("journalctl --boot --grep gazekey.org -o cat", check=False)
+    assert not laptop.machine.root("journalctl --quiet --grep 'dot@gazekey.org/'", check=False), (
+        "a stack trace"
+    )
 
 
 def opened(laptop, send, signal="Starting"):
@@ -61,6 +70,24 @@ def has_its_keyboard(gnome):
     after = gnome.screen.shot()
     gnome.screen.send("key Escape")
     return np.count_nonzero(before != after) > 10_000
+
+
+@pytest.mark.parametrize("command", ASKERS.values(), ids=ASKERS)
+def test_gaze_serves_the_session_after_a_key(laptop, gnome, command):
+    def press():
+        gnome.screen.wait_until_still()
+        script = (
+            f"runuser -u alice -- env XDG_RUNTIME_DIR=/run/user/1000 systemd-run --user -qP sh -c '{command}'"
+        )
+        askers.append(subprocess.Popen(laptop.machine.command(script), stdin=subprocess.DEVNULL))
+        eventually(lambda: laptop.signals.named("DisplayReady"))
+        time.sleep(1)
+        assert not laptop.signals.named("Dot")
+        return gnome.screen.send("key Return")
+
+    askers = []
+    until_passed(laptop, press)
+    assert askers[-1].wait(30) == 0
 
 
 def test_it_draws_the_dot_with_its_smile_ring_and_arrow_and_reports_each_tint(laptop, send):
@@ -93,6 +120,7 @@ def test_it_shows_the_preview_until_enter_and_the_verdict_without_the_keyboard(l
     red = np.full((240, 320, 3), (0, 0, 200), np.uint8)
     send("Preview", cv2.imencode(".jpg", red)[1].tobytes().hex(), "Sit closer")
     eventually(lambda: abs(screen.shot()[HEIGHT // 3, WIDTH // 2] - (0, 0, 200)).max() < 4)
+    screen.wait_until_still()
     screen.save("gnome-preview")
     screen.send("key a Return Return")
     send("Preview", "", "")

@@ -6,6 +6,7 @@ import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 import {AMBER, DARK, GREEN, LIGHT, MUTED, card, label, layer, pixels, unitOf} from './look.js';
 import {Timer} from './timer.js';
 
+const LETTERS_IN_LINE = 60;
 const FEW_TRIES = ['No tries left. Use your password.', '1 try left'];
 
 export class Overlay {
@@ -43,7 +44,9 @@ export function banner(monitor, passed, message, triesLeft) {
         style: `background-color: rgb(${passed ? GREEN : AMBER}); border-radius: ${pixels(3 * unit)}`,
         child: label(3.2 * unit, DARK, {text: passed ? '✓' : '!'}),
     });
-    const words = new St.BoxLayout({orientation: Clutter.Orientation.VERTICAL, style: `max-width: ${pixels(72 * unit)}; margin: 0 ${pixels(unit)}`, ...middle});
+    const words = new St.BoxLayout({orientation: Clutter.Orientation.VERTICAL, style: `margin: 0 ${pixels(unit)}`, ...middle});
+    if (message.length > LETTERS_IN_LINE)
+        words.width = 72 * unit;
     words.add_child(label(2.4 * unit, LIGHT, {text: message}));
     if (!passed && triesLeft >= 0)
         words.add_child(label(2 * unit, MUTED, {text: FEW_TRIES[triesLeft] ?? `${triesLeft} tries left`}));
