@@ -71,7 +71,7 @@ system-test: .venv/installed deb
 	$(BIN)/gazekey models fetch --allow-copy --to build/models
 	GAZEKEY_MODELS="$(CURDIR)/build/models" tests/system/with-tools $(BIN)/pytest -m system tests/system
 
-# These three need root, and 3 GB in ROOT_FOLDER for Debian 13 with its desktops. The checkout is read-only in there.
+# These three need root, and 2 GB in ROOT_FOLDER for Debian 13 with its desktops. The checkout is read-only in there.
 desktop-root: .venv/installed
 	$(call need,command -v debootstrap,debootstrap)
 	tests/desktop/build-root "$(ROOT_FOLDER)"

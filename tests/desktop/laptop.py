@@ -5,6 +5,7 @@ import itertools
 import os
 import subprocess
 import termios
+import threading
 
 from desktop.machine import Machine
 from desktop.screen import Screen
@@ -34,7 +35,7 @@ class Laptop(contextlib.ExitStack):
             self.signals = self.enter_context(contextlib.closing(Signals(bus)))
             self.area, self._seeds, self._waiting = FOURTEEN_INCH, itertools.count(), None
             self._terminal = self.enter_context(contextlib.closing(Monitor()))
-            self._rig = Rig(self.machine.path("/camera"), self._terminal, self._next_visit)
+            self._rig = Rig(self.machine.path("/camera"), self._terminal, self._next_visit, threading.Event())
             self.callback(self._rig.close)
             self.machine.path("/camera").chmod(0o666)
             self._rig.engine_uid = int(self.machine.root("id -u gazekey"))

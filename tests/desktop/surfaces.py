@@ -65,6 +65,7 @@ class Surface:
         self.type(text)
 
     def _log_out(self):
+        eventually(lambda: self.machine.root("pgrep -u alice -x sleep", check=False))  # her session's program
         self.machine.root("pkill -u alice -x sleep")
 
     def _wait_for_drawer(self, action, may_be_black=False):

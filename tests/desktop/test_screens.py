@@ -4,7 +4,7 @@ import pytest
 
 from desktop.attempts import attempt, interrupted, until_passed
 from desktop.machine import PASSWORD
-from desktop.surfaces import Gdm, Gnome, LightDM, Plasma, Sddm
+from desktop.surfaces import Gdm, Gnome, LightDM, Locker, Plasma, Sddm
 from desktop.timings import MOST_SECONDS_TO_FIRST_DOT
 from gazekey_attacks.actors import replay
 from support.outside import eventually
@@ -71,6 +71,11 @@ def test_the_password_works_after_the_drawer_is_killed(laptop, surface):
     assert not surface.is_open()
     surface.type_after_refusal(PASSWORD)
     eventually(surface.is_open)
+    if isinstance(surface, Locker):  # which still has none when it is next locked
+        surface.close()
+        surface.wake()
+        surface.type(PASSWORD)
+        eventually(surface.is_open)
 
 
 def test_the_first_dot_came_soon_after_the_key(running, timings):

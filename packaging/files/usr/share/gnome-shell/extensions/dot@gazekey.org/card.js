@@ -8,7 +8,7 @@ import St from 'gi://St';
 import {ADVICE, LIGHT, MUTED, card, label} from './look.js';
 import {arrow, drawing, smiley} from './shapes.js';
 
-const FLICKER = 'The screen will flicker between green and violet.';
+const FLICKER = 'The screen may flicker between green and violet.';
 const KEYS = 'Enter starts  ·  Escape cancels';
 const CANCELLING = 'Escape or a click cancels';
 const STEPS = [

@@ -7,7 +7,7 @@ import {Card} from './card.js';
 import {DARK, GREY, MARGIN, label, layer, unitOf} from './look.js';
 import {Mark} from './mark.js';
 
-const FOLLOW = 'Follow the dot with your eyes'; // the dot says so itself
+const FOLLOW = 'Follow the dot and smile; then the arrow'; // the card has said so
 const ANNOUNCEMENT = 'A dot will appear. Follow it and smile.\nThen turn your head the way of the arrow.';
 const ENTER = [Clutter.KEY_Return, Clutter.KEY_KP_Enter, Clutter.KEY_ISO_Enter];
 
