@@ -219,7 +219,7 @@ class TestGazeInPlaceOfThePasswordOffline:
         assert system.root("systemctl show --property MainPID gazekey") == engine
 
     def test_the_old_look_is_listed_and_never_grants(self, system):
-        assert re.search(f"look-1 .*{ENROL}", system.shell("gazekey list")[1])
+        assert re.search(f"(?s)plain .*{ENROL}.*glasses .*{ENROL}", system.shell("gazekey list")[1])
         for command, dialogue in (("gazekey verify", []), ("su alice -c true", [("Password: ", "\n")])):
             status, shown = system.shell(command, *dialogue)
             assert (status, ENROL in shown, re.search(DOT, shown)) == (1, True, None), shown
@@ -227,8 +227,9 @@ class TestGazeInPlaceOfThePasswordOffline:
     def test_a_new_look_grants_and_the_old_one_can_be_deleted(self, system):
         assert system.shell(f"sudo -k {ENROL} --add --no-trial", ONLY_PASSWORD, ANY_KEY)[0] == 0
         assert system.shell(SUDO, GAZE)[0] == 0
-        assert system.shell(f"sh -c '{POLKIT_AGENT}; exec gazekey delete look-1'", ONLY_PASSWORD)[0] == 0
-        assert re.findall(r"look-\d", system.root("gazekey list --user alice")) == ["look-2"]
+        for look in ("plain", "glasses"):
+            assert system.shell(f"sh -c '{POLKIT_AGENT}; exec gazekey delete {look}'", ONLY_PASSWORD)[0] == 0
+        assert system.root("gazekey list --user alice | cut -d' ' -f1") == "look-1\n"
         assert system.shell("gazekey doctor")[0] == 0
 
 
