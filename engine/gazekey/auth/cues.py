@@ -12,7 +12,7 @@ class Cues:
     """Gives only what has changed."""
 
     def __init__(self) -> None:
-        self._shown: tuple[Guide, Smile, Hint] = NO_GUIDE, NO_SMILE, Hint.NONE
+        self._shown: list[Event] = [NO_GUIDE, NO_SMILE, Hint.NONE]
         self._words, self._words_due = Hint.NONE, math.inf
 
     def show(
@@ -20,6 +20,6 @@ class Cues:
     ) -> list[Event]:
         if if_stalled is not self._words:
             self._words, self._words_due = if_stalled, now + STALLED_SECONDS
-        wanted = guide, smile, if_stalled if now >= self._words_due else Hint.NONE
+        wanted: list[Event] = [guide, smile, if_stalled if now >= self._words_due else Hint.NONE]
         before, self._shown = self._shown, wanted
         return [new for new, old in zip(wanted, before, strict=True) if new != old]

@@ -32,7 +32,8 @@ class TurnGuide:
 
     @property
     def arrow(self) -> Guide:
-        return Guide(*map(float, self.direction), self._share)
+        right, up = self.direction
+        return Guide(float(right), float(up), self._share)
 
     def see(self, turn: Array) -> None:
         """A full arrow stays full."""

@@ -13,7 +13,7 @@ FEATURE_CELLS = 3
 GAMMA = 2.2
 
 _x, _y = np.meshgrid(*(corner + (np.arange(CELLS) + 0.5) * CELL_MM for corner in CORNER_MM))
-_LENSES = (abs(_x) > 9) & (_y > -14) & (_y < 20)  # they mirror the screen
+_LENSES = (_y > -15) & (_y < np.where(abs(_x) > 12, 33, 20))  # they mirror the screen, and slip down the nose
 FACE = ((_x / 50) ** 2 + ((_y - 20) / 66) ** 2 < 1) & ~_LENSES
 _INSIDE = FACE[..., None].astype(np.float32)
 _MEAN = _INSIDE.ravel() / _INSIDE.sum()

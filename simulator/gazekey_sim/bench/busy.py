@@ -59,7 +59,11 @@ class LiveCamera(DrainedCamera):
                 yield Frame(self._began + stamp, image)
 
     def _note(self, output: str) -> None:
-        picture = [*self._monitor.picture(), *self._monitor.cues(), self._monitor.tint()]
+        picture: list[Stimulus | None] = [
+            *self._monitor.picture(),
+            *self._monitor.cues(),
+            self._monitor.tint(),
+        ]
         changed = [new for new, old in zip(picture, self._last, strict=True) if new and new != old]
         self._drawn.extend((time.monotonic() - self._began, each) for each in changed)
         self._last = picture

@@ -86,9 +86,11 @@ class _Sitting:
             self._visit.screen.show(text)
             if self._visit.screen.history and not dot:
                 self._visit.screen.show(Dot(0, 0))  # where the words are
-        for cue, before in zip(cues := self._monitor.cues(), self._cues, strict=True):
-            if cue != before:
-                self._visit.screen.show(cue)
+        guide, smile = cues = self._monitor.cues()
+        if guide != self._cues[0]:
+            self._visit.screen.show(guide)
+        if smile != self._cues[1]:
+            self._visit.screen.show(smile)
         self._dot, self._text, self._tint, self._cues = dot, text, tint, cues
 
 

@@ -27,9 +27,8 @@ from gazekey.common.stimulus import NO_SMILE, Hint, Smile
 SMILE_SECONDS = 6.5  # after the turn, at least: time to read a hint and try again
 ON_THE_LIGHT: tuple[type[LivenessCheck], ...] = (LightCheck, PromptCheck, SkinCheck)
 ON_THE_TURN: tuple[type[LivenessCheck], ...] = (ReliefCheck, EyeDepthCheck)
-CHECKS: dict[str, type[LivenessCheck]] = {
-    check.name: check for check in (*ON_THE_LIGHT, *ON_THE_TURN, SmileCheck)
-}
+ON_THE_SMILE: tuple[type[LivenessCheck], ...] = (SmileCheck,)
+CHECKS = {check.name: check for check in ON_THE_LIGHT + ON_THE_TURN + ON_THE_SMILE}
 
 
 class LivenessChecks:
