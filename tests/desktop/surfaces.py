@@ -19,15 +19,14 @@ class Surface:
     def __init__(self, laptop):
         self.laptop, self.machine, self.screen = laptop, laptop.machine, laptop.screen
         self._signals = laptop.signals
-        self.name = type(self).__name__.lower()
+        self.name = type(self).__name__
 
     @contextlib.contextmanager
     def running(self):
-        try:
+        with contextlib.ExitStack() as self.afterwards:
+            self.afterwards.callback(self.stop)
             self.start()
             yield self
-        finally:
-            self.stop()
 
     def start(self):
         self._wait_for_drawer(lambda: self.machine.root(f"systemctl start {self.manager}"))
@@ -96,6 +95,18 @@ class Sddm(Surface):
         self.type(text)
 
 
+class SddmOnWayland(Sddm):
+    def start(self):
+        self._start_x_server()
+        self.machine.root("cp /etc/sddm-on-wayland.conf /etc/sddm.conf.d")
+        self.machine.root("mkdir -p /dev/dri")  # or it offers no Wayland session
+        super().start()
+
+    def stop(self):
+        super().stop()
+        self.machine.root("rm /etc/sddm.conf.d/sddm-on-wayland.conf")
+
+
 class Gdm(Surface):
     manager, session, drawers_user = "gdm3", "empty", "Debian-gdm"
 
@@ -122,6 +133,7 @@ class Gdm(Surface):
     def kill_drawer(self):
         """The drawer is part of the shell, which can only turn it off."""
         self.beside_shell(f"gnome-extensions disable {EXTENSION}")
+        self.afterwards.callback(self.beside_shell, f"gnome-extensions enable {EXTENSION}")
 
     def beside_shell(self, command):
         user = self.drawers_user

@@ -4,7 +4,7 @@ import pytest
 
 from desktop.attempts import attempt, interrupted, until_passed
 from desktop.machine import PASSWORD
-from desktop.surfaces import Gdm, Gnome, LightDM, Locker, Plasma, Sddm
+from desktop.surfaces import Gdm, Gnome, LightDM, Locker, Plasma, Sddm, SddmOnWayland
 from desktop.timings import MOST_SECONDS_TO_FIRST_DOT
 from gazekey_attacks.actors import replay
 from support.outside import eventually
@@ -12,7 +12,9 @@ from support.outside import eventually
 pytestmark = pytest.mark.desktop
 
 
-@pytest.fixture(scope="module", params=[Gnome, Gdm, Plasma, Sddm, LightDM], ids=lambda kind: kind.__name__)
+@pytest.fixture(
+    scope="module", params=[Gnome, Gdm, Plasma, Sddm, SddmOnWayland, LightDM], ids=lambda kind: kind.__name__
+)
 def running(request, laptop):
     with request.param(laptop).running() as surface:
         surface.film = None

@@ -13,6 +13,7 @@ from desktop.attempts import until_passed
 from desktop.machine import HERE
 from desktop.screen import HEIGHT, WIDTH, find_dot, find_guide, find_smile, ground, is_covered
 from desktop.surfaces import Gnome
+from gazekey.display import look
 from support.outside import eventually
 
 pytestmark = pytest.mark.desktop
@@ -52,7 +53,7 @@ def send(laptop, gnome):
 
 
 def opened(laptop, send, signal="Starting"):
-    send(signal, "sudo asks for alice")
+    send(signal, "Log in. Your keyring stays locked, and will ask for your password.")
     eventually(lambda: laptop.signals.named("DisplayReady"))
     eventually(lambda: is_covered(laptop.screen.shot()))
 
@@ -127,7 +128,10 @@ def test_it_shows_the_preview_until_enter_and_the_verdict_without_the_keyboard(l
     send("Verdict", False, "<b>Your eyes</b> did not follow the dot. " * 4, 3)
     send("Finished")
     eventually(lambda: not is_covered(screen.shot()))
+    time.sleep(0.5)
     screen.save("gnome-verdict")
+    banner = np.flatnonzero((screen.shot()[:, WIDTH // 2 - 230, ::-1] == look.CARD[:3]).all(1))
+    assert len(banner) > 0.13 * HEIGHT, "it has not grown to hold four lines"
     assert answers(laptop) == [True]
     assert has_its_keyboard(gnome)
 

@@ -22,7 +22,7 @@ const {VERTICAL} = Clutter.Orientation, {CENTER} = Clutter.ActorAlign;
 
 export class Card {
     constructor(unit, title) {
-        this.actor = card(unit, {orientation: VERTICAL, width: 76 * unit, y_align: CENTER});
+        this.actor = card(unit, {orientation: VERTICAL, width: 76 * unit});
         this._mirror = new Clutter.Actor({height: 34 * unit, content_gravity: Clutter.ContentGravity.RESIZE_ASPECT, visible: false});
         this._advice = label(2.4 * unit, ADVICE, {text: ' '});
         this._keys = label(2.4 * unit, LIGHT, {text: KEYS});

@@ -4,7 +4,7 @@ import Shell from 'gi://Shell';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 
 import {Card} from './card.js';
-import {DARK, GREY, MARGIN, label, layer, unitOf} from './look.js';
+import {DARK, GREY, MARGIN, addCentred, label, layer, unitOf} from './look.js';
 import {Mark} from './mark.js';
 
 const FOLLOW = 'Follow the dot and smile; then the arrow'; // the card has said so
@@ -23,7 +23,8 @@ export class Cover {
         this._hint = line(2.8, 0.68 * monitor.height - 2 * unit, '');
         this._mark = new Mark(unit);
         this._actor = layer(monitor, {reactive: true, clip_to_allocation: true, style: `background-color: rgb(${DARK})`});
-        for (const child of [this._card.actor, this._title, this._announcement, this._hint, this._mark.actor])
+        addCentred(this._actor, this._card.actor, Clutter.AlignAxis.BOTH);
+        for (const child of [this._title, this._announcement, this._hint, this._mark.actor])
             this._actor.add_child(child);
         this._afterPaint = new Map();
         this._actor.connect('captured-event', (_actor, event) => this._onEvent(event, agree, cancel));

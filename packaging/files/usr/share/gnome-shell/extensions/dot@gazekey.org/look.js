@@ -28,14 +28,17 @@ export function card(unit, properties) {
     return new St.BoxLayout({
         style: `background-color: rgb(${CARD}); border-radius: ${pixels(3.6 * unit)}; ` +
             `padding: ${pixels(4 * unit)}; spacing: ${pixels(1.5 * unit)}`,
-        x_align: Clutter.ActorAlign.CENTER,
-        x_expand: true,
-        y_expand: true,
         ...properties,
     });
 }
 
-// An actor over the whole monitor, which lays its children out by their alignment.
+// An actor over the whole monitor.
 export function layer({x, y, width, height}, properties = {}) {
-    return new St.Widget({x, y, width, height, layout_manager: new Clutter.BinLayout(), ...properties});
+    return new St.Widget({x, y, width, height, ...properties});
+}
+
+// Not by a layout manager, which would measure wrapped text for the whole monitor's width.
+export function addCentred(parent, child, axis) {
+    parent.add_child(child);
+    child.add_constraint(new Clutter.AlignConstraint({source: parent, align_axis: axis, factor: 0.5}));
 }

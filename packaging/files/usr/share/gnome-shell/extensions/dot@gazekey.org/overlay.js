@@ -3,7 +3,7 @@ import Clutter from 'gi://Clutter';
 import St from 'gi://St';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 
-import {AMBER, DARK, GREEN, LIGHT, MUTED, card, label, layer, pixels, unitOf} from './look.js';
+import {AMBER, DARK, GREEN, LIGHT, MUTED, addCentred, card, label, layer, pixels, unitOf} from './look.js';
 import {Timer} from './timer.js';
 
 const LETTERS_IN_LINE = 60;
@@ -50,10 +50,11 @@ export function banner(monitor, passed, message, triesLeft) {
     words.add_child(label(2.4 * unit, LIGHT, {text: message}));
     if (!passed && triesLeft >= 0)
         words.add_child(label(2 * unit, MUTED, {text: FEW_TRIES[triesLeft] ?? `${triesLeft} tries left`}));
-    const box = card(0.5 * unit, {y_align: Clutter.ActorAlign.START, translation_y: Math.round(3 * unit)});
+    const box = card(0.5 * unit, {y: Math.round(3 * unit)});
+    box.request_mode = Clutter.RequestMode.HEIGHT_FOR_WIDTH; // so that it grows with wrapped words
     box.add_child(disc);
     box.add_child(words);
     const whole = layer(monitor);
-    whole.add_child(box);
+    addCentred(whole, box, Clutter.AlignAxis.X_AXIS);
     return whole;
 }
