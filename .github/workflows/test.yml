@@ -25,6 +25,13 @@ jobs:
       - uses: actions/checkout@v4
       - run: make test
 
+  extension:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v4
+      - run: make lint-extension
+
   package:
     strategy:
       fail-fast: false
