@@ -16,7 +16,7 @@ from gazekey.continuous.observation import Observation, Summary
 from gazekey.continuous.population import BAND_FLOORS_HZ, Network, band_of, pack
 from gazekey.continuous.shapes import Shapes
 from gazekey.continuous.traits import TAIL, Trait, differences
-from gazekey_eval.fitting.corpus import NOISY_SETS, Example
+from gazekey_eval.fitting.corpus import Example
 
 WINDOW_S = 15.0
 SHORT_WINDOW_S = 5.0
@@ -62,7 +62,10 @@ def fit_measured(network: Network, everything: Sequence[Measured]) -> bytes:
 
 
 def _serves(example: Example, noisy: bool) -> bool:
-    return example.source in NOISY_SETS or bool(example.added_noise) == noisy
+    """At low rates the eye's own drift passes for noise, so the noisy bands need quiet strangers too."""
+    if example.added_noise:
+        return noisy
+    return not noisy or example.rate_hz < BAND_FLOORS_HZ[-1]
 
 
 def _band(everything: Sequence[Measured]) -> Band:
