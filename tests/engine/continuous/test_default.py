@@ -177,3 +177,8 @@ def test_a_model_of_format_1_gives_up_its_network_under_the_name_that_profiles_k
         load_method(file)
     assert load_network(file).onnx == network.onnx
     assert load_network(file).digest.tobytes() == hashlib.sha256(file.read_bytes()).digest()
+
+
+def test_slow_trackers_that_seem_noisy_have_all_the_strangers_of_quiet_ones_and_more():
+    for quiet, noisy in zip(METHOD.population.quiet[:2], METHOD.population.noisy[:2], strict=True):
+        assert len(noisy.cohort_means) > len(quiet.cohort_means)
