@@ -27,7 +27,7 @@ def attempt(laptop, press, actor=genuine, film=list):
     (verdict,) = eventually(lambda: laptop.signals.named("Verdict"), ATTEMPT_SECONDS)
     eventually(lambda: not is_covered(laptop.screen.shot()))
     assert sitting().paints, verdict
-    assert not sitting().never_drawn
+    assert not sitting().never_drawn, sitting().never_drawn
     return Attempt(*verdict.body[:2], pressed_at, sitting(), filmed)
 
 

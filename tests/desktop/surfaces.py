@@ -178,6 +178,12 @@ class Plasma(Locker, Surface):
     def wake(self):
         self.screen.send(WIGGLE)
 
+    def close(self):
+        """KWin drops a request to lock while it is still unlocking."""
+        eventually(lambda: not self.machine.root("pgrep -f '[k]screenlocker_greet'", check=False))
+        self.screen.wait_until_still(may_be_black=True)
+        super().close()
+
     def type_after_refusal(self, text):
         time.sleep(3)  # the locker takes no keys for that long
         self.wake()
