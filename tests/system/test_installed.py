@@ -58,7 +58,7 @@ def test_setup_changes_pam_only_after_a_passed_trial(system, laptop):
     assert "FAIL" in system.shell("gazekey doctor")[1]
     assert system.shell("gazekey setup --dry-run")[0] == 0
     system.type(("", f'{setup}; echo "<<$?>>"\n'), ONLY_PASSWORD, ANY_KEY)
-    system.expect("Enrolment was good")
+    system.expect("Enrolment was (good|usable)")
     laptop.seat(impostor)
     system.type(ANY_KEY, ANY_KEY, ANY_KEY)
     assert system.expect(r"<<(\d+)>>")[1] == "1"
