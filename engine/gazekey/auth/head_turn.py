@@ -12,6 +12,7 @@ from gazekey.common.stimulus import Guide
 
 TURN_SECONDS = 8.0  # at most; somebody who must read the hints needs them
 GOAL_DEG = 8.0  # to each side
+MOST_SWINGS = 5  # further ones would add no evidence, only chances
 HOLD_SECONDS = 0.3  # with a full arrow, before it points the other way
 NEW_POSE_DEG, STILL_SECONDS = 0.5, 0.12  # a head that has moved less is measured only this often
 FACE_WAITS = np.linspace(0.15, 0.6, 16).tolist()  # seconds; secret, so that no single frame can be swapped
@@ -26,7 +27,7 @@ class HeadTurn:
         self.shows_right_face = False  # the latest sample
         self._face, self._choose = face, choose
         self._latest = self._rest = np.zeros(2)
-        self._measured = Sample(-math.inf)
+        self._measured, self._swings = Sample(-math.inf), 0
         self._point(1)
 
     def start(self, opens: float) -> None:
@@ -41,6 +42,10 @@ class HeadTurn:
     @property
     def has_begun(self) -> bool:
         return self._guide.has_begun
+
+    @property
+    def has_swung_enough(self) -> bool:
+        return self._swings >= MOST_SWINGS
 
     def is_worth_measuring(self, time: float) -> bool:
         has_moved = abs(self._latest[0] - self._measured.turn[0]) >= NEW_POSE_DEG
@@ -69,6 +74,7 @@ class HeadTurn:
         if not self._guide.is_done:
             self._flips_at = sample.time + HOLD_SECONDS
         elif sample.time >= self._flips_at:
+            self._swings += 1
             self._point(-self._guide.direction[0])
 
     def _point(self, side: int) -> None:

@@ -32,6 +32,7 @@ class Subject:
     colourless: bool = False
     turn_deg: float = 14.0
     nose: float = 0.75
+    lucky_nose: float = 0.0  # more, in a few frames of each second
     depth_mm: float = DEPTH_MM
     turned_face: float = 0.0  # its distance from the owner's
     smile_mm: float = 12.0
@@ -63,6 +64,7 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
             colour = subject.lit * greenness(now, subject.delay) + subject.veil * greenness(
                 now, DELAY
             ) * np.array([1, 0.2])
+            nose = subject.nose + subject.lucky_nose * (now % 1 < 0.15)
             gazing, smiling = Need.GAZE in need, now > subject.smiles_after
             distance = subject.turned_face * (abs(turn) > 1) + subject.smiling_face * smiling
             sample = Sample(
@@ -77,7 +79,7 @@ def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDA
                 else None,
                 iris_mm=subject.depth_mm * np.radians(turn) + rng.normal(0, 0.1) if gazing else None,
                 smile_mm=subject.smile_mm * smiling + subject.mouth_mm_per_degree * turn,
-                relief=Relief(turn, subject.nose * turn) if gazing and Need.RELIEF in need else None,
+                relief=Relief(turn, nose * turn) if gazing and Need.RELIEF in need else None,
             )
             login.see(sample)
         for event in login.advance(now):
@@ -120,7 +122,7 @@ def test_a_late_owner_is_told_in_words_and_has_time_to_finish():
 
 def test_the_arrow_changes_sides_while_a_check_is_open():
     _, events = log_in(Subject(nose=0.1))
-    assert {guide.x for guide in shown(events, Guide) if guide.share == 1} == {-1, 1}
+    assert [guide.x for guide in shown(events, Guide) if guide.share == 1] == [1, -1, 1, -1, 1]
 
 
 def test_ceasing_to_smile_counts_too():
@@ -129,7 +131,7 @@ def test_ceasing_to_smile_counts_too():
 
 @pytest.mark.parametrize(
     ("enrolled", "nose", "passes"),
-    [(None, 0.42, False), (0.9, 0.42, False), (0.5, 0.42, True), (0.1, 0.33, False)],
+    [(None, 0.45, False), (0.9, 0.45, False), (0.5, 0.45, True), (0.1, 0.4, False)],
 )
 def test_relief_is_judged_against_the_enrolment_within_limits(enrolled, nose, passes):
     outcome, _ = log_in(Subject(nose=nose), look=replace(LOOK, relief_share=enrolled))
@@ -146,6 +148,9 @@ def test_relief_is_judged_against_the_enrolment_within_limits(enrolled, nose, pa
         pytest.param(Subject(turn_deg=2), "relief", id="a flat print"),
         pytest.param(Subject(turn_deg=2, nose=4), "relief", id="a fit that goes astray"),
         pytest.param(Subject(nose=0.3, turn_deg=25), "relief", id="a bent print"),
+        pytest.param(
+            Subject(nose=0.2, lucky_nose=0.5, turns_after=0.5), "relief", id="a bent print's lucky frames"
+        ),
         pytest.param(Subject(turned_face=1.1), "relief", id="a look-alike for the turn"),
         pytest.param(Subject(depth_mm=DEPTH_MM + 4.5), "eyes", id="a mask"),
         pytest.param(Subject(depth_mm=DEPTH_MM - 10), "eyes", id="painted eyes"),

@@ -12,7 +12,7 @@ from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.check import Sources
 from gazekey.auth.liveness.prompt import PromptCheck
 from gazekey.auth.liveness.reflection import Reflection
-from gazekey.auth.liveness.relief import shows_relief
+from gazekey.auth.liveness.relief import relief_share, shows_relief
 from gazekey.auth.liveness.skin import SkinCheck
 from gazekey.auth.palette import GREEN
 from gazekey.auth.tints import Tints
@@ -34,20 +34,25 @@ def observe(networks, images, need):
     return [observer.observe(image, number / FPS, need) for number, image in enumerate(images)]
 
 
-def test_each_real_turn_shows_relief(clip, networks):
-    turned = []
-    for start in range(400, 1000, 60):
-        samples = observe(networks, clip[start : start + 90 : 3], Need.GAZE | Need.RELIEF)
-        if any(sample.relief and abs(sample.relief.turned) >= 10 for sample in samples):
-            turned.append(any(map(shows_relief, samples)))
-    assert len(turned) >= 5
-    assert all(turned), turned
+def with_relief(samples, enrolled=None):
+    return [sample for end, sample in enumerate(samples) if shows_relief(samples[: end + 1], enrolled)]
+
+
+def test_each_real_turn_shows_relief_against_the_first(clip, networks):
+    stretches = (clip[start : start + 90 : 2] for start in range(400, 1000, 60))
+    first, *turns = [
+        samples
+        for samples in (observe(networks, images, Need.GAZE | Need.RELIEF) for images in stretches)
+        if any(sample.relief and abs(sample.relief.turned) >= 10 for sample in samples)
+    ]
+    assert len(turns) >= 5
+    assert [bool(with_relief(samples, relief_share(first))) for samples in turns] == [True] * len(turns)
 
 
 def test_a_real_head_shows_relief_only_when_it_turns(corpus, networks):
     frames = itertools.islice(read_frames(corpus / "webcam/clips/live.mp4"), 0, None, 3)
     samples = observe(networks, (image for _, image in frames), Need.GAZE | Need.RELIEF)
-    assert min(abs(sample.relief.turned) for sample in samples if shows_relief(sample)) >= 4
+    assert min(abs(sample.relief.turned) for sample in with_relief(samples)) >= 4
 
 
 def test_a_real_portrait_on_tilted_paper_shows_none(corpus, networks):
@@ -61,7 +66,7 @@ def test_a_real_portrait_on_tilted_paper_shows_none(corpus, networks):
 
         samples = observe(networks, map(tilted, range(0, 41, 5)), Need.GAZE | Need.RELIEF)
         assert any(sample.relief for sample in samples)
-        assert not any(map(shows_relief, samples)), file
+        assert not with_relief(samples), file
 
 
 def echoes_in(networks, images, seed, *, lit=0.0, veil=0.0):

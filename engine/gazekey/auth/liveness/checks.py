@@ -81,7 +81,7 @@ class LivenessChecks:
 
     def are_settled(self, now: float) -> bool:
         """All have passed, one has failed, or time is up. The light is costly to judge, so it comes last."""
-        is_late = now >= self.turn.closes
+        is_late = now >= self.turn.closes or (self.turn.has_swung_enough and not self._has_turned())
         if not is_late and not self._has_turned():
             return False
         self.reflection.update(final=is_late)
