@@ -82,6 +82,8 @@ class Moves:
         guide, smile = self._screen.guide_at(now), self._screen.smile_at(now)
         if "Lower your chin" in words:  # and then it stays down
             self._heed(self._chin, (0.0, -1.0), 0)
+        if "smile broadly" in words and self._smile.direction[0]:  # then it is at least a usual one
+            self._smile.effort = max(self._smile.effort, 1.0)
         self._heed(self._turn, (guide.x, guide.y), guide.share)
         self._heed(self._smile, (float(smile != NO_SMILE), 0.0), smile.share)
 
