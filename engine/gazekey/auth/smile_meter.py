@@ -8,9 +8,9 @@ from typing import NamedTuple
 from gazekey.common.sample import Sample
 
 # In millimetres of `Sample.smile_mm`. Real people's polite smiles give 2 to 38, with a median of 13.
-MIN_CHANGE_MM = 5.0  # simulated masks stay under 4.2
+MIN_CHANGE_MM = 5.0  # simulated masks reached 4.6
 MM_PER_DEGREE = 0.5  # the mesh changes this much by itself, at most, when the head turns
-WITHIN_SECONDS = 2.0  # slower changes may be the light's
+WITHIN_SECONDS = 4.0  # a smile may grow as its cue fills; slower changes may be the light's
 SMOOTHED_FRAMES = 3
 STILL_DEG = 2.0  # over those frames; the mesh is distorted in a quick turn
 
