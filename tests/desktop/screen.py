@@ -57,12 +57,13 @@ class Screen:
 
 
 def ground(shot):
-    return Tint(*shot[HEIGHT // 2, 2, ::-1].tolist())
+    """In a corner: a smiley can reach every edge, but no corner."""
+    return Tint(*shot[-1, 0, ::-1].tolist())
 
 
 def is_covered(shot):
     """By one colour from edge to edge, with the dot on it or else in one of gazekey's own grounds."""
-    is_even = (shot[[2, HEIGHT // 2, -EDGE], :-EDGE:50][:, [0, -1]] == shot[HEIGHT // 2, 2]).all()
+    is_even = (shot[0, [0, -1]] == shot[-1, 0]).all()
     return bool(is_even and (ground(shot) in (DARK, GREY) or find_dot(shot)))
 
 

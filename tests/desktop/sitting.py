@@ -11,7 +11,7 @@ PAINT_SECONDS = 1.5  # the engine gives up on a camera that is silent for 2 s
 
 
 def _tint(shot):
-    if (shot[[0, -1], 2] != shot[len(shot) // 2, 2]).any():
+    if (shot[0, 0] != shot[-1, 0]).any():
         return None  # half painted
     return NO_TINT if ground(shot) == GREY else ground(shot)
 

@@ -108,6 +108,9 @@ def test_it_draws_the_dot_with_its_smile_ring_and_arrow_and_reports_each_tint(la
     eventually(lambda: find_smile(screen.shot()) == pytest.approx((0.5,), abs=0.02))
     assert find_dot(screen.shot()) == pytest.approx((1, -1), abs=0.005)
     screen.save("gnome-smile")
+    send("Dot", -1.0, 0.0)
+    eventually(lambda: find_dot(screen.shot()) == pytest.approx((-1, 0), abs=0.005))
+    assert ground(screen.shot()) == (60, 215, 60)
     for signal in [("Smile", -1.0), ("Dot", 0.0, 0.0), ("Progress", 0.7), ("Hint", "Sit closer")]:
         send(*signal)
     send("Guide", -0.6, 0.8, 0.4)
