@@ -20,8 +20,9 @@ def test_an_unseen_person_logs_in(models):
 
 @pytest.mark.slow
 def test_a_watch_spares_the_owner_and_locks_strangers_out(models):
-    facts = run("evaluate watch --people 1 --hours 0.03 --takeovers 1 --jobs 1")
-    assert facts["locks"] == 0
+    facts = run("evaluate watch --people 1 --hours 0.01 --signal-hours 0.2 --veils 1 --takeovers 1 --jobs 1")
+    assert (facts["locks"], facts["signal"]["hours"], facts["signal"]["warnings"]) == (0, 0.2, 0)
+    assert facts["light"]["unanswered"] == 0
     assert max(facts[kind]["worst_seconds"] for kind in ("ignore", "answer")) < 30
 
 

@@ -31,7 +31,7 @@ class FaceSense:
         self.seen_at = -math.inf
         self.suspect = False
         self._step, self._neutral = limits.step, limits.neutral - (limits.standard - policy.face_threshold)
-        self._proofs = Proofs()
+        self._threshold, self._proofs = policy.face_threshold, Proofs()
         self._due = -math.inf  # infinite while an action runs
         self._identify_at = self._follow_until = -math.inf
         self._frame_at: float | None = None
@@ -128,6 +128,8 @@ class FaceSense:
     def _compare(self, now: float, distance: float) -> None:
         rise = min(max((distance - self._neutral) / self._step, -MOST_PER_CHECK), MOST_PER_CHECK)
         self._recognised = rise < 0
+        if distance <= self._threshold:
+            self._proofs.see_match(now)
         is_followed = now < self._follow_until and not self._proofs.is_broken
         if self._recognised:
             self._owners_track, self._identify_at = self._track, now + IDENTIFY_SECONDS

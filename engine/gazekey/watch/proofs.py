@@ -8,7 +8,7 @@ from gazekey.watch.results import FaceSeen
 LIFELESS_SECONDS = 30.0  # without any sign of life; chosen to lock a photo out within a minute
 RELIEF_SECONDS = 120.0  # without that sign
 EYES_SECONDS = 300.0  # without that one, which noise hides in dim light
-AFTER_BREAK_SECONDS = 25.0  # to show relief, and to answer the light
+AFTER_BREAK_SECONDS = 25.0  # to match closely, show relief and answer the light
 AFTER_JUMP_SECONDS = 35.0  # to show relief
 AFTER_UNLOCK_SECONDS = 15.0
 ANY_REST_SECONDS = 8.0  # after a sign, before another is looked for; it saves work
@@ -31,7 +31,7 @@ class Proofs:
         self._any_left = LIFELESS_SECONDS
         self._eyes_left, self._relief_left = EYES_SECONDS, RELIEF_SECONDS
         self._break_left = math.inf
-        self._has_relief = False  # since the break, as are the next two
+        self._has_matched = self._has_relief = False  # since the break, as is the evidence
         self._evidence = 1.0
         self._veils = 0  # that went unanswered
         self._veil_at = -math.inf
@@ -76,6 +76,11 @@ class Proofs:
             self._any_left, self._relief_left, self._has_relief = LIFELESS_SECONDS, RELIEF_SECONDS, True
             self._end_break(now)
 
+    def see_match(self, now: float) -> None:
+        """As close as a login asks. A looser one will do only for somebody who has stayed."""
+        self._has_matched = True
+        self._end_break(now)
+
     def see_light(self, now: float, evidence: float) -> None:
         self._evidence *= FORGIVENESS + (1 - FORGIVENESS) * evidence
         self._veils = 0 if self.is_lit else self._veils + 1
@@ -84,7 +89,8 @@ class Proofs:
     def note_break(self) -> None:
         """A further one buys no time and no tries."""
         self._break_left = min(self._break_left, AFTER_BREAK_SECONDS)
-        self._has_relief, self._evidence = False, min(self._evidence, 1.0)
+        self._has_matched = self._has_relief = False
+        self._evidence = min(self._evidence, 1.0)
 
     def note_jump(self) -> None:
         """A print in the same place and light can take over with no sign of a break."""
@@ -98,7 +104,7 @@ class Proofs:
         self._veils = min(self._veils, len(VEIL_OPACITIES) - 1)
 
     def _end_break(self, now: float) -> None:
-        if self.is_broken and self._has_relief and self.is_lit:
+        if self.is_broken and self._has_matched and self._has_relief and self.is_lit:
             self._break_left, self._veil_at = math.inf, now + VEILS_APART_SECONDS
 
     def _wants(self, since: float) -> bool:

@@ -18,6 +18,7 @@ from gazekey.models.catalogue import default_folder
 from gazekey.models.networks import Networks
 from gazekey.vision.observer import Observer
 from gazekey.watch.actions import CheckFace, CheckLight
+from gazekey.watch.loop import TICK_SECONDS
 from gazekey.watch.proofs import FORGIVENESS, LIGHT_EVIDENCE, VEIL_OPACITIES
 from gazekey.watch.results import LightSeen
 from gazekey_sim.actors import genuine
@@ -82,9 +83,7 @@ def watched_day(person: int, plan: Plan, hours: float, veils: int, takeovers: in
         counts += work(VirtualWatch(desk.policy, camera=True), worker, seconds)
         measured.add(worker.frames)
     if plan.signal_hours:
-        worker = Worker(desk, person, script=SCRIPT)
-        work(VirtualWatch(desk.policy, camera=True), worker, (1 + len(SCRIPT)) * SCRIPTED_SECONDS)
-        measured.add_scripted(worker.frames)
+        measured.add_scripted(_scripted(desk).frames)
     measured.veils = [_veils(desk) for _ in range(veils)]
     faces = len(shipped_model().roster)
     strangers = (other for other in itertools.count(person + 100) if (other - person) % faces)
@@ -110,6 +109,14 @@ def _desk(person: int, look: Look, plan: Plan, stream: int) -> Desk:
 def _sittings(hours: float) -> list[float]:
     count = math.ceil(round(hours * 3600 / SITTING_SECONDS, 3))
     return [hours * 3600 / count for _ in range(count)]
+
+
+def _scripted(desk: Desk) -> Worker:
+    """Without the loop, whose light checks would hide whole spells."""
+    worker = Worker(desk, desk.owner, script=SCRIPT)
+    for number in range(round((1 + len(SCRIPT)) * SCRIPTED_SECONDS / TICK_SECONDS)):
+        worker.use_camera(number * TICK_SECONDS, CheckFace(identify=number % 4 == 2, eyes=True, relief=True))
+    return worker
 
 
 def _veils(desk: Desk) -> list[float | None]:

@@ -169,6 +169,12 @@ def test_after_a_break_the_owner_gets_one_veil_and_nothing_else(watch):
     assert [action for _, action in watch.actions if isinstance(action, CheckLight)] == [CheckLight(0.35)]
 
 
+def test_after_a_break_a_face_must_match_as_closely_as_in_a_login(watch):
+    lookalike = replace(OWNER, distance=1.03)
+    assert list(watch.run(60, lookalike)) == [State.WATCHING]
+    assert watch.run(60, after_a_break(lookalike))[State.CHALLENGE] == pytest.approx(25, abs=1)
+
+
 def test_a_film_gets_three_ever_stronger_veils_however_many_breaks_it_makes(watch):
     assert State.CHALLENGE in watch.run(5, replace(OWNER, broke=True), light=UNLIT)
     assert [action.opacity for _, action in watch.actions if isinstance(action, CheckLight)] == [0.35, 0.7, 1]
