@@ -17,7 +17,7 @@ from gazekey.watch.thumbnail import Place, thumbnail
 MAX_GAP_SECONDS = 0.6  # between two frames of one track
 SEARCH_SECONDS = 0.45  # between searches for a lost face, which cost as much as four ordinary frames
 MIN_CONFIDENCE = 12  # log odds; 302 of 304 real stills reach it, and the owner lies as far as 1.31 below it
-CONFIDENCE_DROP = 8  # in one frame, of a mesh that was left behind
+CONFIDENCE_DROP = 8  # in one frame, of a mesh that was left behind; half of it, for one that is unsure
 SETTLING_SECONDS = 2.0  # for a camera's exposure, before which nothing is a break
 # The limits leave the real clips of living people alone.
 LEAP_MM = 110  # from where the head was a frame ago
@@ -131,9 +131,10 @@ class Follower:
 
 
 def _has_slipped(before: Tracked, after: Tracked | None) -> bool:
-    return (
-        after is None or after.track != before.track or after.confidence < before.confidence - CONFIDENCE_DROP
-    )
+    if after is None or after.track != before.track:
+        return True
+    drop = before.confidence - after.confidence
+    return drop > (CONFIDENCE_DROP / 2 if after.confidence < MIN_CONFIDENCE else CONFIDENCE_DROP)
 
 
 def _shading(cells: Array, place: Place) -> Array:
