@@ -8,7 +8,7 @@ import pytest
 from gazekey.auth import identity
 from gazekey.auth.challenge.freshness import FreshnessTest
 from gazekey.auth.evidence import Answer
-from gazekey.auth.liveness.eye_depth import EyeDepthCheck
+from gazekey.auth.liveness.smile import SmileCheck
 from gazekey_attacks.kinds import BUILT_IN
 from gazekey_attacks.planning.campaign_file import read_campaign
 from gazekey_attacks.running.batch import batches
@@ -66,9 +66,9 @@ def test_bob_can_tell_owners_strangers_and_attacks_apart(ci):
     [
         (FreshnessTest, "passed", True, "photo signal login", "Freshness: photos and replays stay out"),
         (identity, "nearest_face", lambda *_: 0.0, "impostor signal login", "Face: strangers stay out"),
-        (EyeDepthCheck, "answer", lambda _: Answer.PASSED, "mask video login", "Most masks stay out"),
+        (SmileCheck, "answer", lambda _: Answer.PASSED, "mask video login", "Stiff masks stay out"),
     ],
-    ids=["freshness", "face", "eyes"],
+    ids=["freshness", "face", "smile"],
 )
 def test_it_fails_without_a_check(
     ci, run_campaign, tmp_path, monkeypatch, target, name, without, cases, gate

@@ -114,6 +114,7 @@ def test_under_gnome_the_window_asks_before_the_dialog_can_cover_it(box):
 
     async def scene():
         agent = await join(box)
+        agent.draw_on(box)
         serving = asyncio.create_task(agent.call("ServeDisplay", "alice", AREA[1:]))
         await asyncio.to_thread(eventually, lambda: call(box, "Status", "alice")["agent"])
 

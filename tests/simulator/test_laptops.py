@@ -18,7 +18,7 @@ from gazekey_sim.video.screen import Screen
 from gazekey_sim.visit import Visit
 
 WHITE = Tint(255, 255, 255)
-REAL_COLOUR_NOISE = 0.0017
+REAL_COLOUR_NOISE = 0.0019
 
 
 def delays(laptop):

@@ -114,7 +114,7 @@ def _hints(kind: type[Attack]) -> dict[str, Any]:
         hints = typing.get_type_hints(kind)
     except NameError:
         return {}  # building its first case says why
-    return {each.name: hints[each.name] for each in fields(kind)}
+    return {each.name: hints[each.name] for each in fields(kind) if each.name != "arrival"}  # sessions'
 
 
 def _choices(hints: Mapping[str, Any]) -> dict[str, Range]:

@@ -95,7 +95,10 @@ class Commands(Command, click.Group):
         if cmd_name in self.commands:
             return self.commands[cmd_name]
         location = self._built_in.get(cmd_name) or self._added().get(cmd_name)
-        return pkgutil.resolve_name(location) if location else None
+        try:
+            return pkgutil.resolve_name(location) if location else None
+        except ModuleNotFoundError as error:
+            return _not_installed(cmd_name, error)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

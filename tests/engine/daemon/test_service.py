@@ -46,6 +46,7 @@ def test_an_empty_seat_costs_neither_an_attempt_nor_the_old_template(box):
 def test_the_attempt_is_on_disk_before_a_dot_which_only_the_caller_gets(box):
     async def scene():
         caller, snoop = await join(box), await join(box)
+        caller.draw_on(box)
         bus = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
         await snoop.bus.call(Message(*bus, "AddMatch", signature="s", body=["type='signal'"]))
         attempt = asyncio.create_task(caller.call("Verify", "alice", me(), AREA))

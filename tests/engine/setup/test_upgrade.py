@@ -45,7 +45,13 @@ def test_the_old_face_model_goes_and_the_new_one_comes(tmp_path, models):
 )
 def test_the_script_never_fails_says_to_enrol_and_tries_again_if_offline(tmp_path, before, online):
     script = (PACKAGING / "debian/postinst").read_text()
-    for folder in ("/usr/lib/gazekey/bin", "/usr/bin", "/run/systemd/system", "/var/lib"):
+    for folder in (
+        "/usr/lib/gazekey/bin",
+        "/usr/libexec/gazekey",
+        "/usr/bin",
+        "/run/systemd/system",
+        "/var/lib",
+    ):
         script = script.replace(f" {folder}", f" {tmp_path}{folder}").replace(
             f"={folder}", f"={tmp_path}{folder}"
         )
@@ -56,6 +62,7 @@ def test_the_script_never_fails_says_to_enrol_and_tries_again_if_offline(tmp_pat
             f'#!/bin/sh\necho {name} "$@" >>{log}\nexit {int(name == "gazekey" and not online)}\n'
         )
         (tools / name).chmod(0o700)
+    (tmp_path / "usr/libexec/gazekey/refresh").symlink_to("/bin/true")
     environment = {"PATH": f"{tools}:{os.defpath}"}
     command = ["sh", "-c", script, "postinst", "configure", before]
     said = subprocess.run(command, env=environment, check=True, capture_output=True, text=True).stderr

@@ -8,7 +8,9 @@ import PIL.Image
 import pytest
 from click.testing import CliRunner
 
+from gazekey.auth import head_turn
 from gazekey.auth.challenge.targets import TargetPool
+from gazekey.auth.liveness import relief
 from gazekey.auth.policy import STANDARD, Policy
 from gazekey.cli import main
 from gazekey.common.errors import BadInputError
@@ -133,7 +135,20 @@ def test_dots_that_this_version_could_not_draw_give_no_verdict(
     assert reason in again["message"]
 
 
-def test_a_file_of_version_0_3_is_judged_but_for_its_face(models):
+@pytest.fixture
+def as_quick_as_then(monkeypatch):
+    """The old file ends with the frame that satisfied its version. Today's checks want a longer turn."""
+    monkeypatch.setattr(relief, "LEAST_SHARES", (0.3, 0.3))
+    monkeypatch.setattr(head_turn, "NEW_POSE_DEG", 0)
+
+
+def test_an_old_file_that_ends_before_todays_checks_do_has_no_verdict(networks):
+    again = judge(OLD, networks)
+    assert again["verdict_without_face"] == "no verdict"
+    assert again["message"].endswith("The recording ends before this version reaches a verdict.")
+
+
+def test_a_file_of_version_0_3_is_judged_but_for_its_face(models, as_quick_as_then):
     status, printed = evaluate(OLD)
     (file,) = printed["files"]
     assert (status, printed["accepted"], printed["refused"], printed["no_verdict"]) == (0, 0, 0, 1)
@@ -142,19 +157,19 @@ def test_a_file_of_version_0_3_is_judged_but_for_its_face(models):
     assert file["measures"]["freshness"] == pytest.approx(OLD_FRESHNESS, abs=3)
 
 
-def test_an_old_file_whose_other_checks_now_fail_is_no_refusal(tmp_path, models):
+def test_an_old_file_whose_other_checks_now_fail_is_no_refusal(tmp_path, models, as_quick_as_then):
     (look,) = facts_of(OLD)["looks"]
     status, printed = evaluate(altered(OLD, tmp_path / "old.zip", looks=[look | {"delay": 0.0}]))
     assert (status, printed["refused"], printed["files"][0]["verdict_without_face"]) == (1, 0, "refused")
 
 
-def test_an_old_file_with_too_few_dots_still_has_its_checks_judged(tmp_path, networks):
+def test_an_old_file_with_too_few_dots_still_has_its_checks_judged(tmp_path, networks, as_quick_as_then):
     again = judge(altered(OLD, tmp_path / "old.zip", strictness=with_alpha(1e-10)), networks)
     assert again["verdict_without_face"] == "no verdict"
     assert again["message"].endswith("needs more dots than were shown. On the checks for spoofs: Passed.")
 
 
-def test_an_old_file_is_judged_with_the_look_that_fits_it(tmp_path, networks):
+def test_an_old_file_is_judged_with_the_look_that_fits_it(tmp_path, networks, as_quick_as_then):
     (look,) = facts_of(OLD)["looks"]
     again = judge(altered(OLD, tmp_path / "old.zip", looks=[look | {"opens": 0.8}, look]), networks)
     assert again["verdict_without_face"] == "accepted"
