@@ -110,8 +110,8 @@ class Login:
             self.outcome = self._verdict(now)
             return []
         if self.liveness and self.phase is not Phase.EXTRA:
-            events += [*self.liveness.tints.advance(now), *self.liveness.cues(now)]
-            self.due = min(self.due, self.liveness.tints.due)
+            events += [*self.tints.advance(now), *self.liveness.cues(now)]
+            self.due = min(self.due, self.tints.due)
         return events
 
     def _wait_for_face(self, now: float) -> list[Event]:

@@ -67,7 +67,7 @@ class WithSpareDots:
             self.outcome = login.outcome
             return []
         events = [event for event in events if not isinstance(event, Dot | Guide)]
-        events += login.liveness.tints.advance(now)  # an ended login no longer does
+        events += login.tints.advance(now)  # an ended login no longer does
         events += self._go_on(now) if self._ends == math.inf else []
         if self._ends == math.inf:
             self.due = min(self._next_step(), login.tints.due)

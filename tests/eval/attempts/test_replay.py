@@ -107,7 +107,7 @@ def test_spare_dots_serve_a_version_that_needs_more(tmp_path, enrolled_look, net
     later = judge(altered(path, tmp_path / "later.zip", strictness=with_alpha(1e-4)), networks)
     assert later["verdict"] != "no verdict"
     assert later["measures"]["freshness"] > -np.log(1e-4) > login.dots.test.evidence
-    tints = login.liveness.tints
+    tints = login.tints
     assert np.diff(tints.times).max() > 2  # the light checks did not see the spare dots' tints
 
 

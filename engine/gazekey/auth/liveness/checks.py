@@ -43,7 +43,7 @@ class LivenessChecks:
         smile: bool,
     ) -> None:
         """Only a recording from before the smile is judged without it."""
-        self.tints = tints
+        self._tints = tints
         self.turn = HeadTurn(face, choose)
         self.reflection = Reflection(tints, [each.echo for each in looks if each.echo])
         self._smile, self._cues = SmileMeter(), Cues()
@@ -59,7 +59,7 @@ class LivenessChecks:
         return need
 
     def see(self, sample: Sample) -> None:
-        self.tints.see(sample)
+        self._tints.see(sample)
         self.turn.see(sample)
         had_turned = self._has_turned()
         for check in self._checks.values():
