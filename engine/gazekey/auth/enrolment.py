@@ -1,7 +1,8 @@
-"""Enrolment: dots at an easy pace, four guided turns of the head, and a smile. About 24 s, at most 35."""
+"""Enrolment: dots at an easy pace, a smile, and four guided turns of the head. About 24 s, at most 35."""
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 from gazekey.auth.assessment import SIDEWAYS, TURNS, Stage, assess, resting_turn
 from gazekey.auth.challenge.freshness import Chooser, choose_secretly
@@ -28,6 +29,7 @@ TOUR = (
     (0, 0), (-1, 1), (1, -1), (0, 1), (-1, -1), (1, 1), (-1, 0),
     (0.5, -1), (1, 0), (-0.5, 1), (0, -1), (0.5, 0.5), (-0.5, -0.5), (0, 0),
 )  # fmt: skip
+MOVES = (Hint.SMILE, *TURNS)  # a head that is still on its way back from a turn would hide the smile
 FACE_IN_LAST_SECONDS = 0.3
 NOD_DEG = 5.0  # up and down; only the face match learns from these
 
@@ -41,6 +43,7 @@ class Enrolment:
         policy: Policy = STANDARD,
         choose: Chooser = choose_secretly,
         extra: ExtraEnrolment | None = None,
+        moves: Sequence[Hint] = MOVES,
     ) -> None:
         self.look: Look | None = None
         self.outcome: Outcome | None = None
@@ -48,7 +51,7 @@ class Enrolment:
         self.tints = Tints(choose, display.kind)
         self.wait = FaceWait.before(display, policy, self.tints)
         self._display, self._policy, self._extra = display, policy, extra
-        moves = [*TURNS, Hint.SMILE] if SmileCheck.name in policy.checks else [*TURNS]
+        moves = [move for move in moves if move is not Hint.SMILE or SmileCheck.name in policy.checks]
         self._plan = deque(
             [(Dot(*place), Hint.NONE, DOT_SECONDS) for place in TOUR]
             + [(CENTRE, move, MOVE_SECONDS) for move in moves]
@@ -99,6 +102,9 @@ class Enrolment:
             stage.end = self._stage_ends = now + MOVE_SECONDS
             stage.embedding = None
         elif now >= self._stage_ends:
+            if self._lacks_smile():
+                self.outcome = Outcome(Status.POOR, f"Nothing was saved. {SmileCheck.advice}")
+                return []
             if not self._plan:
                 return self._assess(now)
             events += self._next_stage(now)
@@ -128,7 +134,7 @@ class Enrolment:
         return self._lacks_smile() or (self._guide is not None and not self._guide.is_done)
 
     def _lacks_smile(self) -> bool:
-        return self._stages[-1].hint is Hint.SMILE and self._smile.share < 1
+        return any(stage.hint is Hint.SMILE for stage in self._stages[-1:]) and self._smile.share < 1
 
     def _wait_for_face(self, now: float) -> list[Event]:
         events = self.wait.advance(now)
@@ -140,8 +146,6 @@ class Enrolment:
     def _assess(self, now: float) -> list[Event]:
         baselines = bool(self._policy.checks)
         look, outcome = assess(self._stages, self._display.area, self.tints, baselines=baselines)
-        if look and self._lacks_smile():
-            look, outcome = None, Outcome(Status.POOR, f"Nothing was saved. {SmileCheck.advice}")
         if look is None or self._extra is None:
             self.look, self.outcome = look, outcome
             return []

@@ -26,11 +26,14 @@ STEADY_FRAMES = 3
 # As `swing` gives them. Both lie between simulated daylight and simulated sunlight.
 LEAST_SWING = 0.005
 LEAST_SIGNAL = 0.008
+# A slow camera has a frame or two to time each step by. Between the simulated cheap and good laptops.
+SLOW_FPS, LEAST_SLOW_SWING = 13.5, 0.09
 
 NO_KEY = "No key was pressed in the gazekey window."
 NO_FACE = "No face with open eyes was seen. Face the camera, in light."
 UNCLEAR = "The face is too small or blurred. Sit closer, add light, or wipe the lens."
 TOO_SLOW = "The camera gives too few frames, as in the dark or on a very busy machine. Add light."
+TOO_FAINT = "The camera is slow in this light, and the screen is dim. Add light, or make the screen brighter."
 TOO_BRIGHT = "The screen's light does not show on your face. Make the screen brighter, or avoid sunlight."
 
 
@@ -112,7 +115,8 @@ class FaceWait:
             has_waited = now >= self._slow_since + SLOW_WAIT_SECONDS
             return Outcome(Status.NO_CAMERA, TOO_SLOW) if is_late or has_waited else None
         if self._has_face():
-            return Outcome(Status.NO_CAMERA, TOO_BRIGHT) if is_late or self._light_had_time() else None
+            cause = TOO_FAINT if self._is_slower_than(SLOW_FPS) else TOO_BRIGHT
+            return Outcome(Status.NO_CAMERA, cause) if is_late or self._light_had_time() else None
         return Outcome(Status.NO_FACE, UNCLEAR if is_steady else NO_FACE) if is_late else None
 
     def _next_tint(self, now: float) -> list[Event]:
@@ -132,15 +136,19 @@ class FaceWait:
         return len(self._steady) == STEADY_FRAMES and self._steady[-1].embedding is not None
 
     def _is_too_slow(self) -> bool:
+        return self._is_slower_than(self._min_fps)
+
+    def _is_slower_than(self, fps: float) -> bool:
         """By the shortest interval, since frames are skipped while a face is being found."""
-        return min(later - earlier for earlier, later in pairwise(self._frame_times)) * self._min_fps > 1
+        return min(later - earlier for earlier, later in pairwise(self._frame_times)) * fps > 1
 
     def _shows_light(self) -> bool:
         """Or cannot tell: a colourless camera has a refusal of its own."""
         if not (self._tints and self.awaits_light) or self._steady[-1].colour is None:
             return True
         swing, signal = self._tints.swing()
-        return swing >= LEAST_SWING and signal >= LEAST_SIGNAL
+        least_swing = LEAST_SLOW_SWING if self._is_slower_than(SLOW_FPS) else LEAST_SWING
+        return swing >= least_swing and signal >= LEAST_SIGNAL
 
     def _light_had_time(self) -> bool:
         """Two changes have come while this face was in view, or the first just before it."""

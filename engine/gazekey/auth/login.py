@@ -12,7 +12,6 @@ from gazekey.auth.evidence import Answer, Evidence, Reason
 from gazekey.auth.face_wait import FaceWait
 from gazekey.auth.identity import FaceMatch, face_distance
 from gazekey.auth.liveness.checks import LivenessChecks
-from gazekey.auth.liveness.smile import SmileCheck
 from gazekey.auth.look import Look
 from gazekey.auth.policy import OUTDATED, STANDARD, Display, Policy
 from gazekey.auth.procedure import Event, ExtraChallenge, Notice
@@ -129,12 +128,7 @@ class Login:
         )
         if self._policy.checks:
             self.liveness = LivenessChecks(
-                self.look,
-                self._looks,
-                self._face,
-                self._choose,
-                self.tints,
-                smile=SmileCheck.name in self._policy.checks,
+                self.look, self._looks, self._face, self._choose, self.tints, self._policy.checks
             )
         self.phase = Phase.DOTS
         return [Hint.NONE, Notice.FIRST_DRAW_NEXT]

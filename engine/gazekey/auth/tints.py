@@ -21,6 +21,7 @@ WAITS = np.arange(0, 0.6, 0.002)
 CHANCES = np.exp(-WAITS / 0.08) / np.exp(-WAITS / 0.08).sum()
 MOST_LAG_SECONDS = 0.12  # that a display is believed to take, and so the most that a lying one gains
 ENOUGH_SWING = 0.06  # of the face's colour; simulated owners pass no more often with more
+USUAL_INTERVAL_SECONDS = 1 / 30  # that holds at this frame rate; fewer frames need more light in each
 PALEST = 0.3  # of the full strength
 CHANGES_AT_FULL_STRENGTH = 3
 
@@ -97,8 +98,9 @@ class Tints:
     def note(self, tint: Tint, now: float) -> None:
         """That it is being sent."""
         self.changes.append(Change(tint, now, min(max(now - self._held_until, 0), WAITS[-1])))
-        interval = float(np.median(np.diff(self.times[-8:]))) if len(self.times) > 1 else 0.0
-        self._held_until = now + min(max(SHORTEST_SECONDS, HELD_FRAMES * interval), LONGEST_HOLD_SECONDS)
+        self._held_until = now + min(
+            max(SHORTEST_SECONDS, HELD_FRAMES * self._interval), LONGEST_HOLD_SECONDS
+        )
 
     @property
     def usual_lag(self) -> float | None:
@@ -126,11 +128,16 @@ class Tints:
         """As `swing.swing` has it."""
         return swing(np.array(self.times), np.reshape(self.colours, (-1, 2))[:, 0], self.sent(), self.sizes())
 
+    @property
+    def _interval(self) -> float:
+        return float(np.median(np.diff(self.times[-8:]))) if len(self.times) > 1 else 0.0
+
     def _strength(self) -> float:
         # A terminal may round a pale colour to grey.
         if self.kind is DisplayKind.TERMINAL or len(self.changes) < CHANGES_AT_FULL_STRENGTH:
             return 1.0
-        return max(ENOUGH_SWING / max(self.swing()[0], ENOUGH_SWING), PALEST)
+        enough = ENOUGH_SWING * max(self._interval / USUAL_INTERVAL_SECONDS, 1)
+        return max(enough / max(self.swing()[0], enough), PALEST)
 
 
 @runtime_checkable

@@ -13,7 +13,8 @@ FEATURE_CELLS = 3
 GAMMA = 2.2
 
 _x, _y = np.meshgrid(*(corner + (np.arange(CELLS) + 0.5) * CELL_MM for corner in CORNER_MM))
-_LENSES = (_y > -15) & (_y < np.where(abs(_x) > 12, 33, 20))  # they mirror the screen, and slip down the nose
+# They mirror the screen. Many reach over the brows, and they slip down the nose.
+_LENSES = (_y > np.where(abs(_x) > 8, -24, -15)) & (_y < np.where(abs(_x) > 12, 33, 20))
 FACE = ((_x / 50) ** 2 + ((_y - 20) / 66) ** 2 < 1) & ~_LENSES
 _INSIDE = FACE[..., None].astype(np.float32)
 _MEAN = _INSIDE.ravel() / _INSIDE.sum()
@@ -37,7 +38,7 @@ def face_colour(image: Image, head: Head) -> Array | None:
     around = cv2.GaussianBlur(linear * _INSIDE, (0, 0), FEATURE_CELLS) / _COVER + 1  # no window behind counts
     detail = (linear - around) / (around @ np.ones((3, 1), np.float32))
     features = detail @ np.ones(3, np.float32)
-    # Brows, nostrils and lips are dark on both sides. A side lamp's shadows are not, and act as a veil.
+    # Nostrils and lips are dark on both sides. A side lamp's shadows are not, and act as a veil.
     features = np.maximum(features, features[:, ::-1]).clip(None, 0)
     skin, contrast = _MEAN @ cells.reshape(-1, 3), (features * FACE).ravel() @ detail.reshape(-1, 3)
     return np.array([_greenness(skin), _greenness(contrast) / GAMMA])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gazekey.auth.enrolment import Enrolment
+from gazekey.auth.enrolment import MOVES, Enrolment
 from gazekey.auth.login import Login, Phase
 from gazekey.auth.look import Look
 from gazekey.auth.policy import Policy
@@ -50,8 +50,10 @@ def replay_with(file: AttemptFile, look: Look, policy: Policy, networks: Network
 
 def enrol_again(file: AttemptFile, networks: Networks) -> Enrolment:
     """It has an outcome. Raises `NoVerdictError`."""
-    playback = Playback(file, file.script(None))
-    enrolment = Enrolment(file.display, Policy(checks=file.checks), playback.choose)
+    script = file.script(None)
+    playback = Playback(file, script)
+    moves = sorted(MOVES, key=script.first_read_of)
+    enrolment = Enrolment(file.display, Policy(checks=file.checks), playback.choose, moves=moves)
     playback.play(enrolment, Observer(networks).observe)
     return enrolment
 

@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,8 @@ import numpy as np
 
 from gazekey.auth.challenge.freshness import DrawKind
 from gazekey.auth.look import Look
-from gazekey.capture.attempt_file import Shown
+from gazekey.capture.attempt_file import Shown, as_shown
+from gazekey.common.stimulus import Hint
 
 SHAKE: Shown = ["hint", "SHAKE"]  # asked for the turn until version 0.4
 
@@ -47,6 +49,11 @@ class Script:
         """The read after which the turn of the head was asked for."""
         asking = (number for number, shown in self.shown.items() for each in shown if _asks_for_turn(each))
         return next(asking, None)
+
+    def first_read_of(self, hint: Hint) -> float:
+        return min(
+            (number for number, shown in self.shown.items() if as_shown(hint) in shown), default=math.inf
+        )
 
 
 def script_of(facts: Mapping[str, Any], look: Look | None) -> Script:

@@ -39,18 +39,14 @@ class LivenessChecks:
         face: FaceMatch,
         choose: Chooser,
         tints: Tints,
-        *,
-        smile: bool,
+        names: Sequence[str],
     ) -> None:
-        """Only a recording from before the smile is judged without it."""
         self._tints = tints
         self.turn = HeadTurn(face, choose)
         self.reflection = Reflection(tints, [each.echo for each in looks if each.echo])
         self._smile, self._cues = SmileMeter(), Cues()
         sources = Sources(self.reflection, self.turn, self._smile, face, look)
-        self._checks = {name: check(sources) for name, check in CHECKS.items()}
-        if not smile:
-            del self._checks[SmileCheck.name]
+        self._checks = {name: CHECKS[name](sources) for name in names}
 
     def needs(self, time: float) -> Need:
         need = self.turn.needs(time) if self._checks[ReliefCheck.name].answer() else Need.TRACK
