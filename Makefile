@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PAM_CFLAGS := -O2 -Wall -Wextra -Werror -fPIC -fstack-protector-strong -D_FORTIFY_SOURCE=2
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+GRANT_TESTS := tests/engine/auth tests/engine/store/test_store.py tests/engine/capture/test_run.py tests/pam_module/test_client.py \
+	tests/engine/daemon/test_attempts.py tests/engine/daemon/test_caller_checks.py -k "not attackers and not real_looks and not bound_holds"
 FUZZERS := $(filter-out %/harness.py %/test_targets.py,$(wildcard tests/fuzz/*/*.py))
 ROOT_FOLDER ?= build/trixie
 DESKTOPS := GAZEKEY_DESKTOP_ROOT="$(abspath $(ROOT_FOLDER))" OMP_NUM_THREADS=1
@@ -11,12 +13,12 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 need = @$(1) >/dev/null 2>&1 || { echo "Installing $(2)"; $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(2); }
 
-.PHONY: demo test lint test-slow faults fuzz bench figures module install deb rpm system-test desktop-root desktop-test animation lint-extension lock bus test-tools
+.PHONY: demo test lint coverage mutations test-slow faults fuzz bench figures module install deb rpm system-test desktop-root desktop-test animation lint-extension lock bus test-tools
 
 demo: .venv/installed bus
 	$(BIN)/gazekey demo
 
-test: lint test-tools
+test: lint coverage test-tools
 	$(BIN)/gazekey models fetch --allow-copy
 	$(BIN)/pytest --numprocesses 4 --dist loadfile
 
@@ -25,6 +27,13 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+coverage: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/coverage run -m pytest -q $(GRANT_TESTS)
+	$(BIN)/coverage report
+
+mutations: .venv/installed
+	OMP_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m mutations $(GRANT_TESTS)
 
 # GNOME Shell's extension. Needs Node.js 20 or later; npx keeps ESLint under build/.
 lint-extension:

@@ -218,9 +218,14 @@ def test_a_slow_camera_gets_three_frames_of_each_tint():
 
 @pytest.mark.parametrize(
     ("scene", "least", "most"),
-    [(Scene(swing=0.03), 0.99, 1), (Scene(swing=0.3), 0.25, 0.4), (Scene(swing=0.3, kind=TERMINAL), 0.99, 1)],
+    [
+        (Scene(swing=0.03), 0.99, 1),
+        (Scene(swing=0.3), 0.25, 0.4),
+        (Scene(swing=0.3, kind=TERMINAL), 0.99, 1),
+        (Scene(swing=0.15, fps=10), 0.99, 1),
+    ],
 )
-def test_the_tints_pale_in_a_dim_room_unless_a_terminal_shows_them(scene, least, most):
+def test_the_tints_pale_in_a_dim_room_unless_a_terminal_shows_them_or_the_camera_is_slow(scene, least, most):
     sizes = abs(filmed(scene, 0, 4).sizes()[4:])
     assert least <= sizes.min() <= sizes.max() <= most + 1e-9
 
@@ -230,3 +235,22 @@ def test_no_tint_is_near_a_saturated_red(tint, strength):
     linear = (np.array(paler(tint, strength)) / 255) ** 2.2
     assert linear[0] / linear.sum() < 0.5  # WCAG's limit is 0.8
     assert abs(greenness(paler(tint, strength))) <= abs(greenness(tint))
+
+
+def test_no_step_counts_that_came_before_the_first_dot():
+    tints = filmed(Scene(), 0, 3)
+    tints.changes = tints.changes[:4]
+    tints.judged_from = tints.changes[-1].sent
+    assert measure_echo(tints) is None
+
+
+def test_a_few_frames_show_no_light():
+    assert filmed(Scene(), 0, 0).swing() == (0, 0)
+    assert measure_echo(filmed(Scene(), 0, 0.45)) is None
+
+
+def test_a_late_note_on_an_earlier_tint_does_not_move_the_next():
+    tints = filmed(Scene(), 0, 2)
+    due = tints.due
+    tints.hear(TintSent(0, 0.05))
+    assert (tints.due, tints.changes[0].sent) == (due, 0.05)

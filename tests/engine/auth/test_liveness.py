@@ -1,6 +1,6 @@
 """The whole login, on made-up samples. Each subject differs from the owner in one physical fact."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,86 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gazekey.auth.challenge.freshness import choose_with
-from gazekey.auth.face_wait import TOO_BRIGHT
+from gazekey.auth.face_wait import TOO_BRIGHT, TOO_FAINT
 from gazekey.auth.liveness.checks import CHECKS
 from gazekey.auth.login import Login
 from gazekey.auth.palette import GREEN, VIOLET
-from gazekey.auth.policy import LEVELS, STANDARD, Capability
+from gazekey.auth.policy import LEVELS, Capability
 from gazekey.auth.procedure import Notice
 from gazekey.auth.tints import Tints
 from gazekey.common.face_model import FIRST_FACE_MODEL
 from gazekey.common.outcome import Status
-from gazekey.common.sample import GAZE_FEATURES, Need, Relief, Sample
 from gazekey.common.stimulus import NO_GUIDE, NO_SMILE, Dot, Guide, Hint, Smile, Tint
-from support.eyes import DISPLAY, DISTANCE, LOOK, face_at, follower
-
-DELAY, DEPTH_MM = LOOK.echo.delay, LOOK.eye_depth_mm
-
-
-@dataclass(frozen=True)
-class Subject:
-    delay: float = DELAY
-    lit: float = 0.05  # by the screen, as skin is
-    veil: float = 0.0  # by the screen, promptly, as glass is
-    colourless: bool = False
-    turn_deg: float = 14.0
-    nose: float = 0.75
-    lucky_nose: float = 0.0  # more, in a few frames of each second
-    depth_mm: float = DEPTH_MM
-    turned_face: float = 0.0  # its distance from the owner's
-    smile_mm: float = 12.0
-    smiling_face: float = 0.0  # its distance from the owner's
-    smiles_after: float = 0.5  # seconds
-    turns_after: float = 0.15
-    mouth_mm_per_degree: float = 0.0
-
-
-def log_in(subject, seed=0, *, look=LOOK, fps=30, display=DISPLAY, policy=STANDARD, seen=None):
-    """`seen` stands in for the times of the tints that the subject's colour follows."""
-    rng = np.random.default_rng(seed)
-    login = Login([look], display, policy, choose_with(np.random.default_rng([seed, 1])))
-    events, dots, tints, asked, frame = [], [], [], np.inf, 0.0
-
-    def greenness(now, delay):
-        return sum(
-            (-1) ** (n + 1) * np.clip((now - sent - delay) / 0.02, 0, 1)
-            for n, sent in enumerate(seen or tints)
-        )
-
-    while login.outcome is None:
-        now = min(frame, login.due)
-        if now == frame:
-            frame, need = frame + 1 / fps, login.needs(now)
-            turn = subject.turn_deg * np.sin(
-                3 * max(now - asked - look.timing.opens - subject.turns_after, 0)
-            )
-            colour = subject.lit * greenness(now, subject.delay) + subject.veil * greenness(
-                now, DELAY
-            ) * np.array([1, 0.2])
-            nose = subject.nose + subject.lucky_nose * (now % 1 < 0.15)
-            gazing, smiling = Need.GAZE in need, now > subject.smiles_after
-            distance = subject.turned_face * (abs(turn) > 1) + subject.smiling_face * smiling
-            sample = Sample(
-                now,
-                1,
-                DISTANCE,
-                np.array([turn, 0]),
-                gaze_features=np.pad(follower(now, dots), (0, GAZE_FEATURES - 2)) if gazing else None,
-                embedding=face_at(distance) if Need.FACE in need else None,
-                colour=colour + rng.normal(0, 0.002, 2)
-                if Need.COLOUR in need and not subject.colourless
-                else None,
-                iris_mm=subject.depth_mm * np.radians(turn) + rng.normal(0, 0.1) if gazing else None,
-                smile_mm=subject.smile_mm * smiling + subject.mouth_mm_per_degree * turn,
-                relief=Relief(turn, nose * turn) if gazing and Need.RELIEF in need else None,
-            )
-            login.see(sample)
-        for event in login.advance(now):
-            events.append(event)
-            dots += [(now, event)] * isinstance(event, Dot)
-            tints += [now + rng.uniform(-0.008, 0.008)] * isinstance(event, Tint)
-            asked = min(asked, now) if isinstance(event, Guide) else asked
-    return login.outcome, events
+from support.eyes import DISPLAY, LOOK
+from support.subjects import DELAY, DEPTH_MM, Subject, log_in
 
 
 @settings(max_examples=20)
@@ -190,6 +122,12 @@ def test_where_the_light_does_not_show_the_owner_is_told_within_a_second_and_not
     assert len(shown(events, Tint)) <= 4
 
 
+@pytest.mark.parametrize(("fps", "lit", "starts"), [(30, 0.05, True), (12, 0.05, False), (12, 0.25, True)])
+def test_a_slow_camera_needs_more_of_the_light_before_anything_is_counted(fps, lit, starts):
+    outcome, events = log_in(Subject(lit=lit), fps=fps)
+    assert (Notice.FIRST_DRAW_NEXT in events, outcome.message == TOO_FAINT) == (starts, not starts)
+
+
 @pytest.mark.parametrize("subject", [Subject(), Subject(delay=DELAY + 0.04), Subject(lit=0, veil=0.05)])
 def test_the_first_tint_is_enough_to_start_and_tells_no_spoof_from_the_owner(subject):
     _, events = log_in(subject)
@@ -212,3 +150,23 @@ def test_what_cannot_support_a_check_is_refused_before_any_draw(policy, lack, st
     outcome, events = log_in(**{"subject": Subject(), **lack}, policy=policy)
     assert outcome.status is status
     assert not [event for event in events if isinstance(event, Dot | Notice)]
+
+
+@pytest.mark.parametrize(
+    ("subject", "failing"),
+    [(Subject(), set()), (Subject(nose=0.3), {"relief"}), (Subject(delay=DELAY + 0.04), {"prompt", "skin"})],
+)
+def test_each_margin_lies_on_the_side_of_its_answer(subject, failing):
+    login = Login([LOOK], DISPLAY, choose=choose_with(np.random.default_rng(0)))
+    assert login.margins == {}
+    log_in(subject, login=login)
+    assert login.margins.keys() == {"freshness", *CHECKS}
+    assert {name for name, margin in login.margins.items() if margin < 0} == failing
+    assert login.advance(99) == []
+
+
+def test_a_check_that_measured_nothing_has_no_margin():
+    login = Login([LOOK], DISPLAY, choose=choose_with(np.random.default_rng(0)))
+    log_in(Subject(turn_deg=0), login=login, seen=[0.0])
+    assert login.margins.keys() == {"freshness", "light", "relief", "smile"}
+    assert login.margins["light"] < 0

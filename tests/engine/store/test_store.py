@@ -111,9 +111,21 @@ def test_a_pass_clears_the_failures_but_not_the_clock(vault):
     counters.count_attempt(ALICE)
     counters.record_pass(ALICE)
     assert counters.read(ALICE).failures == 0
+    assert counters.is_password_recent(ALICE)
     now += 3600
+    assert not counters.is_password_recent(ALICE)
     with pytest.raises(RefusedError, match="72 hours"):
         counters.count_attempt(ALICE)
+
+
+def test_a_second_factor_s_password_keeps_the_failures_and_a_claimed_one_skips_the_clock(vault):
+    counters = AttemptCounters(vault, Limits())
+    AttemptCounters(vault, Limits(), lambda: 1.0).open(ALICE)
+    with pytest.raises(RefusedError, match="72 hours"):
+        counters.require_attempt_left(ALICE)
+    counters.count_attempt(ALICE, after_password=True)
+    counters.record_password(ALICE, keep_failures=True)
+    assert counters.require_attempt_left(ALICE).failures == 1
 
 
 def test_a_sealed_file_that_is_no_archive_is_refused_by_name(vault, monkeypatch):
