@@ -54,10 +54,10 @@ fuzz: .venv/installed test-tools
 bench: .venv/installed bus
 	$(BIN)/gazekey bench
 
-# Takes most of a day on two cores, and carries on after an interruption.
+# Needs the real data in GAZEKEY_CORPUS, and an idle machine. It carries on after an interruption.
 figures: .venv/installed test-tools
 	$(BIN)/python -m pip install --quiet --editable ".[train]"
-	PATH="$(CURDIR)/$(BIN):$$PATH" docs/figures build/figures
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m figures build/figures
 
 module: build/pam_gazekey.so
 

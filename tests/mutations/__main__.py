@@ -22,6 +22,7 @@ from _pytest.runner import runtestprotocol
 from mutations.changes import mutants
 
 HANG_SECONDS = 5  # of CPU, in one test
+EQUIVALENT = Path(__file__).with_name("equivalent.txt").read_text().splitlines()
 
 
 def passes(item):
@@ -40,6 +41,8 @@ def killer(build, functions, items):
     running = multiprocessing.RawValue("i", -1)
     if child := os.fork():
         return items[running.value] if os.waitpid(child, 0)[1] else None
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # NumPy's complaints
+    os.dup2(1, 2)
     codes = {(each.co_qualname, each.co_firstlineno): each for each in codes_in(build())}
     for function in functions:
         function.__code__ = codes[function.__code__.co_qualname, function.__code__.co_firstlineno]
@@ -47,7 +50,6 @@ def killer(build, functions, items):
         signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
         if not passes(item):
             os._exit(1)
-        if time.process_time() > float(os.environ.get("CAP", 1e9)): break
     os._exit(0)
 
 
@@ -77,7 +79,10 @@ class Mutations:
             ]
             for line, change, build in mutants(path):
                 name = f"{path.name}:{line} {change}"
-                if re.search(os.environ.get("MUTATE", ""), name):
+                if (
+                    re.search(os.environ.get("MUTATE", ""), name)
+                    and f"{path.name} {change}" not in EQUIVALENT
+                ):
                     tried += 1
                     items = [item for item in in_order if item.nodeid in tests_at.get(line, ())]
                     if item := killer(build, functions, items):
@@ -95,4 +100,6 @@ def grant_path():
     return [path for pattern in patterns for path in sorted(Path.cwd().glob(pattern)) if path.is_file()]
 
 
-sys.exit(pytest.main(["-q", "--tb=no", "--capture=no", *sys.argv[1:]], plugins=[Mutations()]))
+sys.exit(
+    pytest.main(["-q", "--tb=no", "--capture=no", "--disable-warnings", *sys.argv[1:]], plugins=[Mutations()])
+)

@@ -16,7 +16,7 @@ def _changed(node, **fields):
     return changed
 
 
-def replacements(node):
+def replacements(node, assertions):
     match node:
         case ast.Compare(ops=ops):
             for place, op in enumerate(ops):
@@ -27,7 +27,7 @@ def replacements(node):
                 yield rest[0] if len(rest) == 1 else _changed(node, values=rest)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             yield operand
-        case ast.Constant(value=bool(value)):
+        case ast.Constant(value=bool(value)) if node not in assertions:
             yield ast.Constant(not value)
         case ast.Name(id=name) if name in OTHER_NAMES:
             yield _changed(node, id=OTHER_NAMES[name])
@@ -48,6 +48,7 @@ class _Replace(ast.NodeTransformer):
 def mutants(path):
     """Yields the line of each change, its description, and a function that compiles it. Call only one."""
     tree = ast.parse(path.read_text())
+    assertions = [node.value for node in ast.walk(tree) if getattr(node, "arg", "") == "strict"]  # zip's
     holders = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
     functions = [
         n for each in holders for n in each.body if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)
@@ -55,7 +56,7 @@ def mutants(path):
     for function in functions:
         for statement in function.body if function.name not in FOR_EVALUATION else ():
             for old in ast.walk(statement):
-                for new in replacements(old):
+                for new in replacements(old, assertions):
                     before, after = (ast.unparse(each).splitlines()[0] for each in (old, new))
 
                     def build(old=old, new=new):

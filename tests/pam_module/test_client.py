@@ -232,6 +232,7 @@ def test_gnome_s_dialog_is_told_of_a_refusal_that_no_window_has_shown(login):
 def test_a_notice_comes_only_with_a_pass(login):
     login.answers["Check"] = Outcome(Status.BUSY, "", {"notice": "Keyring."})
     login.run()
+    assert login.told == []
     login.answers |= {"Check": READY, "Verify": MATCH._replace(details={"notice": "Keyring."})}
     login.run()
     assert login.told == ["gazekey: Keyring."]

@@ -10,7 +10,7 @@ from gazekey.common.arrays import Array
 from gazekey.common.sample import Sample
 from gazekey.common.stimulus import Area
 
-# Nats a reading, from real stills: docs/results.md gives the logins that followed.
+# Nats a reading, from real stills with simulated noise added.
 GOOD_INFORMATION = 2.0
 USABLE_INFORMATION = 0.8
 GLARE_SHARE = 0.25  # of the frames

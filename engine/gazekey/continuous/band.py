@@ -9,7 +9,7 @@ import numpy as np
 from gazekey.common.arrays import Array
 from gazekey.continuous.observation import unit
 
-# All were chosen on two of the five folds of docs/eye-movements.md. Weights are summed votes' weights.
+# All were chosen on two of the five folds of docs/results.md. Weights are summed votes' weights.
 FITTED_WEIGHT = 8.0  # of the 5 s windows whose spreads `axes` and `between` describe
 SITTING_SHARE = 0.2  # of one person's variance in such windows: what no longer window averages away
 SHORT_WEIGHT = 3.0  # at this weight, chance makes up half of a shape's squared length

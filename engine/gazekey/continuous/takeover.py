@@ -11,7 +11,7 @@ from gazekey.continuous.pool import Pool
 from gazekey.continuous.stream import SHORTEST_S, Second, Stream
 from gazekey.recordings.recording import Recording
 
-# All were chosen on two of the five folds of docs/eye-movements.md, and on simulated people.
+# All were chosen on two of the five folds of docs/results.md, and on simulated people.
 # A score below its bar raises suspicion, and one above eases it. Each pair is for single windows, which soon
 # catch a plain stranger, and for their pool, which in time catches one who resembles the owner.
 BARS = np.array([-1.0, 0.0])  # scores

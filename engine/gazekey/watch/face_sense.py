@@ -8,7 +8,7 @@ from gazekey.watch.actions import Action, CheckFace, CheckLight, CloseCamera
 from gazekey.watch.proofs import Proofs
 from gazekey.watch.results import CameraBusy, FaceSeen, LightSeen, NoVeil
 
-# These are choices. docs/watching.md has what they cost.
+# These are choices. docs/results.md has what they cost.
 IDENTIFY_SECONDS = 4.0  # between comparisons of an unbroken face with the enrolment
 RETRY_SECONDS = 1.0  # the same for a face that could not be judged, or only just missed
 FOLLOW_SECONDS = 120.0  # for which a person counts as the owner without being recognised again

@@ -10,7 +10,7 @@ from gazekey.vision.eye_picture import eye_change, eye_picture
 from gazekey.vision.parallax import face_picture, nose_shift
 from gazekey.vision.track import Tracked
 
-# docs/watching.md has what real people and photos of them reach.
+# Set with real people and photos of them in view: tests/engine/watch/test_real_faces.py.
 MIN_EYE_CHANGE = 0.01  # as `eye_change` gives it
 MIN_NOSE_SHIFT_MM = 0.5
 EYES_KEPT_SECONDS = 2.0  # longer, and the head has often moved too far for the eyes to be compared

@@ -11,7 +11,7 @@ from gazekey.watch.actions import Action, AskForDot, AskForPassword, Lock, Repea
 from gazekey.watch.eye_sense import EyeSense
 from gazekey.watch.face_sense import FaceSense
 
-# These times are choices, which no study of people backs. docs/watching.md has what they cost.
+# These times are choices, which no study of people backs. docs/results.md has what they cost.
 TICK_SECONDS = 0.25  # between a driver's calls of `advance`, each of which takes one frame
 UNSEEN_SECONDS = 15.0  # without the owner, before the warning
 RETURN_SECONDS = 5.0  # the same after an unlock: time for the camera to start

@@ -4,7 +4,7 @@ import math
 
 from gazekey.watch.results import FaceSeen
 
-# These are choices, in seconds with the face in view. docs/watching.md has what they cost.
+# These are choices, in seconds with the face in view. docs/results.md has what they cost.
 LIFELESS_SECONDS = 30.0  # without any sign of life; chosen to lock a photo out within a minute
 RELIEF_SECONDS = 120.0  # without that sign
 EYES_SECONDS = 300.0  # without that one, which noise hides in dim light

@@ -1,4 +1,4 @@
-"""`gazekey evaluate folds`, `events` and `pupil`: the figures of docs/eye-movements.md."""
+"""`gazekey evaluate folds`, `events` and `pupil`: measures on the public data sets."""
 
 from pathlib import Path
 from typing import Any

@@ -23,6 +23,8 @@ CALLS: dict[str, list[Any]] = {
     "List": [USER],
     "ConfirmPassword": [USER, False],
     "AnswerDisplay": [True],
+    "Disable": [USER],
+    "Enable": [USER],
     "Delete": [USER, "spare"],
     "PauseWatch": [USER, 60, False],
     "ResumeWatch": [USER],

@@ -1,9 +1,15 @@
-"""Times whole commands. Cold is the first run after the engine has started, or on new files."""
+"""Times whole commands. Cold is the first run after the engine has started, or on new files.
+
+Ten times is ten times the data. For a daily command it is the most that there can be: five looks.
+"""
 
 import itertools
+import shutil
 from collections.abc import Iterator
 
-from gazekey_sim.bench import residents
+from gazekey.daemon.enrolments import MAX_LOOKS
+from gazekey.store.templates import Templates
+from gazekey_sim.bench import residents, stills
 from gazekey_sim.bench.service import Times, command_ms
 from gazekey_sim.sandbox.sandbox import Sandbox
 
@@ -14,6 +20,7 @@ DAILY = (
     "doctor",
     "config",
     "config set security standard",
+    "config unset security",
     "watch status",
     "disable",
     "enable",
@@ -27,6 +34,9 @@ FILES = {
     "two.toml": "people = 3\nseconds = {half_minutes}",
     "faces.toml": "people = 2\nseconds = 1\nvideo.seconds = {size}",
     "blind.toml": 'people = 1\nattack = [{{ kind = "photo", level = "signal", trials = {size}00 }}]',
+    "search.toml": (
+        'people = 1\n[[search]]\nkind = "splice"\nlevel = "signal"\nrounds = {rounds}\nconfirm = 1'
+    ),
 }
 ON_FILES = {
     "simulate": "simulate {size}one.toml --out {new}",
@@ -39,13 +49,15 @@ LONG_ON_FILES = {
     "evaluate faces": "evaluate faces {size}faces/videos.csv {visits} --scores s.csv",
     "campaign run": "campaign run {size}blind.toml --out {size}run --jobs 1",
     "campaign compare": "campaign compare {size}run {size}run",
+    "campaign search": "campaign search {size}search.toml --out {size}search --jobs 1",
+    "evaluate stills": "evaluate stills {size}stills/targets.csv --repeats 1",
 }
 LONG = (
     "verify",
     "practice",
     "practice --login",
     "verify --record attempts --agree",
-    "evaluate attempts attempts",
+    "lab run lab --genuine 1 --agree",
     "enroll --add",
     "delete look-2",
     "evaluate logins --people 1 --jobs 1",
@@ -53,29 +65,46 @@ LONG = (
     "sandbox -- true",
     "demo",
 )
+# Each reads what one of those has recorded, and then ten copies of it.
+ON_RECORDINGS = {
+    "evaluate attempts attempts": "attempts/*.zip",
+    "lab report lab": "lab/*/genuine/*.zip",
+}
 
 
 def quick(box: Sandbox) -> Iterator[tuple[str, Times]]:
     for command in DAILY:
         box.restart_engine()
-        yield command, Times(command_ms(box, *command.split(), repeats=1), command_ms(box, *command.split()))
+        cold, warm = command_ms(box, *command.split(), repeats=1), command_ms(box, *command.split())
+        Templates(box.vault).write(box.alice, {f"look-{number}": box.look for number in range(MAX_LOOKS)})
+        yield command, Times(cold, warm, command_ms(box, *command.split(), repeats=1))
+        Templates(box.vault).write(box.alice, {"look-1": box.look})
     yield from residents.quick(box)
     yield from _on_files(box, ON_FILES, ("one", "two"), warm=True)
 
 
 def long(box: Sandbox) -> Iterator[tuple[str, Times]]:
     """Once each. Those with a person last as long as the person does."""
+    for size in (1, 10):
+        stills.write_visits(box.folder / f"{size}stills", 2 * size)
     yield from _on_files(box, LONG_ON_FILES, ("two", "faces"), warm=False)
     yield from residents.long(box)
     for command in LONG:
         yield command[:35], Times(command_ms(box, *command.split(), repeats=1))
+    for command, pattern in ON_RECORDINGS.items():
+        once, file = command_ms(box, *command.split(), repeats=1), next(box.folder.glob(pattern))
+        for number in range(101, 110):
+            shutil.copy(file, file.with_stem(str(number)))
+        yield command, Times(once, None, command_ms(box, *command.split(), repeats=1))
 
 
 def _on_files(
     box: Sandbox, commands: dict[str, str], scenarios: tuple[str, ...], *, warm: bool
 ) -> Iterator[tuple[str, Times]]:
     for size, (name, content) in itertools.product((1, 10), FILES.items()):
-        (box.folder / f"{size}{name}").write_text(content.format(size=size, half_minutes=30 * size))
+        (box.folder / f"{size}{name}").write_text(
+            content.format(size=size, half_minutes=30 * size, rounds=2 * size)
+        )
     for size, name in itertools.product((1, 10), scenarios):
         if not (box.folder / f"{size}{name}").exists():
             command_ms(box, "simulate", f"{size}{name}.toml", "--out", f"{size}{name}", repeats=1)

@@ -18,7 +18,7 @@ class Habits:
 
     @classmethod
     def of(cls, person: int) -> "Habits":
-        """The spreads are set so that rendered stills err like real ones: see docs/simulator.md."""
+        """The spreads are set so that rendered stills err like real ones: see docs/results.md."""
         rng = np.random.default_rng([person, 5])
         return cls(
             miss_chance=rng.beta(1, 99),

@@ -15,7 +15,7 @@ from gazekey.watch.results import FaceSeen, LightSeen, Result
 from gazekey_sim.people.at_work import ACTIVITIES, Routine, Spell
 from gazekey_sim.trials.desk import Desk
 
-# The chance of a sign in one frame that is searched, in the stillest real clip. See docs/watching.md.
+# The chance of a sign in one frame that is searched, in the stillest real clip.
 REAL_EYES, REAL_RELIEF = 0.07, 0.09
 SCRIPT = [
     each for name in ACTIVITIES if name != "screen" for each in (name, "screen")

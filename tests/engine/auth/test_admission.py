@@ -54,6 +54,8 @@ def test_admitted(requester, seat):
         (ROOT, Seat(DESK, None, (DESK,)), "cannot tell for whom"),
         (SERVICE, Seat(GREETER, None), "not the user"),
         (SUDO, Seat(DESK, OTHER_CONSOLE), "on the screen"),
+        (SUDO, Seat(None, DESK), "on the screen"),
+        (GETTY._replace(service="su"), Seat(None, None, console="tty2"), "not the user"),
         (SUDO, Seat(BOBS, None), "not the user"),
         (ROOT, Seat(BOBS, BOBS), "not the user"),
         (SUDO, Seat(GREETER, None), "not the user"),

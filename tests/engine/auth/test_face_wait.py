@@ -10,7 +10,7 @@ from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.face_wait import FACE_WAIT_SECONDS, KEY_WAIT_SECONDS, FaceWait
 from gazekey.auth.tints import Tints
 from gazekey.common.sample import GAZE_FEATURES, Need, Sample
-from gazekey.common.stimulus import Hint, Tint
+from gazekey.common.stimulus import NO_TINT, Hint, Tint
 from support.eyes import OWNER
 
 
@@ -82,3 +82,57 @@ def test_the_time_for_a_raised_chin_comes_on_top():
     wait = FaceWait()
     ended, _, _ = wait_for(wait, chin=lambda now: 25 * (now > 3), track=lambda now: 1 if now > 3 else None)
     assert (wait.outcome, ended) == (None, pytest.approx(3 + face_wait.CHIN_WAIT_SECONDS, abs=0.2))
+
+
+def test_a_raised_chin_is_not_looked_for_before_the_key_or_in_a_replay():
+    replay = FaceWait()
+    replay.awaits_pose = False
+    assert replay.advance(0) == [Hint.FOLLOW]
+    assert wait_for(replay, chin=lambda now: 25)[0] < 0.2
+    ended, _, _ = wait_for(FaceWait(awaits_key=True), key_at=3, chin=lambda now: 25)
+    assert ended == pytest.approx(3 + face_wait.CHIN_WAIT_SECONDS, abs=0.2)
+
+
+def test_frames_from_before_a_raised_chin_do_not_count():
+    ended, _, _ = wait_for(FaceWait(), chin=lambda now: 25 * (0.09 < now < 0.99))
+    assert ended == pytest.approx(1 + 2 / 30)
+
+
+def test_a_face_without_the_light_is_read_once_and_gets_two_tints_and_their_time():
+    wait = FaceWait(tints=(shown := tints()))
+    wait.advance(0)
+    assert wait.due == shown.due
+    ended, _, needs = wait_for(wait, colour=np.zeros(2))
+    assert wait.outcome.message == face_wait.TOO_BRIGHT
+    assert ended == pytest.approx(shown.changes[1].sent + face_wait.LIGHT_WAIT_SECONDS, abs=0.04)
+    assert set(needs[3:]) == {Need.COLOUR}
+
+
+@pytest.mark.parametrize(("fps", "message"), [(30, face_wait.TOO_BRIGHT), (8, face_wait.TOO_SLOW)])
+def test_a_face_that_comes_late_does_not_stretch_the_wait(fps, message):
+    wait = FaceWait(min_fps=10, tints=(shown := tints()))
+    shown.advance = lambda now: [NO_TINT] * bool(wait.outcome)
+    ended, events, _ = wait_for(wait, fps=fps, track=lambda now: 1 if now > 3.2 else None, colour=np.zeros(2))
+    assert (wait.outcome.message, ended) == (message, pytest.approx(FACE_WAIT_SECONDS + 1 / fps, abs=0.04))
+    assert NO_TINT not in [event for _, event in events]
+
+
+@pytest.mark.parametrize("case", ["no tints", "a replay", "no colour"])
+def test_where_the_light_cannot_tell_it_holds_nothing_up(case):
+    wait = FaceWait(tints=None if case == "no tints" else tints())
+    wait.awaits_light = case != "a replay"
+    wait_for(wait, colour=None if case == "no colour" else np.zeros(2))
+    assert wait.face
+
+
+def test_the_light_is_judged_from_the_end_of_the_wait():
+    ended, _, _ = wait_for(FaceWait(tints=(shown := tints())))
+    assert shown.judged_from == ended
+
+
+def test_a_skipped_frame_is_no_slow_camera_and_a_face_once_read_is_kept():
+    wait = FaceWait(min_fps=10)
+    for time, face in ((0.0, None), (0.3, None), (0.33, OWNER), (0.36, None)):
+        wait.see(Sample(time, 1, gaze_features=np.zeros(GAZE_FEATURES), embedding=face))
+    wait.advance(0.36)
+    assert wait.face.time == 0.33

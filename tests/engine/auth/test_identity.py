@@ -21,6 +21,11 @@ def test_one_lucky_pose_is_no_match():
     assert face_distance(poses, poses[0]) > FACE_LIMITS.standard
 
 
+def test_like_poses_match_their_mean():
+    poses = unit(np.array([[1, 0.3], [1, -0.3]]))
+    assert face_distance(poses, np.array([1, 0])) == pytest.approx(0, abs=1e-6)
+
+
 def test_each_further_look_makes_all_harder_to_match():
     distances = [nearest_face([LOOK] * count, LOOK.embeddings[0] + 0.08) for count in range(1, 6)]
     assert distances[0] == pytest.approx(0.08 * 128**0.5)

@@ -12,7 +12,9 @@ from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.echo import Echo, expected_echo
 from gazekey.auth.evidence import Answer
 from gazekey.auth.liveness.checks import ON_THE_LIGHT
+from gazekey.auth.liveness.following import following
 from gazekey.auth.liveness.reflection import Reflection, measure_echo
+from gazekey.auth.liveness.steps import fit_steps
 from gazekey.auth.look import Look
 from gazekey.auth.palette import GREEN, VIOLET, greenness, paler
 from gazekey.auth.tints import MOST_LAG_SECONDS, SHORTEST_SECONDS, Tints, TintSent, TintShown
@@ -226,7 +228,8 @@ def test_a_slow_camera_gets_three_frames_of_each_tint():
     ],
 )
 def test_the_tints_pale_in_a_dim_room_unless_a_terminal_shows_them_or_the_camera_is_slow(scene, least, most):
-    sizes = abs(filmed(scene, 0, 4).sizes()[4:])
+    first, sizes = np.split(abs(filmed(scene, 0, 4).sizes()), [4])
+    assert first[1:3] == pytest.approx(1, abs=0.01)
     assert least <= sizes.min() <= sizes.max() <= most + 1e-9
 
 
@@ -237,6 +240,7 @@ def test_no_tint_is_near_a_saturated_red(tint, strength):
     assert abs(greenness(paler(tint, strength))) <= abs(greenness(tint))
 
 
+@pytest.mark.filterwarnings("error")
 def test_no_step_counts_that_came_before_the_first_dot():
     tints = filmed(Scene(), 0, 3)
     tints.changes = tints.changes[:4]
@@ -246,11 +250,28 @@ def test_no_step_counts_that_came_before_the_first_dot():
 
 def test_a_few_frames_show_no_light():
     assert filmed(Scene(), 0, 0).swing() == (0, 0)
-    assert measure_echo(filmed(Scene(), 0, 0.45)) is None
+    assert fit_steps(filmed(Scene(), 0, 0.45)) is None
+    steady = filmed(Scene(), 0, 2)
+    del steady.changes[1:]
+    assert fit_steps(steady) is None
 
 
-def test_a_late_note_on_an_earlier_tint_does_not_move_the_next():
-    tints = filmed(Scene(), 0, 2)
-    due = tints.due
-    tints.hear(TintSent(0, 0.05))
-    assert (tints.due, tints.changes[0].sent) == (due, 0.05)
+def test_timed_reports_prove_more_than_a_terminal_s():
+    steps = fit_steps(tints := filmed(Scene(), 0, 3))
+    timed, tints.kind = following(steps, tints), TERMINAL
+    assert timed > following(steps, tints)
+
+
+def test_the_light_is_judged_anew_only_after_a_change_or_at_the_end():
+    reflection = Reflection(tints := filmed(Scene(), 0, 3), [ENROLLED])
+    reflection.update(final=False)
+    tints.colours = list(np.zeros_like(tints.colours))
+    reflection.update(final=False)
+    assert reflection.steps
+    reflection.update(final=True)
+    assert reflection.steps is None
+
+
+def test_the_slowest_look_counts_and_a_terminal_s_report_is_no_window_s():
+    assert expected_echo([ENROLLED, replace(ENROLLED, delay=0.2)], WAYLAND, LAG).delay == 0.2 - LAG
+    assert ENROLLED.on(TERMINAL, 0.002).delay == ENROLLED.delay

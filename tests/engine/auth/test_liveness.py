@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from gazekey.auth.challenge.freshness import choose_with
 from gazekey.auth.face_wait import TOO_BRIGHT, TOO_FAINT
+from gazekey.auth.head_turn import TURN_SECONDS
 from gazekey.auth.liveness.checks import CHECKS
 from gazekey.auth.login import Login
 from gazekey.auth.palette import GREEN, VIOLET
-from gazekey.auth.policy import LEVELS, Capability
+from gazekey.auth.policy import LEVELS, LIGHT_CHECKS, STANDARD, TURN_CHECKS, Capability, Policy
 from gazekey.auth.procedure import Notice
 from gazekey.auth.tints import Tints
 from gazekey.common.face_model import FIRST_FACE_MODEL
@@ -170,3 +171,38 @@ def test_a_check_that_measured_nothing_has_no_margin():
     log_in(Subject(turn_deg=0), login=login, seen=[0.0])
     assert login.margins.keys() == {"freshness", "light", "relief", "smile"}
     assert login.margins["light"] < 0
+
+
+def finished(subject, policy=STANDARD):
+    login = Login([LOOK], DISPLAY, policy, choose_with(np.random.default_rng(0)))
+    return login, *log_in(subject, login=login)
+
+
+@pytest.mark.parametrize("subject", [Subject(), Subject(turned_face=1.3)])
+def test_a_pass_or_a_stranger_ends_the_turn_at_once(subject):
+    login, _, _ = finished(subject)
+    assert login.liveness.turn.samples[-1].time < login.liveness.turn.opens + 2
+
+
+@pytest.mark.parametrize(
+    "subject", [Subject(turn_deg=0, smile_mm=0), Subject(turns_after=4), Subject(smile_mm=0)]
+)
+def test_only_a_late_turn_before_a_missing_smile_buys_more_time(subject):
+    turn = finished(subject)[0].liveness.turn
+    assert turn.closes == turn.opens + TURN_SECONDS
+
+
+def test_the_face_is_still_compared_while_a_late_smile_is_awaited():
+    login, outcome, events = finished(Subject(smiles_after=9))
+    assert (outcome.status, login.liveness.turn.has_swung_enough) == (Status.MATCH, True)
+    assert sum(sample.embedding is not None for sample in login.liveness.turn.samples) > 8
+    assert Hint.SMILE in events
+
+
+def test_somebody_who_is_turning_gets_no_words():
+    assert Hint.TURN not in log_in(Subject(nose=0.1))[1]
+
+
+def test_a_recording_without_a_smile_is_judged_on_the_other_checks():
+    _, outcome, events = finished(Subject(smile_mm=0), Policy(checks=LIGHT_CHECKS + TURN_CHECKS))
+    assert (outcome.status, shown(events, Smile)) == (Status.MATCH, [])

@@ -11,10 +11,11 @@ from gazekey.auth.challenge.freshness import MAX_JUMPS, USUAL_JUMPS, choose_with
 from gazekey.auth.challenge.timing import FASTEST_PACE, Timing, reaction
 from gazekey.auth.evidence import Reason
 from gazekey.auth.login import Login
+from gazekey.auth.policy import STANDARD
 from gazekey.auth.procedure import Notice
 from gazekey.common.outcome import Status
 from gazekey.common.sample import GAZE_FEATURES, Need, Sample
-from gazekey.common.stimulus import Dot, Hint
+from gazekey.common.stimulus import Dot, Guide, Hint
 from support.eyes import DISPLAY, LOOK, NO_CHECKS, OWNER, attempt, degrees, face_at, follower
 
 
@@ -188,3 +189,35 @@ def test_a_raised_chin_gets_a_hint_and_a_moment_before_the_first_dot(lowered_at,
         first_dot_at, abs=0.1
     )
     assert any(event is Hint.CHIN_DOWN for _, event in events) == (lowered_at > 0)
+
+
+def test_the_nearest_look_sets_the_pace_and_the_time_runs_from_the_first_dot(rng):
+    other = replace(LOOK, embeddings=np.eye(128)[[2]])
+    login = Login([other, LOOK], DISPLAY, NO_CHECKS, choose_with(rng))
+    assert login.evidence.freshness is None
+    outcome, events = attempt(follower, rng, login=login)
+    assert (login.look is LOOK, outcome.status) == (True, Status.MATCH)
+    assert outcome.details["seconds"] == pytest.approx(np.ptp(jump_times(events)), abs=0.2)
+
+
+def test_a_face_that_goes_before_the_first_dot_took_no_time(rng):
+    login = Login([LOOK], DISPLAY, NO_CHECKS, choose_with(rng))
+    for time in (0.0, 0.03, 0.06):
+        login.see(Sample(time, 1, gaze_features=np.zeros(GAZE_FEATURES), embedding=OWNER))
+    assert Notice.FIRST_DRAW_NEXT in login.advance(0.06)
+    login.see(Sample(0.09))
+    login.advance(0.09)
+    assert login.outcome.details == {"reason": Reason.FACE_LOST, "jumps": 0, "seconds": 0.0}
+
+
+def test_eyes_that_do_not_follow_are_asked_for_no_turn(rng):
+    outcome, events = attempt(lambda now, shown: degrees((0, 0)), rng, policy=STANDARD)
+    assert outcome.details["reason"] == Reason.NOT_FOLLOWED
+    assert not [event for _, event in events if isinstance(event, Guide)]
+
+
+def test_a_look_without_baselines_serves_only_where_nothing_is_checked():
+    bare = replace(LOOK, echo=None)
+    refused = Login([bare], DISPLAY)
+    assert (refused.advance(0), refused.outcome.status) == ([], Status.OUTDATED)
+    assert Login([bare], DISPLAY, NO_CHECKS).outcome is None

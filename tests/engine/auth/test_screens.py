@@ -35,6 +35,7 @@ def test_the_owner_of_the_screen_may_draw(uid, seat):
         (0, Seat(GREETER, SSH)),
         (1000, Seat(DESK, SSH)),
         (1000, Seat(None, None)),
+        (120, Seat(GREETER, None, falling_asleep=True)),
     ],
 )
 def test_nobody_else_may(uid, seat):
@@ -51,9 +52,20 @@ def test_nobody_else_may(uid, seat):
         (0, "sudo", GREETER, Place.DESKTOP),
         (0, "polkit-1", DESK._replace(locked=True), Place.DESKTOP),
         (0, "sddm", POSING, Place.LOCKER),
+        (0, "sddm", GREETER._replace(kind="user"), Place.LOCKER),
+        (0, "sddm", None, Place.LOCKER),
         (1000, "sddm", GREETER, Place.LOCKER),
     ],
 )
 def test_only_a_display_manager_before_a_real_greeter_reaches_its_drawer(caller, service, active, place):
     requester = believed(Requester(caller, 9), Requester(0, 9, service))
     assert place_of(requester, Seat(active, None)) is place
+
+
+def test_another_user_learns_nothing_of_the_session():
+    with pytest.raises(RefusedError, match="Only the session"):
+        session_to_draw_for(Requester(1001, 9), Seat(DESK, None))
+
+
+def test_without_a_seat_nothing_is_a_greeter():
+    assert place_of(Requester(0, 9, "sddm"), None) is Place.LOCKER

@@ -120,7 +120,7 @@ def test_random_training_flatters_a_drifting_user(tmp_path):
 
 
 def test_light_correction_helps_simulated_people():
-    """Prints the figures of docs/eberz2019.md under `pytest -s`."""
+    """Prints its figures under `pytest -s`."""
     pairs = {str(seed): lit_pair(seed, 60, (0.5, 1), (300, 600)) for seed in range(30)}
     experiment = Experiment(
         {person: observe(enrolment) for person, (enrolment, _) in pairs.items()},

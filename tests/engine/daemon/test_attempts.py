@@ -131,6 +131,12 @@ def test_the_login_gets_the_settings_and_secret_draws(engine, monkeypatch, track
     assert engine.camera.run.call_args.args[3:] == (tracker and login().see_tracker, Observer, None)
 
 
+def test_a_recorder_sees_every_draw(engine, monkeypatch):
+    monkeypatch.setattr(module, "Login", login := Mock())
+    engine.run(recorder=(recorder := Mock()))
+    assert login.call_args.args[3] is recorder.choose
+
+
 def test_an_extra_method_adds_its_challenge_its_observer_and_its_time(engine, monkeypatch):
     monkeypatch.setattr(module, "Login", login := Mock())
     engine.extra = Mock(login_seconds=21.0)

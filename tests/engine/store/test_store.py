@@ -154,3 +154,12 @@ def test_a_damaged_ledger_asks_for_the_password(vault):
     vault.path(ALICE, "ledger").write_bytes(b"")
     with pytest.raises(RefusedError, match="password"):
         AttemptCounters(vault, Limits()).count_attempt(ALICE)
+
+
+def test_a_pass_cannot_start_the_password_s_clock(vault):
+    counters = AttemptCounters(vault, Limits())
+    assert not counters.is_password_recent(ALICE)
+    counters.record_pass(ALICE)
+    assert counters.read(ALICE).password_at == 0
+    with pytest.raises(RefusedError, match="72 hours"):
+        counters.require_attempt_left(ALICE)

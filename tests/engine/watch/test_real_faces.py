@@ -1,4 +1,4 @@
-"""The watch on real webcam pictures. With `-m slow -s` it prints the figures of docs/watching.md."""
+"""The watch on real webcam pictures. With `-m slow -s` it prints its figures."""
 
 import functools
 import itertools

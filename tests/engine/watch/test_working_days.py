@@ -1,4 +1,4 @@
-"""Simulated owners at a tracker alone. `pytest -s -m slow` prints the figures of docs/eye-movements.md."""
+"""Simulated owners at a tracker alone. `pytest -s -m slow` prints its figures."""
 
 from collections import Counter
 from itertools import pairwise

@@ -1,0 +1,1 @@
+"""Each function turns results into a piece of Markdown."""
