@@ -269,7 +269,7 @@ def test_the_dot_is_on_the_named_monitor_until_that_is_unplugged(serve):
             engine.send("Tint", *GREEN)
             await shot_when(server, is_filled(GREEN), "-o", "HEADLESS-2")
             assert not is_filled(GREEN)(await asyncio.to_thread(server.screenshot, "-o", "HEADLESS-1"))
-            await asyncio.to_thread(server.sway, "output", "HEADLESS-2", "unplug")
+            await asyncio.to_thread(server.sway, "output", "HEADLESS-2", "disable")
             assert (await asyncio.wait_for(engine.lending, 10)).status is Status.NO_DISPLAY
             window.draw(VIOLET)
             await shot_when(server, is_filled(VIOLET))

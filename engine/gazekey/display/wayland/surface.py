@@ -1,5 +1,6 @@
 """An overlay layer where the compositor has them, and otherwise a full-screen window."""
 
+import asyncio
 import os
 import time
 from collections.abc import Callable
@@ -18,6 +19,8 @@ from gazekey.display.wayland.wire import Proxy, Wire
 LAYER_SHELL, KDE_OVERLAY = "zwlr_layer_shell_v1", "kde_lockscreen_overlay_v1"
 NAMESPACE, VEIL_NAMESPACE = "gazekey", "gazekey-veil"  # for Hyprland's rules
 APPLICATION = "org.gazekey.Drawer"
+# Then the frame's time serves: sway 1.7's headless output offers wp_presentation, and never answers.
+PRESENTATION_SECONDS = 0.15
 
 
 class WaylandSurface:
@@ -134,9 +137,11 @@ class _Mapped:
             offset = 0 if clock == time.CLOCK_MONOTONIC else time.monotonic() - time.clock_gettime(clock)
             presented((high << 32 | low) + nanoseconds / 1e9 + offset)
 
+        def drawn() -> None:
+            patience = PRESENTATION_SECONDS if presentation else 0
+            asyncio.get_running_loop().call_later(patience, presented, time.monotonic())
+
         if presentation := self._offers.get("wp_presentation"):
-            presentation.create("wp_presentation_feedback", "feedback", surface).handlers["presented"] = (
-                convert
-            )
-        else:
-            surface.create("wl_callback", "frame").handlers["done"] = lambda: presented(time.monotonic())
+            feedback = presentation.create("wp_presentation_feedback", "feedback", surface)
+            feedback.handlers["presented"] = convert
+        surface.create("wl_callback", "frame").handlers["done"] = drawn
