@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import signal
 import statistics
 import subprocess
@@ -261,6 +262,8 @@ def test_on_wayland_a_veil_lets_the_screen_through(serve):
 
 def test_the_dot_is_on_the_named_monitor_until_that_is_unplugged(serve):
     server = serve("wayland")
+    if json.loads(server.sway("-t", "get_version"))["minor"] < 8:
+        pytest.skip("sway can unplug an output from 1.8 on, as in Debian 13")
     server.sway("create_output")
 
     async def unplugged():
@@ -269,7 +272,7 @@ def test_the_dot_is_on_the_named_monitor_until_that_is_unplugged(serve):
             engine.send("Tint", *GREEN)
             await shot_when(server, is_filled(GREEN), "-o", "HEADLESS-2")
             assert not is_filled(GREEN)(await asyncio.to_thread(server.screenshot, "-o", "HEADLESS-1"))
-            await asyncio.to_thread(server.sway, "output", "HEADLESS-2", "disable")
+            await asyncio.to_thread(server.sway, "output", "HEADLESS-2", "unplug")
             assert (await asyncio.wait_for(engine.lending, 10)).status is Status.NO_DISPLAY
             window.draw(VIOLET)
             await shot_when(server, is_filled(VIOLET))
