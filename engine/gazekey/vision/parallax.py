@@ -21,9 +21,9 @@ _rows, _columns = np.mgrid[:PIXELS, :PIXELS].astype(np.float32)
 _x, _y = (_columns + 0.5 - EYES_AT.real) * MM_PER_PIXEL, (_rows + 0.5 - EYES_AT.imag) * MM_PER_PIXEL
 _EYE_HOLES = ((abs(_x) - 32) / 24) ** 2 + (_y / 14) ** 2 < 1  # what moves in them may not be the print's
 _SKIN = ((_x / 52) ** 2 + ((_y - 22) / 56) ** 2 < 1) & ~_EYE_HOLES
-_x, _y = _x[_SKIN], _y[_SKIN]
-_SHEET = np.column_stack([(_x / 50) ** a * (_y / 50) ** b for a in range(3) for b in range(3 - a)])
-_NOSE = np.exp(-((_x / 15) ** 2 + ((_y - 36) / 17) ** 2) / 2)
+_across, _down = _x[_SKIN], _y[_SKIN]
+_SHEET = np.column_stack([(_across / 50) ** a * (_down / 50) ** b for a in range(3) for b in range(3 - a)])
+_NOSE = np.exp(-((_across / 15) ** 2 + ((_down - 36) / 17) ** 2) / 2)
 # The ways in which the picture may move: as a sheet that tilts and bends, and last the nose alone.
 _MOVES = np.column_stack([_SHEET, _NOSE]).astype(np.float32)
 _PLACES = np.column_stack([_columns[_SKIN], _rows[_SKIN]])

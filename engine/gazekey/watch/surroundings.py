@@ -33,7 +33,7 @@ class Surroundings:
         rate = np.where(self._known, min(seconds / MEMORY_SECONDS, 1), 1) * free
         self._usual += (cells - self._usual) * rate[..., None].astype(np.float32)
         self._known = free
-        return changed
+        return bool(changed)
 
     def _compare(self, cells: Array, near: Array, place: Place) -> bool:
         seen = cells[near]

@@ -119,7 +119,7 @@ def project(points: Array) -> Array:
 
 def _opaque_points(texture: Image, depth: Array) -> Array:
     """A coarse grid over all that shows, and a little beyond, in head coordinates."""
-    size = EXTENT // OUTLINE_STEP_MM
+    size = (EXTENT // OUTLINE_STEP_MM).tolist()
     shows = cv2.resize(texture[..., 3], size, interpolation=cv2.INTER_AREA) > 0
     near = cv2.dilate(shows.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
     return np.asarray(np.dstack([grid(1 / OUTLINE_STEP_MM), cv2.resize(depth, size)])[near], float)

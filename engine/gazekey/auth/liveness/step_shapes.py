@@ -34,7 +34,7 @@ def shapes_for(interval: float) -> Array:
 
 def risen(shapes: Array, since: Array) -> Array:
     """From 0 to 1, that many seconds after the start."""
-    return np.take(shapes, (since / TICK + 0.5).astype(int), axis=-1, mode="clip")
+    return np.asarray(np.take(shapes, (since / TICK + 0.5).astype(int), axis=-1, mode="clip"))
 
 
 def levels(shapes: Array, times: Array, starts: Array, sizes: Array) -> Array:
