@@ -11,7 +11,10 @@ FOREVER = {"ep_poll": 0xFFFFFFFF, "do_epoll_wait": 0xFFFFFFFF, "futex": 0}
 
 
 def sleeps_without_an_alarm(thread):
-    place, arguments = (thread / "wchan").read_text(), (thread / "syscall").read_text().split()[1:]
+    try:
+        place, arguments = (thread / "wchan").read_text(), (thread / "syscall").read_text().split()[1:]
+    except (FileNotFoundError, ProcessLookupError):  # it has just ended
+        return False
     limits = [limit for name, limit in FOREVER.items() if name in place]
     return len(arguments) > 3 and [int(arguments[3], 16) & 0xFFFFFFFF] == limits
 
