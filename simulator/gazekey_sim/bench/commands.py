@@ -51,13 +51,14 @@ LONG_ON_FILES = {
     "campaign compare": "campaign compare {size}run {size}run",
     "campaign search": "campaign search {size}search.toml --out {size}search --jobs 1",
     "evaluate stills": "evaluate stills {size}stills/targets.csv --repeats 1",
+    "lab run": "lab run {size}lab --genuine {size} --agree",
+    "lab report": "lab report {size}lab",
 }
 LONG = (
     "verify",
     "practice",
     "practice --login",
     "verify --record attempts --agree",
-    "lab run lab --genuine 1 --agree",
     "enroll --add",
     "delete look-2",
     "evaluate logins --people 1 --jobs 1",
@@ -65,11 +66,6 @@ LONG = (
     "sandbox -- true",
     "demo",
 )
-# Each reads what one of those has recorded, and then ten copies of it.
-ON_RECORDINGS = {
-    "evaluate attempts attempts": "attempts/*.zip",
-    "lab report lab": "lab/*/genuine/*.zip",
-}
 
 
 def quick(box: Sandbox) -> Iterator[tuple[str, Times]]:
@@ -91,11 +87,16 @@ def long(box: Sandbox) -> Iterator[tuple[str, Times]]:
     yield from residents.long(box)
     for command in LONG:
         yield command[:35], Times(command_ms(box, *command.split(), repeats=1))
-    for command, pattern in ON_RECORDINGS.items():
-        once, file = command_ms(box, *command.split(), repeats=1), next(box.folder.glob(pattern))
-        for number in range(101, 110):
-            shutil.copy(file, file.with_stem(str(number)))
-        yield command, Times(once, None, command_ms(box, *command.split(), repeats=1))
+    yield "evaluate attempts", _on_attempts(box)
+
+
+def _on_attempts(box: Sandbox) -> Times:
+    """On the one that `verify` has recorded, and then on ten copies of it."""
+    once = command_ms(box, "evaluate", "attempts", "attempts", repeats=1)
+    file = next(box.folder.glob("attempts/*.zip"))
+    for number in range(9):
+        shutil.copy(file, file.with_stem(f"copy-{number}"))
+    return Times(once, None, command_ms(box, "evaluate", "attempts", "attempts", repeats=1))
 
 
 def _on_files(
