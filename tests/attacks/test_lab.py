@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from gazekey.cli import main
 from gazekey.common.face_model import FIRST_FACE_MODEL
 from gazekey.common.outcome import Outcome, Status
-from gazekey_attacks.lab import session
+from gazekey_attacks.lab import judging, session
 from gazekey_sim.sandbox import sandbox, seating
 from support.attempts import altered, facts_of, hurry_the_sandbox
 
@@ -84,6 +84,14 @@ def test_a_real_cameras_figures_say_so_and_the_summary_names_nobody(copy):
     assert [each["species"] for each in json.loads(text)["attempts"]] == ["impostor", "other-1"]
     assert not any(word in text for word in ("anna", "alice", str(copy), "embedding", "weights"))
     assert len(text) < 4000
+
+
+def test_several_workers_judge_as_one_does(done, copy, monkeypatch):
+    monkeypatch.setattr(judging, "ATTEMPTS_FOR_A_WORKER", 1)
+    monkeypatch.setattr(judging, "cpu_count", lambda: 2)
+    assert report(copy)[0] == 0
+    shared, alone = (json.loads((each / "report/summary.json").read_text()) for each in (copy, done.folder))
+    assert shared["attempts"] == alone["attempts"]
 
 
 @pytest.mark.slow

@@ -1,10 +1,13 @@
 """Judges each attempt in a lab's folder again, with this version."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import simpy
+from joblib import cpu_count
 from tqdm import tqdm
 
 from gazekey.auth.policy import LEVELS
@@ -16,10 +19,20 @@ from gazekey_attacks.lab.limits import MOST_ATTEMPTS
 from gazekey_attacks.lab.setup import Setup
 from gazekey_attacks.levels.login_result import login_trace, result_of
 from gazekey_attacks.planning.participants import networks
+from gazekey_attacks.running.workers import hire
 from gazekey_attacks.trial import Ending, Result, Trace
 from gazekey_eval.attempts.reader import AttemptFile, Verdict, open_attempt
 from gazekey_eval.attempts.replay import Replay, replay_with
 from gazekey_sim.video.screen import Screen
+
+ATTEMPTS_FOR_A_WORKER = 8  # for fewer, starting one costs more than it saves
+
+
+class _Place(NamedTuple):
+    subject: int
+    species: str
+    trial: int
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -37,33 +50,37 @@ class Judged:
     trace: Trace | None = None
 
 
-def judge_all(subjects: Sequence[Subject], looks: dict[int, Enrolled], setup: Setup) -> Iterator[Judged]:
-    files = [
-        (each, species, path)
+def judge_all(subjects: Sequence[Subject], looks: dict[int, Enrolled], setup: Setup) -> list[Judged]:
+    """By subject, species and file, however many cores share the work."""
+    places = [
+        _Place(each.number, species, each.number * (MOST_ATTEMPTS + 1) + number, path)
         for each in subjects
         for species in each.species()
-        for path in each.files(species)
+        for number, path in enumerate(each.files(species), 1)
     ]
+    _require_distinct_logins([each.path for each in places], setup)
+    jobs = (partial(_judge_file, each, looks[each.subject], setup) for each in places)
+    with hire(min(cpu_count(), 1 + len(places) // ATTEMPTS_FOR_A_WORKER), None) as workers:
+        done = tqdm(workers(jobs), "Judging", len(places), unit=" attempts", disable=None)
+        by_path = {each.path: each for each in done}
+    return [by_path[each.path] for each in places]
+
+
+def _require_distinct_logins(paths: Sequence[Path], setup: Setup) -> None:
     seen: dict[str, Path] = {}
-    for subject, species, path in tqdm(files, "Judging", unit=" attempts", disable=None):
+    for path in paths:
         with open_attempt(path) as file:
             setup.require(file.facts, path)
             if file.is_enrolment:
                 raise BadInputError(f"{path} holds an enrolment, and lies among the attempts.")
             if (draws := file.facts["draws"]) and seen.setdefault(str(draws), path) != path:
                 raise BadInputError(f"{path} is a copy of {seen[str(draws)]}. Delete one.")
-            trial = subject.number * (MOST_ATTEMPTS + 1) + subject.files(species).index(path) + 1
-            known = (
-                subject.number,
-                species,
-                trial,
-                path,
-                file.verdict,
-                str(file.facts["gazekey"]),
-                _equipment(file),
-            )
-            judged = Judged(*known, *_judge(file, looks[subject.number], setup))
-        yield judged
+
+
+def _judge_file(place: _Place, enrolled: Enrolled, setup: Setup) -> Judged:
+    with open_attempt(place.path) as file:
+        known = *place, file.verdict, str(file.facts["gazekey"]), _equipment(file)
+        return Judged(*known, *_judge(file, enrolled, setup))
 
 
 def _judge(

@@ -37,7 +37,7 @@ def report_on(lab: Path, *, enrol_again: bool = False) -> dict[str, Any]:
     if not subjects or (setup := Setup.in_folder(lab)) is None:
         raise BadInputError(f"{lab} holds no enrolment. Make some with: sudo gazekey lab run DIR")
     looks = {each.number: enrolled(each, again=enrol_again) for each in subjects}
-    judged = list(judge_all(subjects, looks, setup))
+    judged = judge_all(subjects, looks, setup)
     cases, people = _cases(subjects, looks), sum(each.look is not None for each in looks.values())
     nobody_simulated = Participants(0, Tracker(), Lighting(), WebcamModel())
     strangers = int(any(case.species == IMPOSTOR for case in cases))
