@@ -3,6 +3,7 @@
 import contextlib
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
 import cv2
@@ -13,13 +14,17 @@ from desktop.screen import DARK, HEIGHT, WIDTH, ground
 from desktop.signals import Signals
 from desktop.sitting import Sitting
 from gazekey.auth.admission import Session
+from gazekey.display.monitors import Monitor
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
+from gazekey_sim.visit import Visit
 from support.container import BUILD
 from support.outside import call, counters, eventually, start
 from support.servers import Server
+
+XVFB = Monitor("screen", 271, 152)  # as it reports itself, at 96 dots an inch
 
 pytestmark = pytest.mark.system
 only_x11 = pytest.mark.parametrize("desktop", ["x11"], indirect=True)
@@ -82,9 +87,10 @@ def test_a_login_follows_the_dot_in_screenshots_after_a_key(box, desktop, agent)
 
 class TestMaEtAl:
     @pytest.fixture
-    def box(self, models):
-        """Seed 0's user enrols in a pose so unusual that this method often refuses them."""
-        with Sandbox(seed=1) as box:
+    def box(self, models, monkeypatch):
+        """A user whose eyes iTracker reads well. It reads centimetres, so their screen has Xvfb's size."""
+        monkeypatch.setattr("gazekey_sim.sandbox.sandbox.Visit", partial(Visit, area=XVFB.area))
+        with Sandbox(seed=5) as box:
             yield box
 
     @only_x11
