@@ -15,7 +15,7 @@ from gazekey.bus.calls import DAEMON
 from gazekey.common.bus_names import NAME
 from gazekey_attacks.actors import impostor
 from gazekey_sim.sandbox import pam
-from support.outside import counters, eventually, needs_root
+from support.outside import counters, eventually, needs_root, within_three_tries
 
 AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 
@@ -68,7 +68,7 @@ def client_pid():
 
 
 def test_gaze_or_the_password_lets_alice_in_and_nobody_else(box, log_in):
-    assert any(log_in().granted for _ in range(3))
+    assert within_three_tries(lambda: log_in().granted)
     assert counters(box).read(box.alice).failures == 0
     assert log_in(box.password).granted
     assert not log_in("wrong").granted
@@ -282,7 +282,7 @@ def test_the_client_gets_no_environment_descriptors_or_password(box):
 
 def test_the_stock_module_serves_where_the_shim_cannot_be_built(box):
     pam.write_stack(box.pam_folder, None, box.module_arguments, box.password)
-    assert any(pam.log_in(box.pam_folder, "alice").granted for _ in range(3))
+    assert within_three_tries(lambda: pam.log_in(box.pam_folder, "alice").granted)
     box.seat(impostor)
     assert not pam.log_in(box.pam_folder, "alice").granted
     assert pam.log_in(box.pam_folder, "alice", box.password).granted

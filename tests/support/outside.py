@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import warnings
 
 import pytest
 from dbus_next import Message, MessageType
@@ -109,3 +110,12 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+def within_three_tries(attempt):
+    """Each sitting is new, and an owner is now and then refused. pytest's summary lists every refusal."""
+    for number in range(1, 4):
+        if attempt():
+            return True
+        warnings.warn(f"The owner was refused at try {number}.", stacklevel=2)
+    return False

@@ -12,7 +12,7 @@ from gazekey.common.bus_names import NAME, PATH
 from gazekey.store.templates import Templates
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine, nobody
-from support.outside import AREA, call, cli, counters, eventually, join, me, needs_root
+from support.outside import AREA, call, cli, counters, eventually, join, me, needs_root, within_three_tries
 
 BOB = 1
 
@@ -30,7 +30,7 @@ def test_daily_use(box):
     assert cli(box, "list") == (0, f"look-1\nglasses  {datetime.date.today()}  good  {box.folder}/camera\n")
     assert cli(box, "delete", "typo")[0] == 2
     assert cli(box, "delete", "look-1")[0] == 0
-    assert any(cli(box, "verify") == (0, "Recognised.\n") for _ in range(3))
+    assert within_three_tries(lambda: cli(box, "verify") == (0, "Recognised.\n"))
     assert cli(box, "delete", "--all")[0] == 0
     assert cli(box, "verify") == (1, "Nothing is enrolled. Run: gazekey enroll\n")
 

@@ -15,7 +15,7 @@ from gazekey_attacks.actors import replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
 from gazekey_sim.video.screen import Screen
-from support.outside import AREA, call, counters, me, start
+from support.outside import AREA, call, counters, me, start, within_three_tries
 
 AUTH_ERR = 7
 
@@ -72,7 +72,7 @@ def test_enrolment_and_pam_logins_with_the_setting_on(box):
     with start(box, "enroll") as enrolling:
         output = enrolling.communicate(timeout=300)[0]
     assert enrolling.returncode == 0, output
-    assert any(pam.log_in(box.pam_folder, "alice").granted for _ in range(3))
+    assert within_three_tries(lambda: pam.log_in(box.pam_folder, "alice").granted)
     box.seat(replay)
     assert pam.log_in(box.pam_folder, "alice").code == AUTH_ERR
 
@@ -80,7 +80,7 @@ def test_enrolment_and_pam_logins_with_the_setting_on(box):
 @pytest.mark.slow
 def test_an_owner_who_passes_only_the_default_is_refused(box):
     box.seat(blind_to_glides)
-    assert any(pam.log_in(box.pam_folder, "alice").granted for _ in range(3))
+    assert within_three_tries(lambda: pam.log_in(box.pam_folder, "alice").granted)
     box.require_ma2018()
     visit = box.seat(blind_to_glides)
     assert pam.log_in(box.pam_folder, "alice").code == AUTH_ERR

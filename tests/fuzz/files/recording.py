@@ -13,9 +13,10 @@ BIDS_NAMES = ("sub-1_physio.tsv", "sub-1_physio.json", "sub-1_events.json")
 
 
 def seeds():
+    from eval.readers.test_bids import BIDS_PHYSIO, BIDS_SCREEN
     from eval.readers.test_eyelink import ODDITIES
     from eval.readers.test_plain import SAVED_AS
-    from eval.readers.test_vendors import BIDS_PHYSIO, BIDS_SCREEN, FILES
+    from eval.readers.test_vendors import FILES
 
     shown = {"StimulusPresentation": BIDS_SCREEN | {"ScreenOrigin": ["center", "center"]}}
     bids = "\f".join(["0\t5\t4\n10\t9\t0\n", json.dumps(BIDS_PHYSIO), json.dumps(shown)])
