@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
+import numpy.ma  # else `median` loads it mid-login, a pause in which a busy machine loses the face
 
 from gazekey.auth.challenge.freshness import Chooser, DrawKind
 from gazekey.auth.palette import GREEN, VIOLET, greenness, paler

@@ -1,5 +1,8 @@
 """When each tint is due, and what is noted of it."""
 
+import subprocess
+import sys
+
 import pytest
 
 from gazekey.auth.tints import SHORTEST_SECONDS, WAITS, Tints, TintSent, TintShown
@@ -34,3 +37,17 @@ def test_a_tint_without_a_report_is_taken_to_lag_as_the_others(tints):
     assert not tints.are_timed
     tints.hear(TintShown(0, 0.03))
     assert (tints.are_timed, tints.lags().tolist()) == (True, [0.03, 0.03])
+
+
+def test_the_first_report_loads_no_module():
+    """On a busy machine, a pause of that length breaks the face track."""
+    code = """
+import sys
+from gazekey.auth.tints import DisplayKind, Tints, TintShown
+tints = Tints(lambda chances, kind: 0, DisplayKind.WAYLAND)
+tints.advance(0.0)
+loaded = set(sys.modules)
+tints.hear(TintShown(0, 0.03))
+print(tints.usual_lag, sorted(set(sys.modules) - loaded))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0.03 []\n"
