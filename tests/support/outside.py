@@ -51,6 +51,13 @@ class Caller:
         status, message, details = reply.body[0]
         return {"status": status, "message": message, **{key: each.value for key, each in details.items()}}
 
+    async def passes(self, method, *body):
+        """Whether the owner does, within three tries."""
+        for _ in owners_tries():
+            if (await self.call(method, *body))["status"] == "match":
+                return True
+        return False
+
 
 async def join(box, uid=None):
     """The bus notes the effective uid at the moment of connecting."""
@@ -112,10 +119,12 @@ def eventually(condition, seconds=30):
     return result
 
 
-def within_three_tries(attempt):
+def owners_tries():
     """Each sitting is new, and an owner is now and then refused. pytest's summary lists every refusal."""
     for number in range(1, 4):
-        if attempt():
-            return True
+        yield number
         warnings.warn(f"The owner was refused at try {number}.", stacklevel=2)
-    return False
+
+
+def within_three_tries(attempt):
+    return any(attempt() for _ in owners_tries())

@@ -10,7 +10,7 @@ from gazekey_attacks.actors import impostor
 from gazekey_attacks.lab.filming import parts_of
 from gazekey_sim.actors import genuine
 from support.attempts import facts_of, hurry_the_sandbox
-from support.outside import AREA, call, counters, join, needs_root
+from support.outside import AREA, call, counters, join, needs_root, owners_tries
 
 
 def stored(box):
@@ -30,7 +30,7 @@ async def attempt(box):
 
 async def until_accepted(box):
     box.seat(genuine)
-    for _ in range(3):  # an owner fails now and then
+    for _ in owners_tries():
         answer, status = await attempt(box)
         if status == "match":
             return answer

@@ -10,6 +10,7 @@ from gazekey.auth.admission import Requester
 from gazekey.common.errors import RefusedError
 from gazekey.daemon.recorded_attempts import recorded_attempt
 from gazekey_attacks.actors import impostor
+from support.outside import owners_tries
 
 
 def gazekey(*arguments, box=None, typed=""):
@@ -22,9 +23,11 @@ def gazekey(*arguments, box=None, typed=""):
 def test_recorded_attempts_are_judged_alike_again(box, tmp_path):
     folder = tmp_path / "attempts"
     told = []
-    while len(told) < 3 and "match" not in (each["status"] for each in told):  # an owner fails now and then
+    for _ in owners_tries():
         printed = gazekey("verify", "--record", folder, "--json", box=box, typed="y\n").stdout
         told.append(json.loads(printed.strip(" y\n")))
+        if told[-1]["status"] == "match":
+            break
     box.seat(impostor)
     told.append(json.loads(gazekey("verify", "--record", folder, "--agree", "--json", box=box).stdout))
     assert [each["status"] for each in told[-2:]] == ["match", "no-match"]

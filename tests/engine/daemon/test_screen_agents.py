@@ -19,7 +19,7 @@ from gazekey.daemon.agents import QUIET_SECONDS
 from gazekey.daemon.chosen_display import ChosenDisplay
 from gazekey_sim.sandbox.desktop import SESSIONS
 from support.attempts import hurry_the_sandbox
-from support.outside import call, counters, eventually, join, needs_root
+from support.outside import call, counters, eventually, join, needs_root, owners_tries
 from support.pam_program import GAZE_ALONE, SECOND_FACTOR, call_pam
 
 ANY, SIZE, DAEMON_UID = ["any", 0.0, 0.0], [310.0, 174.0], 1
@@ -143,14 +143,18 @@ def test_a_greeters_drawer_serves_a_login_and_learns_no_name(box, monkeypatch):
         agent = await agent_of(box, "terminal", uid=DAEMON_UID)
         assert (await agent.call("Status", "alice"))["status"] == "denied"
         assert (await (await join(box)).call("Enroll", "alice", "", True, ANY))["status"] == "no-display"
-        code, shown = await asyncio.to_thread(call_pam, box, GAZE_ALONE, "", service="sddm")
+        for _ in owners_tries():
+            code, shown = await asyncio.to_thread(call_pam, box, GAZE_ALONE, "", service="sddm")
+            if code == 0:
+                break
+        tries = names(agent).count("Starting")
         assert (code, shown[0], "keyring" in shown[1]) == (0, "Password, or Enter for gaze: ", True)
-        assert (bodies(agent, "Verdict")[0][::2], names(agent)[-1]) == ([True, -1], "Finished")
+        assert (bodies(agent, "Verdict")[-1][::2], names(agent)[-1]) == ([True, -1], "Finished")
         again = asyncio.create_task(asyncio.to_thread(call_pam, box, GAZE_ALONE, "", service="sddm"))
-        await until(lambda: names(agent).count("Starting") == 2)
+        await until(lambda: names(agent).count("Starting") > tries)
         await agent.call("AnswerDisplay", False)
         await again
-        assert ["keyring" in title for (title,) in bodies(agent, "Starting")] == [True, False]
+        assert ["keyring" in title for (title,) in bodies(agent, "Starting")] == [True] * tries + [False]
         assert "alice" not in str([signal.body for signal in agent.signals])
         box.desktop.sessions = [Session("2", box.alice.uid, "user", remote=False)]
         assert (await agent.serving)["status"] == "ok"
@@ -199,7 +203,7 @@ def test_a_pass_at_a_claimed_locker_cannot_end_a_watch(box, monkeypatch):
         agent, script = await agent_of(box, "terminal"), await join(box, box.alice.uid)
         watching = asyncio.create_task(agent.call("Watch", "alice"))
         await until(lambda: "Watching" in names(agent))
-        assert (await script.call("Verify", *asking("kde")))["status"] == "match"
+        assert await script.passes("Verify", *asking("kde"))
         assert (await script.call("Verify", *asking("kde")))["status"] == "busy"  # Plasma's, as it quits
         assert (await script.call("StopWatch", "alice"))["status"] == "denied"
         watching.cancel()

@@ -230,14 +230,10 @@ def test_relaxing_the_watch_takes_ones_own_fresh_pass_or_the_password(box, watch
 
         alice.draw_on(box)
 
-        async def passes():
-            while (await alice.call("Verify", "alice", me(), AREA))["status"] != "match":
-                assert counters(box).read(box.alice).failures < 3
-
         assert (await alice.call("StopWatch", "alice"))["status"] == "denied"
-        await passes()
+        assert await alice.passes("Verify", "alice", me(), AREA)
         assert (await script.call("PauseWatch", "alice", 60, False))["status"] == "denied"
-        await passes()
+        assert await alice.passes("Verify", "alice", me(), AREA)
         assert (await alice.call("PauseWatch", "alice", 60, True))["status"] == "ok"
         assert (await alice.call("PauseWatch", "alice", 60, True))["status"] == "denied"
         assert (await alice.call("PauseWatch", "alice", 10**6, True))["status"] == "invalid"
