@@ -71,7 +71,10 @@ def test_a_bad_size_is_named(write, text, named):
 
 @pytest.mark.slow
 def test_the_comparison_sets_both_methods_against_each_attack(write, run_campaign, tmp_path):
-    table = run_campaign(write(f"{SHORT}compared = 1"), tmp_path / "run").report["study"][-1]
+    # iTracker cannot follow everybody, and the comparison needs an owner who can enrol.
+    file = write(f"seed = 31{SHORT}compared = 1")
+    table = run_campaign(file, tmp_path / "run").report["study"][-1]
+    assert "1 of 1 owners could enrol" in table["note"]
     accepted = {kind: [cell[0] for cell in cells] for kind, *cells in table["rows"]}
     assert accepted["genuine"] == ["1"] * 3
     assert accepted["photo"] == accepted["replay"] == ["0"] * 3
