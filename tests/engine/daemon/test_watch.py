@@ -21,6 +21,7 @@ from gazekey.continuous.default import load_method
 from gazekey.sensors.camera import Frame
 from gazekey.store.templates import Templates
 from gazekey.vision.observer import Observer
+from gazekey.watch.face_sense import IDENTIFY_SECONDS
 from gazekey_attacks.actors import impostor
 from gazekey_sim.actors import genuine, nobody
 from gazekey_sim.tracker import Tracker
@@ -178,6 +179,7 @@ def test_a_running_watch_drops_a_deleted_look_and_ends_with_the_last(box, watch)
     assert not box.desktop.locked
 
 
+@needs_root
 @pytest.mark.slow
 def test_a_running_watch_takes_up_an_added_look(box, watch):
     Templates(box.vault).write(box.alice, {"other": somebody_else(box)})
@@ -186,8 +188,9 @@ def test_a_running_watch_takes_up_an_added_look(box, watch):
     assert cli(box, "enroll", "--add", "--no-trial")[0] == 0
     seen = []
     box.rig.on_frame = lambda frame: seen.append(time.monotonic())
+    call(box, "ConfirmPassword", "alice", False)  # an unexplained unlock would call the dot
     box.desktop.locked = False
-    eventually(lambda: seen and seen[-1] - seen[0] > 2)  # a second face check
+    eventually(lambda: seen and seen[-1] - seen[0] > IDENTIFY_SECONDS + 1)  # a second face check
     assert state(box) == "watching"
 
 
