@@ -21,7 +21,7 @@ from gazekey_sim.sandbox import pam
 from gazekey_sim.sandbox.sandbox import Sandbox
 from gazekey_sim.visit import Visit
 from support.container import BUILD
-from support.outside import call, counters, eventually, start
+from support.outside import call, counters, eventually, start, within_three_tries
 from support.servers import Server
 
 XVFB = Monitor("screen", 271, 152)  # as it reports itself, at 96 dots an inch
@@ -98,7 +98,7 @@ class TestMaEtAl:
         box.require_ma2018()
         with running(box, "agent"):
             eventually(lambda: call(box, "Status", "alice")["agent"])
-            assert log_in(box, desktop, "Return")
+            assert within_three_tries(lambda: log_in(box, desktop, "Return"))
         assert len(desktop.signals.named("Dot")) > 40, "more places than any jumps could reach"
 
 

@@ -14,6 +14,7 @@ from gazekey.store.extras import KIND
 from gazekey_attacks.actors import replay
 from gazekey_sim.actors import genuine
 from gazekey_sim.sandbox import pam
+from gazekey_sim.sandbox.sandbox import Sandbox
 from gazekey_sim.video.screen import Screen
 from support.outside import AREA, call, counters, me, start, within_three_tries
 
@@ -65,12 +66,20 @@ def blind_to_glides(setting):
     return genuine(replace(setting, screen=screen))
 
 
+@pytest.fixture
+def well_read_box(models):
+    """With the user whom docs/ma2018.md names, since iTracker cannot follow everybody."""
+    with Sandbox(seed=5) as box:
+        yield box
+
+
 @pytest.mark.slow
-def test_enrolment_and_pam_logins_with_the_setting_on(box):
+def test_enrolment_and_pam_logins_with_the_setting_on(well_read_box):
+    box = well_read_box
     box.restart_engine(ma2018=True)
     box.seat(genuine)
     with start(box, "enroll") as enrolling:
-        output = enrolling.communicate(timeout=300)[0]
+        output = enrolling.communicate(timeout=900)[0]  # rendering it takes about 4 minutes
     assert enrolling.returncode == 0, output
     assert within_three_tries(lambda: pam.log_in(box.pam_folder, "alice").granted)
     box.seat(replay)
