@@ -20,11 +20,11 @@ from support.outside import counters, eventually, needs_root, within_three_tries
 AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 
 
-def through_pamela(folder, user, *answers):
+def through_pamela(folder, user, *answers, **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pamela, "PAM_START", pam.starter(folder))
         try:
-            pamela.authenticate(user, list(answers) * 2, pam.SERVICE)
+            pamela.authenticate(user, list(answers) * 2, pam.SERVICE, **options)
         except pamela.PAMError as error:
             return pam.Answer(False, error.errno, [])
     return pam.Answer(True, 0, [])
@@ -102,9 +102,9 @@ def test_a_gaze_pass_is_not_reported_as_a_password(box):
             "required  pam_permit.so", "required pam_exec.so expose_authtok /bin/cat", 1
         )
     )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pamela, "PAM_START", pam.starter(box.pam_folder))
-        pamela.authenticate("alice", ["", "anything"], pam.SERVICE, resetcred=0)
+    assert within_three_tries(
+        lambda: through_pamela(box.pam_folder, "alice", "", "anything", resetcred=0).granted
+    )
     assert counters(box).read(box.alice).password_at == before
 
 
