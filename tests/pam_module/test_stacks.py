@@ -96,11 +96,13 @@ def test_five_failures_turn_gaze_off_until_a_right_password(box, log_in):
 def test_a_gaze_pass_is_not_reported_as_a_password(box):
     before = counters(box).read(box.alice).password_at
     stack = box.pam_folder / pam.SERVICE
-    # A later module, such as a keyring's, asks for a token and checks nothing.
+    gaze = stack.read_text().splitlines()[0].partition("]")[2]
+    # A keyring's module asks for a token and checks nothing. As on Debian, `confirm` runs after a pass too.
     stack.write_text(
-        stack.read_text().replace(
-            "required  pam_permit.so", "required pam_exec.so expose_authtok /bin/cat", 1
-        )
+        f"auth requisite {gaze}\n"
+        "auth required pam_exec.so expose_authtok /bin/cat\n"
+        f"auth optional {gaze} confirm after_password\n"
+        "account required pam_permit.so\n"
     )
     assert within_three_tries(
         lambda: through_pamela(box.pam_folder, "alice", "", "anything", resetcred=0).granted
