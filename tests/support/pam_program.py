@@ -34,7 +34,7 @@ def call_pam(box, stack, *answers, service="sudo", stdin=subprocess.DEVNULL, **m
     return Result(*json.loads(output))
 
 
-def _main(folder, service, answers, silent=False, name=None, accounts=None):
+def _main(folder, service, answers, silent=False, name=None, accounts=None, uid=None):
     """`accounts` is a folder whose passwd and shadow stand in for the machine's, in this process alone."""
     libc, shown = ctypes.CDLL(None), []
     # Not pamela's, which would pass a sanitizer by.
@@ -59,6 +59,8 @@ def _main(folder, service, answers, silent=False, name=None, accounts=None):
             subprocess.run(["mount", "--bind", Path(accounts, file), f"/etc/{file}"], check=True)
     if name:
         libc.prctl(PR_SET_NAME, name.encode())
+    if uid:
+        os.setuid(uid)
     pamela.PAM_START = pam.starter(Path(folder))
     handle = pamela.pam_start(service, "alice", converse)
     print(json.dumps([pamela.PAM_AUTHENTICATE(handle, PAM_SILENT * silent), shown]))
