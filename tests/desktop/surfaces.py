@@ -163,6 +163,7 @@ class Gnome(Locker, Gdm):
         self.wake()
         self._wait_for_drawer(lambda: self.type(PASSWORD))
         self.screen.send("key Escape")  # leaves the overview
+        self.screen.wait_until_still()  # a key still on its way at the lock would open the prompt
 
 
 class Plasma(Locker, Surface):
