@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+from gazekey.store.notes import Notes, UserNotes
 from gazekey_sim.sandbox import pam
 from support import flood
 from support.outside import counters, eventually, needs_root
@@ -16,6 +17,8 @@ CALLS_A_SECOND = os.environ.get("GAZEKEY_FLOOD_RATE", "2000")
 def test_a_flood_neither_blocks_a_login_nor_fills_the_disk(box):
     box.restart_engine(**{"users.bob": BOB})
     box.folder.chmod(0o711)
+    # Or a refused try of her own would make this file.
+    UserNotes(box.vault, box.folder / "state").write(box.alice, Notes())
     files, tries = sorted((box.folder / "state").iterdir()), []
 
     def logs_in():
