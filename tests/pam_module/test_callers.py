@@ -1,8 +1,6 @@
 """The module as real programs call it: sudo, polkit's helper, GNOME's dialog, and a locker without root."""
 
 import asyncio
-import os
-import socket
 import subprocess
 import sys
 import time
@@ -18,9 +16,16 @@ from gazekey_pam import client, stock
 from gazekey_pam.request import Options, Request
 from gazekey_sim.sandbox import pam
 from support.outside import AREA, call, counters, eventually, join, me, needs_root, within_three_tries
-from support.pam_program import GAZE_ALONE, PASSWORD, SECOND_FACTOR, call_pam
+from support.pam_program import (
+    AUTH_ERR,
+    AUTHINFO_UNAVAIL,
+    GAZE_ALONE,
+    PASSWORD,
+    SECOND_FACTOR,
+    call_pam,
+    socket_pair_of,
+)
 
-AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 BOB = 1
 # Of the password "secret".
 HASH = "$6$salt$egUxKNxDs8kPfh8iPMNcosMhb2eWah6d3R44JDm5Rj/j/XWR5E33QPd0YmHXoDHOIDR6kL5D3JcQcz0O8FHE00"
@@ -60,12 +65,8 @@ def test_only_a_password_that_pam_unix_accepted_counts(box, tmp_path):
 
 @needs_root
 def test_polkits_helper_asks_for_whoever_is_on_its_socket(box):
-    def offered(uid=None):
-        ours, theirs = socket.socketpair()
-        if uid:  # a socket's peer is whoever made it
-            os.seteuid(uid)
-            ours, theirs = socket.socketpair()
-            os.seteuid(0)
+    def offered(uid=0):
+        ours, theirs = socket_pair_of(uid)
         with ours, theirs:
             return bool(call_pam(box, GAZE_ALONE, service="polkit-1", stdin=theirs).shown)
 

@@ -1,8 +1,6 @@
 """The C shim's own decisions, with a client that would let anybody in."""
 
-import os
 import signal
-import socket
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,9 +9,8 @@ import pytest
 
 from gazekey_sim.sandbox import pam
 from support.outside import needs_root
-from support.pam_program import GAZE_ALONE, call_pam
+from support.pam_program import AUTH_ERR, AUTHINFO_UNAVAIL, GAZE_ALONE, call_pam, socket_pair_of
 
-AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 BOB, CAROL = 1, 2
 ASK_PASSWORD = "auth optional pam_exec.so expose_authtok /bin/cat\n"
 CONFIRM = "auth required {gaze} confirm after_password\n"
@@ -94,9 +91,7 @@ def test_when_a_password_is_confirmed(shim, stack, answers, uid, confirms):
     ("service", "uid", "requester"), [("polkit-1", None, CAROL), ("polkit-1", BOB, BOB), ("sudo", None, 0)]
 )
 def test_only_polkits_root_helper_asks_for_its_peer(shim, service, uid, requester):
-    os.seteuid(CAROL)  # a socket's peer is whoever made it
-    ours, theirs = socket.socketpair()
-    os.seteuid(0)
+    ours, theirs = socket_pair_of(CAROL)
     with ours, theirs:
         call_pam(shim, GAZE_ALONE, "", service=service, stdin=theirs, uid=uid)
     (arguments,) = shim.starts()

@@ -16,15 +16,14 @@ from gazekey.common.bus_names import NAME
 from gazekey_attacks.actors import impostor
 from gazekey_sim.sandbox import pam
 from support.outside import counters, eventually, needs_root, within_three_tries
+from support.pam_program import AUTH_ERR, AUTHINFO_UNAVAIL, call_pam
 
-AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 
-
-def through_pamela(folder, user, *answers, **options):
+def through_pamela(folder, user, *answers):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pamela, "PAM_START", pam.starter(folder))
         try:
-            pamela.authenticate(user, list(answers) * 2, pam.SERVICE, **options)
+            pamela.authenticate(user, list(answers) * 2, pam.SERVICE)
         except pamela.PAMError as error:
             return pam.Answer(False, error.errno, [])
     return pam.Answer(True, 0, [])
@@ -95,18 +94,13 @@ def test_five_failures_turn_gaze_off_until_a_right_password(box, log_in):
 @needs_root
 def test_a_gaze_pass_is_not_reported_as_a_password(box):
     before = counters(box).read(box.alice).password_at
-    stack = box.pam_folder / pam.SERVICE
-    gaze = stack.read_text().splitlines()[0].partition("]")[2]
     # A keyring's module asks for a token and checks nothing. As on Debian, `confirm` runs after a pass too.
-    stack.write_text(
-        f"auth requisite {gaze}\n"
+    stack = (
+        "auth requisite {gaze}\n"
         "auth required pam_exec.so expose_authtok /bin/cat\n"
-        f"auth optional {gaze} confirm after_password\n"
-        "account required pam_permit.so\n"
+        "auth optional {gaze} confirm after_password\n"
     )
-    assert within_three_tries(
-        lambda: through_pamela(box.pam_folder, "alice", "", "anything", resetcred=0).granted
-    )
+    assert within_three_tries(lambda: call_pam(box, stack, "", "anything").code == 0)
     assert counters(box).read(box.alice).password_at == before
 
 

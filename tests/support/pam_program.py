@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ import pamela
 
 from gazekey_sim.sandbox import pam
 
+AUTH_ERR, AUTHINFO_UNAVAIL = 7, 9
 PAM_SILENT, PR_SET_NAME, CLONE_NEWNS = 0x8000, 15, 0x20000
 PASSWORD = "pam_exec.so quiet expose_authtok {folder}/check-password"
 GAZE_ALONE = "auth required {gaze}\n"
@@ -32,6 +34,15 @@ def call_pam(box, stack, *answers, service="sudo", stdin=subprocess.DEVNULL, **m
     command = [sys.executable, __file__, json.dumps(wishes)]
     output = subprocess.check_output(command, stdin=stdin, env=environment)
     return Result(*json.loads(output))
+
+
+def socket_pair_of(uid):
+    """A socket's peer is whoever made it."""
+    os.seteuid(uid)
+    try:
+        return socket.socketpair()
+    finally:
+        os.seteuid(0)
 
 
 def _main(folder, service, answers, silent=False, name=None, accounts=None, uid=None):
